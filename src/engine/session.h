@@ -1,0 +1,32 @@
+/* The engine, on a thread of its own: plans and runs one stack. */
+#pragma once
+
+#include "engine/driver.h"
+#include "program/program.h"
+#include "state/store.h"
+
+/* Everything here is borrowed, and must outlive the session, which alone uses the store. */
+typedef struct {
+    Command command;
+    const char *project, *stack;
+    const char *project_directory;
+    Store *store;
+    Vault *vault;
+    Packages *packages;
+    /* Called on the engine's thread, for COMMAND_UP. NULL, with errors, if it is bad. */
+    Program *(*load_program)(gpointer data, Diagnostics *diagnostics);
+    gpointer data;
+
+    gboolean refresh;
+    gboolean partial_plans; /* Send partial plans while the first is computed. */
+    gboolean lock_early;    /* Hold the lock from before the plan, not only for the run. */
+    gboolean continue_on_error;
+    gboolean target_dependents; /* --target and --exclude take in whatever depends on them. */
+    guint parallel;             /* Steps at once; 0 for the default. */
+    double timeout; /* Seconds for a provider call with no customTimeouts; 0 for the default. */
+} SessionOptions;
+
+Driver *session_new(const SessionOptions *options);
+
+/* A read-only driver that answers with `plan`. */
+Driver *viewer_new(const Plan *plan);

@@ -1,0 +1,27 @@
+/* What belay knows about resource types: their unique keys, and which of them hold data. */
+#pragma once
+
+#include "base/diagnostic.h"
+#include "base/value.h"
+
+typedef struct Catalog Catalog;
+
+/* Something that two live objects cannot share. */
+typedef struct {
+    char *text;        /* Equal for two objects that collide, whatever their types. Never shown. */
+    char *description; /* `path "out/a.txt"`, with secrets masked. */
+    gboolean global;   /* It collides across providers too, as a bucket's name does. */
+} UniqueKey;
+
+/* The built-in table, extended by the project's belay.types.yaml if there is one.
+ * `project_directory` may be NULL. Mistakes in that file go to `diagnostics`. */
+Catalog *catalog_new(const char *project_directory, Diagnostics *diagnostics);
+void catalog_free(Catalog *catalog);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
+
+/* The UniqueKeys of an object, or NULL if none is wholly known. `identity` lists the properties
+ * that name it, for a type that the table lacks; it may be NULL. Safe on any thread. */
+GPtrArray *catalog_keys(const Catalog *catalog, const char *type, const Value *properties,
+                        const char *const *identity);
+
+gboolean catalog_holds_data(const Catalog *catalog, const char *type);

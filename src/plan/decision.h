@@ -1,0 +1,52 @@
+/* What an operator decides about a plan. Each decision is also a flag. */
+#pragma once
+
+#include "plan/action.h"
+
+typedef enum {
+    DECISION_DELETE_FIRST,
+    DECISION_CREATE_FIRST, /* Also overrules a unique key, on a replace or on a plain create. */
+    DECISION_ORDER,
+    DECISION_RENAME,
+    DECISION_REPLACE,
+    DECISION_IGNORE,
+    DECISION_TARGET,
+    DECISION_EXCLUDE,
+    DECISION_COUNT,
+} DecisionKind;
+
+/* All strings are interned. A name is a resource's name, its URN, or a glob. */
+typedef struct {
+    DecisionKind kind;
+    const char *name;
+    const char *other;   /* The later step's resource, or the new name. */
+    const char *path;    /* The property to ignore. */
+    Action op, other_op; /* The earlier step and the later one. */
+} Decision;
+
+/* An array of Decision, immutable once shared. Of two orders for one resource, the later wins. */
+typedef GArray Decisions;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decisions, g_array_unref)
+
+Decisions *decisions_new(void);
+/* A new array: these, less any that `decision` repeats or reverses, and then `decision`. */
+Decisions *decisions_with(const Decisions *decisions, const Decision *decision);
+/* A new array without the one at `index`. */
+Decisions *decisions_without(const Decisions *decisions, guint index);
+
+/* "delete-first" and so on. */
+const char *decision_flag_name(DecisionKind kind);
+/* Reads a flag's argument; a bad one is BELAY_ERROR_USAGE. */
+gboolean decision_parse(DecisionKind kind, const char *argument, Decision *out_decision,
+                        GError **error);
+char *decision_argument(const Decision *decision);
+
+/* "--rename a=b", quoted for a shell; and the reverse. */
+char *decision_format(const Decision *decision);
+gboolean decision_parse_flag(const char *text, Decision *out_decision, GError **error);
+/* All of them, with spaces between. */
+char *decisions_format(const Decisions *decisions);
+
+gboolean name_is_glob(const char *pattern);
+/* `*` stops at a colon in a URN pattern, and `**` does not. */
+gboolean name_matches(const char *pattern, const char *name, const char *urn);

@@ -1,0 +1,16 @@
+/* What a plan takes down, and for how long. */
+#pragma once
+
+#include "plan/plan.h"
+
+/* A resource that does not exist between its delete and its create. */
+typedef struct {
+    const PlanResource *resource;
+    guint waves;    /* From the delete to the create, both included. */
+    double seconds; /* By past step times; 0 if history has none. */
+} Outage;
+
+/* Outage, longest first. */
+GArray *plan_outages(const Plan *plan);
+/* The whole run, by past step times; 0 if history has none. */
+double plan_expected_seconds(const Plan *plan);

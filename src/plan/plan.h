@@ -1,0 +1,202 @@
+/* A plan: what will happen to each resource, why, and in which order.
+ *
+ * The TUI, plain text, JSON and saved plans all read this one type. It is reference-counted, and
+ * immutable after plan_seal(). `const char *` fields are interned. Its values hold secrets, and
+ * its text comes from users and providers: show them only through report/. */
+#pragma once
+
+#include "base/diagnostic.h"
+#include "base/value.h"
+#include "plan/decision.h"
+
+typedef struct PlanResource PlanResource;
+typedef struct PlanStep PlanStep;
+
+typedef enum {
+    COMMAND_UP,
+    COMMAND_DESTROY,
+    COMMAND_REFRESH,
+} Command;
+
+/* One property that differs. A NULL value is absent. */
+typedef struct {
+    const char *path;
+    Value *stored;
+    Value *live; /* Equal to `stored` unless `drifted`. */
+    Value *desired;
+    gboolean drifted;
+    gboolean forces_replace;
+    gboolean hidden; /* By the option hideDiffs: show the path, and no values. */
+} Change;
+
+/* One reason for a resource's action: a root, or a link to another resource's change. */
+typedef struct {
+    CauseKind kind;
+    const char *path;          /* The property, or NULL. */
+    const char *upstream;      /* For CAUSE_UPSTREAM: the other resource's URN, */
+    const char *upstream_path; /* and the output that is read from it, or NULL. */
+    /* A clause that says what happened, with secrets masked: `config cidr changed, "a" → "b"`.
+     * NULL for an upstream cause that is just a value flowing in. */
+    char *detail;
+    Position source;
+    gboolean needs_refresh; /* With --refresh=false, this cause would not show. */
+} Cause;
+
+/* Who chose the order of a replace, weakest first. */
+typedef enum {
+    CHOSEN_BY_DEFAULT,
+    CHOSEN_BY_PROVIDER,
+    CHOSEN_BY_OPTION,
+    CHOSEN_BY_DEPENDENT, /* `chosen_for` is asked to be created first, and needs this. */
+    CHOSEN_BY_CASCADE,   /* This holds `chosen_for`, which is deleted first. */
+    CHOSEN_BY_COLLISION, /* `chosen_for`, perhaps this itself, claims its key. */
+    CHOSEN_BY_OPERATOR,
+} ChosenBy;
+
+/* The shortest way from a resource to one of its root causes. */
+typedef struct {
+    const PlanResource *root;
+    const Cause *root_cause;
+    const Cause *first; /* The resource's own cause on the way there. */
+    guint distance;
+} Route;
+
+struct PlanResource {
+    guint index;
+    const char *urn, *name, *type;
+    const char *parent;       /* A URN, or NULL. */
+    const char *renamed_from; /* Its stored URN, where an alias or a decision changes that. */
+    const char *rename_to;    /* On a delete: a create that could be this same resource. */
+    const char *patch_target; /* On a Patch: the URN of what it updates. */
+    Position source;
+
+    Action action;
+    gboolean certain;  /* FALSE for a replace that hangs on an unknown value. */
+    Strategy strategy; /* Of a replace; also delete-first on a delete that the operator moved. */
+    ChosenBy chosen_by;
+    const char *chosen_for; /* A URN, or NULL. */
+
+    gboolean component;
+    gboolean implicit;   /* The stack's root or a default provider, causing no change: not shown. */
+    gboolean superseded; /* The old half of an earlier replace; shares its URN with the new one. */
+    gboolean excluded;   /* Left as it is by --target or --exclude. */
+    gboolean interrupted; /* It has an open operation, which must be settled. */
+    gboolean protect;
+    gboolean holds_data;
+
+    char *id;           /* Of the stored object, or NULL. */
+    Value *inputs;      /* Desired; NULL for a delete. */
+    Value *outputs;     /* Predicted; for a delete, the live ones. */
+    GPtrArray *changes; /* Change, forcing ones first. NULL if none; shared between plans. */
+    GPtrArray *causes;  /* Cause: of the replace if it is one. NULL if none; shared likewise. */
+    GPtrArray *dependencies; /* PlanResource, with any explicit provider, without the parent. */
+
+    /* plan_seal() fills in the rest. */
+    GPtrArray *dependents;       /* PlanResource. */
+    GArray *routes;              /* Route, nearest first; NULL if it has no cause. */
+    const PlanStep *delete_step; /* Its delete or forget, or NULL. */
+    const PlanStep *apply_step;  /* Its create, update or read; or else its import; or NULL. */
+    guint hazards;               /* A bit for each HazardKind that names it. */
+    gboolean blocked;            /* One of those blocks. */
+};
+
+/* Why one step waits for another. */
+typedef enum {
+    WAIT_DEPENDENCY, /* It uses what the other makes. */
+    WAIT_DEPENDENT,  /* It deletes what the other's resource still uses. */
+    WAIT_REPLACE,    /* They are the halves of one replace. */
+    WAIT_KEY,        /* It claims a unique key that the other releases. */
+    WAIT_PATCH,      /* They change the same target. */
+    WAIT_OPERATOR,
+} WaitReason;
+
+typedef struct {
+    guint step;
+    WaitReason reason;
+} Wait;
+
+struct PlanStep {
+    guint id; /* Its index. */
+    Action op;
+    const PlanResource *resource;
+    GArray *after;           /* Wait; every one is for an earlier step. NULL if none. */
+    gboolean last;           /* A delete that also waits for the program to end well. */
+    gboolean no_call;        /* Only the state changes. */
+    guint wave;              /* From 1. The steps of one wave may run at once. */
+    double expected_seconds; /* From history; 0 if it has none. */
+};
+
+typedef struct {
+    HazardKind kind;
+    gboolean blocking;
+    GPtrArray *resources; /* PlanResource, the one most at stake first. */
+    char *message;
+    GPtrArray
+        *fixes; /* Strings: a decision's flag, which decision_parse_flag() reads; or advice. */
+} Hazard;
+
+typedef struct {
+    Command command;
+    const char *project, *stack;
+    const char *backend;
+    GPtrArray *places; /* Interned: "tf-aws: region us-east-1", for each provider in use. */
+    gboolean refreshed;
+    gboolean partial; /* Still being computed: it has resources, and no steps. */
+    double seconds;   /* How long it took. */
+    char *program_fingerprint, *state_revision;
+
+    Decisions *decisions;
+    GPtrArray *resources; /* PlanResource, in an order that does not depend on timing. */
+    GPtrArray *steps;     /* PlanStep, by wave. */
+    GPtrArray *hazards;   /* Hazard; plan_seal() puts the blocking and riskiest first. */
+    Diagnostics *diagnostics;
+    GPtrArray *output_changes; /* Change, of the stack's outputs. */
+    gboolean updates_records;  /* It changes stored options, edges or names, steps or no steps. */
+
+    guint summary[ACTION_COUNT]; /* Filled in by plan_seal(). Leaves out implicit resources. */
+    GHashTable *by_urn;
+} Plan;
+
+Plan *plan_ref(const Plan *plan);
+void plan_unref(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_unref)
+
+/* Building. The plan owns all that these return. */
+Plan *plan_new(Command command, const char *project, const char *stack);
+PlanResource *plan_add_resource(Plan *plan, const char *urn, const char *name, const char *type,
+                                Action action);
+PlanStep *plan_add_step(Plan *plan, Action op, const PlanResource *resource);
+void step_add_wait(PlanStep *step, guint earlier, WaitReason reason);
+Hazard *plan_add_hazard(Plan *plan, HazardKind kind, gboolean blocking, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+/* Each makes `*array` if it is NULL, and interns `path`. A change starts with no drift. */
+Change *changes_add(GPtrArray **array, const char *path, const Value *stored, const Value *desired);
+Cause *causes_add(GPtrArray **array, CauseKind kind, const char *path);
+/* Derives the summary, dependents, routes and the rest. Steps with no wave are given one. */
+void plan_seal(Plan *plan);
+
+/* Prefers the current resource to a superseded one. */
+const PlanResource *plan_find(const Plan *plan, const char *urn);
+/* The PlanResources that a name, URN or glob means. An unknown or ambiguous one is
+ * BELAY_ERROR_USAGE, with the candidates. */
+GPtrArray *plan_select(const Plan *plan, const char *pattern, GError **error);
+/* What a flag should call it: its name, or its URN where the name would not do. */
+const char *plan_flag_name(const Plan *plan, const PlanResource *resource);
+
+gboolean plan_has_changes(const Plan *plan);
+gboolean plan_has_errors(const Plan *plan);
+gboolean plan_is_blocked(const Plan *plan);
+
+const char *command_name(Command command);
+
+/* One link in a chain of causes. */
+typedef struct {
+    const PlanResource *resource;
+    const Cause *cause;
+} WhyLink;
+
+/* The WhyLinks from `resource` to the root of one of its routes. */
+GArray *plan_why(const Plan *plan, const PlanResource *resource, const Route *route);
+
+/* A sentence for each way in which `fresh` does something that `approved` does not. */
+GPtrArray *plan_departures(const Plan *approved, const Plan *fresh);

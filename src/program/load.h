@@ -1,0 +1,10 @@
+/* Loads the program of a project, by its runtime. */
+#pragma once
+
+#include "program/program.h"
+#include "state/vault.h"
+
+/* Reads the project, the stack's config and the program afresh, and checks them against the
+ * packages' schemas. NULL if there are errors; all of them are in `diagnostics`. */
+Program *program_load(const char *project_directory, const char *stack, Vault *vault,
+                      Packages *packages, Diagnostics *diagnostics);

@@ -1,0 +1,41 @@
+/* A package: the types and functions of one provider, and a way to configure it.
+ * All calls may block, and are safe on any thread. */
+#pragma once
+
+#include "provider/provider.h"
+
+typedef struct Package Package;
+
+/* Which plugin serves a package. All interned; `source` and `version` may be NULL. */
+typedef struct {
+    const char *name;    /* "belay", "tf-aws" */
+    const char *source;  /* "hashicorp/aws" */
+    const char *version; /* A version or a constraint. */
+} PackageSpec;
+
+typedef enum {
+    MEMBER_RESOURCE,
+    MEMBER_FUNCTION,
+    MEMBER_PROVIDER, /* Its configuration; the token is ignored. */
+} MemberKind;
+
+/* What a program may write and read. Lives as long as its package. */
+typedef struct {
+    const char *token;           /* Whole, and interned. */
+    const char *const *inputs;   /* Each list ends with NULL. */
+    const char *const *required; /* A subset of the inputs. */
+    const char *const *outputs;  /* All that can be read, inputs included. */
+} Member;
+
+typedef struct {
+    /* `token` is whole, and in any case. The error for an unknown one suggests the nearest. */
+    const Member *(*describe)(Package *package, MemberKind kind, const char *token, GError **error);
+    /* `config` is a wholly known map. Strings are accepted where the schema wants another type. */
+    Provider *(*configure)(Package *package, const Call *call, const Value *config, GError **error);
+    void (*free)(Package *package);
+} PackageClass;
+
+struct Package {
+    const PackageClass *class;
+    PackageSpec spec; /* With the source and exact version that were found. */
+};

@@ -1,0 +1,22 @@
+/* The packages and configured providers of one process. Each is opened once, on first use, and
+ * lives until this is freed. Safe on any thread. */
+#pragma once
+
+#include "provider/package.h"
+
+typedef struct Packages Packages;
+
+/* Relative paths in resources are taken from `project_directory`. */
+Packages *packages_new(const char *project_directory);
+/* Stops every plugin. No call may be under way. */
+void packages_free(Packages *packages);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Packages, packages_free)
+
+/* Takes `package`, which from now on answers to its name. */
+void packages_add(Packages *packages, Package *package);
+
+Package *packages_get(Packages *packages, const PackageSpec *spec, GError **error);
+
+/* The provider for this package and configuration. One whose plugin has died is started anew. */
+Provider *packages_provider(Packages *packages, const PackageSpec *spec, const Call *call,
+                            const Value *config, GError **error);

@@ -1,0 +1,25 @@
+/* A plan in words, the same in plain output and in the TUI. Each function adds whole lines. */
+#pragma once
+
+#include "plan/plan.h"
+#include "report/styled.h"
+
+/* "will be replaced, delete first", "may be replaced, create first", "will be created". */
+char *explain_verdict(const PlanResource *resource);
+
+/* The chain to each root, the values where drift matters, and who chose the order. */
+void explain_why(Styled *out, const Plan *plan, const PlanResource *resource);
+/* The root cause of a group of replaces, on one line. */
+void explain_root(Styled *out, const Route *route);
+
+void explain_hazard(Styled *out, const Hazard *hazard);
+void explain_diagnostic(Styled *out, const Diagnostic *diagnostic);
+/* What a step waits for, and why. */
+void explain_step(Styled *out, const Plan *plan, const PlanStep *step);
+
+/* Adds to the last line: "±4 replace  ~1 update  38 same". */
+void explain_summary(Styled *out, const Plan *plan);
+/* What the operator consents to: stack, backend, each provider's place, hazards, and counts. */
+void explain_consent(Styled *out, const Plan *plan);
+/* The flags that repeat the plan's decisions, and the code that makes each permanent. */
+void explain_decisions(Styled *out, const Plan *plan);

@@ -1,0 +1,32 @@
+/* The state of a run, built up from its events. */
+#pragma once
+
+#include "engine/driver.h"
+
+typedef struct {
+    StepStatus status;
+    Action op;
+    gint64 started, ended; /* As Event.time; 0 until then. */
+    char *note;            /* Why it failed or was skipped. */
+    GPtrArray *output;     /* Its last lines; may be NULL. */
+    Value *outputs;
+} StepProgress;
+
+typedef struct {
+    Plan *plan;
+    StepProgress *steps; /* By step id. */
+    guint counts[STEP_SKIPPED + 1];
+    gint64 started;
+} Progress;
+
+Progress *progress_new(const Plan *plan, gint64 now);
+void progress_free(Progress *progress);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Progress, progress_free)
+
+/* Ignores events that are not about a step. */
+void progress_apply(Progress *progress, const Event *event);
+
+/* Steps that are done, failed or skipped. */
+guint progress_settled(const Progress *progress);
+/* By history and the pace so far; negative if there is nothing to go by. */
+double progress_seconds_left(const Progress *progress, gint64 now);

@@ -1,0 +1,31 @@
+/* A stack's state at one moment. */
+#pragma once
+
+#include "resource/entry.h"
+
+typedef enum {
+    OPERATION_CREATING,
+    OPERATION_UPDATING,
+    OPERATION_DELETING,
+    OPERATION_READING,
+} OperationKind;
+
+/* A change that was begun, and whose result is not known. */
+typedef struct {
+    gint64 key;
+    OperationKind kind;
+    Entry *entry; /* What was to be created, with no id; or what was to be updated or deleted. */
+} Operation;
+
+typedef struct {
+    GPtrArray *entries;    /* Entry, each after those that it needs. */
+    GPtrArray *operations; /* Operation. */
+    char *revision;        /* Differs after any change, and between stacks with any content. */
+} Snapshot;
+
+Snapshot *snapshot_new(void);
+void snapshot_free(Snapshot *snapshot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
+
+/* Pulumi's word: "creating" and so on. */
+const char *operation_kind_name(OperationKind kind);

@@ -1,0 +1,65 @@
+/* One stack's stored state: resources, journal, history and lock. For one thread at a time.
+ *
+ * Writes gather until store_flush(), which makes all of them durable or none, so that many steps
+ * share one sync. A write costs the same however large the stack is. */
+#pragma once
+
+#include "state/snapshot.h"
+#include "state/vault.h"
+
+typedef struct Store Store;
+
+typedef struct {
+    const char *project_directory; /* NULL keeps the state in memory. */
+    const char *project;
+    const char *stack;
+    const char *salt; /* The stack config's, for a state that has none yet; may be NULL. */
+    Vault *vault;
+} StoreOptions;
+
+/* Creates nothing on disk before the stack is first locked. */
+Store *store_open(const StoreOptions *options, GError **error);
+/* Drops what was not flushed, and releases the lock. */
+void store_close(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
+
+/* Where the state is, for the confirmation: ".belay/state.db". */
+const char *store_location(Store *store);
+/* The salt that its secrets use or will use; NULL if there is none yet. */
+const char *store_salt(Store *store);
+
+Snapshot *store_load(Store *store, GError **error);
+/* The same for another stack of this project; an error if there is no such stack. */
+Snapshot *store_load_stack(Store *store, const char *stack, GError **error);
+char *store_revision(Store *store, GError **error);
+
+/* Writes need the lock. BELAY_ERROR_LOCKED names its holder. It dies with its process. */
+gboolean store_lock(Store *store, GError **error);
+void store_unlock(Store *store);
+/* Who else holds the lock, or NULL. */
+char *store_lock_holder(Store *store);
+
+/* A write that fails makes the next flush fail. An entry with no key gets a new one. */
+void store_put(Store *store, Entry *entry);
+void store_remove(Store *store, const Entry *entry);
+/* Returns the operation's key. */
+gint64 store_open_operation(Store *store, OperationKind kind, const Entry *entry);
+void store_close_operation(Store *store, gint64 key);
+/* After a failure, the writes since the last good flush are lost, and the store is still usable. */
+gboolean store_flush(Store *store, GError **error);
+
+/* History. Every change of state belongs to a run. These are writes like those above. */
+typedef struct {
+    const char *op, *urn, *type, *status;
+    gint64 started; /* On g_get_real_time's clock. */
+    double seconds;
+} StepRecord;
+
+/* `decisions` is the flags that repeat them, or "". */
+void store_begin_run(Store *store, const char *command, const char *decisions);
+void store_record_step(Store *store, const StepRecord *step);
+/* Flushes, and leaves a copy of the state under XDG_STATE_HOME. */
+gboolean store_end_run(Store *store, const char *result, GError **error);
+
+/* How long `op` took of late: on this resource, or else on its type. 0 if it never ran. */
+double store_expected_seconds(Store *store, const char *op, const char *urn, const char *type);

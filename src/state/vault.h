@@ -1,0 +1,22 @@
+/* Pulumi's passphrase scheme. A key is derived once for each salt, and only when it is needed.
+ * Safe on any thread. A missing or wrong passphrase is BELAY_ERROR_PASSPHRASE. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct Vault Vault;
+
+/* Starts with the passphrase from PULUMI_CONFIG_PASSPHRASE or its _FILE, if either is set. */
+Vault *vault_new(void);
+void vault_free(Vault *vault);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vault, vault_free)
+
+gboolean vault_has_passphrase(Vault *vault);
+void vault_set_passphrase(Vault *vault, const char *passphrase);
+
+/* Makes sure that the passphrase is at hand, and that it fits `salt` unless that is NULL. */
+gboolean vault_check(Vault *vault, const char *salt, GError **error);
+
+char *vault_make_salt(Vault *vault, GError **error);
+char *vault_encrypt(Vault *vault, const char *salt, const char *plaintext, GError **error);
+char *vault_decrypt(Vault *vault, const char *salt, const char *ciphertext, GError **error);
