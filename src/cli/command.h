@@ -1,0 +1,79 @@
+/* What a command is, and what it is given. Each group of commands is one table, in its own file. */
+#pragma once
+
+#include "cli/cli.h"
+
+/* The value of a flag, by its long name. */
+typedef enum {
+    FLAG_SWITCH,   /* --name, or --name=true|false */
+    FLAG_TEXT,     /* --name VALUE; the last one wins. */
+    FLAG_DECISION, /* Repeatable; gathered in Arguments.decisions. */
+} FlagKind;
+
+typedef struct {
+    const char *name; /* NULL ends a table. */
+    char letter;      /* Or 0. */
+    FlagKind kind;
+    const char *value_name; /* "FILE"; NULL for a switch. */
+    const char *help;
+} Flag;
+
+/* One command line, parsed. -C, -s and --backend are accepted by every command. */
+typedef struct {
+    const char *directory; /* -C, or NULL. */
+    const char *stack;     /* -s, or NULL. */
+    const char *backend;   /* --backend, or NULL. */
+    guint count;           /* Of `words`; within the command's limits. */
+    char **words;          /* What is left after the command and its flags; ends with NULL. */
+    Decisions *decisions;  /* In the order of the command line. */
+    GHashTable *flags;
+    ReviewFunc review;
+} Arguments;
+
+/* NULL if the flag was not given. */
+const char *arguments_text(const Arguments *arguments, const char *flag);
+/* Whether a switch is on. */
+gboolean arguments_has(const Arguments *arguments, const char *flag);
+
+/* On FALSE, `error` is printed as "belay: message", and its code chooses the exit status:
+ * BELAY_ERROR_USAGE is 2, BELAY_ERROR_DECIDE is 3, and any other is 1. */
+typedef gboolean (*CommandFunc)(const Arguments *arguments, GError **error);
+
+#define ANY_COUNT G_MAXUINT
+
+typedef struct {
+    const char *name;     /* NULL ends a table. */
+    const char *synopsis; /* Its words, for help: "KEY [VALUE]"; or NULL. */
+    guint min_words, max_words;
+    const char *summary;      /* One short line, with no full stop. */
+    const char *examples;     /* Whole command lines, one on each line. */
+    const Flag *flags;        /* May be NULL. */
+    const Flag *shared_flags; /* More, for those that several commands take; may be NULL. */
+    CommandFunc run;
+} Subcommand;
+
+typedef struct {
+    const char *name; /* "stack" */
+    const char *summary;
+    const Subcommand *commands;
+    const char *fallback; /* The subcommand to run when none is named; NULL to show help. */
+} CommandGroup;
+
+extern const CommandGroup config_commands, stack_commands, state_commands, plugin_commands;
+
+/* `belay state resolve`, which needs the engine: the row for the state group's table. */
+gboolean resolve_run(const Arguments *arguments, GError **error);
+extern const Flag resolve_flags[];
+#define RESOLVE_SUBCOMMAND                                                                       \
+    {                                                                                            \
+        .name = "resolve", .synopsis = "NAME", .min_words = 1, .max_words = 1,                   \
+        .summary = "Settle an operation that was interrupted",                                   \
+        .examples = "belay state resolve db --adopt db-4f2a\nbelay state resolve '*' --discard", \
+        .flags = resolve_flags, .run = resolve_run                                               \
+    }
+
+/* The row for a command that asks for consent: see workspace_consent(). */
+#define YES_FLAG                                              \
+    {                                                         \
+        "yes", 'y', FLAG_SWITCH, NULL, "Do it without asking" \
+    }

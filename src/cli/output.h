@@ -1,0 +1,23 @@
+/* All that the command line prints. Styled text has colour only on a terminal without NO_COLOR,
+ * and ASCII glyphs outside UTF-8 locales. */
+#pragma once
+
+#include "report/styled.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+void output_styled(FILE *stream, const Styled *styled);
+/* A line on standard output, printable and with secrets masked. */
+void output_line(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* The same on standard error, after "belay: ". */
+void output_notice(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Each diagnostic, on standard error. */
+void output_diagnostics(const GPtrArray *diagnostics);
+/* Indented JSON on standard output, as it is: it masks nothing. */
+void output_json(const json_t *json);
+
+/* The columns of the terminal, or a usual width for a pipe. */
+guint output_width(FILE *stream);
+/* Flushes standard output. FALSE if any of it could not be written. */
+gboolean output_flush(GError **error);

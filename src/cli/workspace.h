@@ -1,0 +1,32 @@
+/* The project and stack that a command works on, and the questions that it may ask about them. */
+#pragma once
+
+#include "cli/command.h"
+#include "state/store.h"
+
+typedef struct {
+    char *directory;     /* Absolute: the folder that holds Pulumi.yaml. */
+    const char *project; /* Interned, as are the next two. */
+    const char *stack;   /* From -s, or else the selected one, or else "dev". */
+    const char *theme;   /* The stack's `belay:theme`, or NULL. */
+    char *salt;          /* The stack config's, or NULL. */
+    Vault *vault;
+    Store *store; /* Open, and not locked. */
+} Workspace;
+
+/* Finds the project in or above -C or the current folder. Creates nothing on disk. */
+Workspace *workspace_open(const Arguments *arguments, GError **error);
+/* The same for the stack `stack`, whatever -s says; NULL is as workspace_open(). */
+Workspace *workspace_open_stack(const Arguments *arguments, const char *stack, GError **error);
+void workspace_free(Workspace *workspace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
+
+/* Puts a passphrase in the vault, asking on the terminal if the environment gave none: twice if
+ * the stack has no salt yet, and otherwise until it fits. Call it before anything is encrypted or
+ * decrypted. With no passphrase and no terminal it is BELAY_ERROR_PASSPHRASE. */
+gboolean workspace_need_passphrase(Workspace *workspace, GError **error);
+
+/* TRUE with --yes. Otherwise shows `what` ("Remove db from the state") with the stack and the
+ * backend, and wants "yes" typed. No terminal, or another answer, is BELAY_ERROR_DECIDE. */
+gboolean workspace_consent(Workspace *workspace, const Arguments *arguments, const char *what,
+                           GError **error);
