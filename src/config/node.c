@@ -1,0 +1,80 @@
+#include "config/document.h"
+
+#include "base/each.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+const Node *node_get(const Node *map, const char *key)
+{
+    if (!map || map->kind != VALUE_MAP)
+        return NULL;
+    FOR_EACH (const Node, item, map->items)
+        if (g_str_equal(item->key, key))
+            return item;
+    return NULL;
+}
+
+const char *node_get_text(const Node *map, const char *key)
+{
+    const Node *node = node_get(map, key);
+    return node && node->kind != VALUE_NULL ? node->text : NULL;
+}
+
+Value *node_to_value(const Node *node)
+{
+    if (!node)
+        return NULL;
+    if (node->scalar)
+        return value_ref(node->scalar);
+
+    Value *container = node->kind == VALUE_MAP ? value_new_map() : value_new_list();
+    FOR_EACH (const Node, item, node->items) {
+        if (node->kind == VALUE_MAP)
+            value_map_take(container, item->key, node_to_value(item));
+        else
+            value_list_take(container, node_to_value(item));
+    }
+    return container;
+}
+
+Value *number_parse(const char *text)
+{
+    if (!*text || text[strspn(text, "0123456789+-.eE")])
+        return NULL;
+    gint64 integer = 0;
+    if (g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, &integer, NULL))
+        return value_new_int(integer);
+    char *end = NULL;
+    double number = g_ascii_strtod(text, &end);
+    return *end || !isfinite(number) ? NULL : value_new_number(number);
+}
+
+gboolean node_expect(const Node *node, ValueKind kind, Diagnostics *diagnostics)
+{
+    if (!node)
+        return FALSE;
+    if (node->kind == kind)
+        return TRUE;
+    diagnostics_add(diagnostics, SEVERITY_ERROR, node->position, "%s must be %s, not %s",
+                    node->key ? node->key : "this", value_kind_name(kind),
+                    value_kind_name(node->kind));
+    return FALSE;
+}
+
+gboolean node_check_keys(const Node *map, const char *const *known, Diagnostics *diagnostics)
+{
+    if (!node_expect(map, VALUE_MAP, diagnostics))
+        return FALSE;
+    gboolean all_known = TRUE;
+    FOR_EACH (const Node, item, map->items) {
+        if (g_strv_contains(known, item->key))
+            continue;
+        g_autofree char *suggestion = text_suggest(item->key, known);
+        diagnostics_add(diagnostics, SEVERITY_ERROR, item->key_position, "unknown key \"%s\"%s",
+                        item->key, suggestion);
+        all_known = FALSE;
+    }
+    return all_known;
+}

@@ -1,0 +1,34 @@
+/* A project's settings, from its Pulumi.yaml. Immutable, so any thread may read it. */
+#pragma once
+
+#include "config/document.h"
+
+/* An entry of `packages`. All interned; `source` and `version` may be NULL. */
+typedef struct {
+    const char *name, *source, *version;
+} ProjectPackage;
+
+typedef struct {
+    char *directory; /* Absolute. */
+    /* All interned. */
+    const char *file; /* "Pulumi.yaml", within `directory`. */
+    const char *name;
+    const char *runtime;
+    const char *main;             /* Or NULL. */
+    const char *backend_url;      /* Or NULL. */
+    const char *config_directory; /* stackConfigDir, relative to `directory`; or NULL. */
+    gboolean refresh;             /* FALSE only under `options: {refresh: never}`. */
+    GPtrArray *packages;          /* ProjectPackage. */
+    Document *document;
+} Project;
+
+/* The project in `start_directory` or the nearest above it. NULL, with errors, if there is none or
+ * it is bad. */
+Project *project_find(const char *start_directory, Diagnostics *diagnostics);
+/* The project as it is on disk now. Parses it again only if its file has changed. */
+Project *project_reload(const Project *project, Diagnostics *diagnostics);
+void project_free(Project *project);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
+
+/* NULL if `packages` does not list it. */
+const ProjectPackage *project_package(const Project *project, const char *name);
