@@ -10,3 +10,13 @@ $(BUILD)/libsupport.a: $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 
 $(UNIT_TESTS): %: %.o $(BUILD)/libsupport.a $(LIBRARY)
 	$(LINK) -lcmocka
+
+FILES ?= $(sort $(shell find src ui tests -name '*.[ch]'))
+TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(FILES)))
+
+.PHONY: tidy $(TIDY_TARGETS)
+
+tidy: $(TIDY_TARGETS)
+
+$(TIDY_TARGETS): tidy/%: | $(PROTO_SOURCES)
+	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) -fno-caret-diagnostics

@@ -1,0 +1,53 @@
+"""OpenTofu, with the same provider binaries as belay and no registry."""
+
+import json
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from .system import clean_environment, tool
+
+
+class OpenTofu:
+    """Lives in `root`/module, with a home of its own. Change `env` freely."""
+
+    def __init__(self, root: Path) -> None:
+        self.path = root / "module"
+        self.path.mkdir(parents=True)
+        self.env = clean_environment(root / "home")
+        mirrors = "".join(
+            f"  filesystem_mirror {{ path = {json.dumps(folder)} }}\n"
+            for folder in self.env["BELAY_PLUGIN_PATH"].split(":")
+        )
+        settings = root / "tofurc"
+        settings.write_text(f"provider_installation {{\n{mirrors}}}\n")
+        self.env["TF_CLI_CONFIG_FILE"] = str(settings)
+
+    def configure(self, module: Mapping[str, Any]) -> None:
+        """Writes a module in OpenTofu's JSON syntax. Later ones must use the same providers."""
+        names = {kind.partition("_")[0] for kind in module["resource"]}
+        required = {name: {"source": f"registry.terraform.io/hashicorp/{name}"} for name in names}
+        whole = {"terraform": {"required_providers": required}, **module}
+        (self.path / "main.tf.json").write_text(json.dumps(whole, indent=1))
+        if not (self.path / ".terraform").exists():
+            self.run("init")
+
+    def run(self, *args: str) -> str:
+        result = subprocess.run(
+            [tool("tofu"), *args],
+            cwd=self.path,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+        )
+        assert result.returncode == 0, f"tofu {' '.join(args)}\n{result.stdout}\n{result.stderr}"
+        return result.stdout
+
+    def apply(self) -> None:
+        self.run("apply", "-auto-approve")
+
+    def plan(self) -> dict[str, Any]:
+        self.run("plan", "-out=saved.plan")
+        return dict(json.loads(self.run("show", "-json", "saved.plan")))
