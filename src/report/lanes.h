@@ -1,13 +1,20 @@
-/* A graph drawn with one node on each row, and a lane for each dependency still awaited. */
+/* A graph drawn with one node on each row, and a lane for each dependency still awaited.
+ *
+ *     ●         A dot's dependencies join it from the side; its own lane leaves downwards.
+ *     ├─●
+ *     ├─│─●     A line passes behind a lane that it does not join,
+ *     ╰─┼─│─●   and meets one that it does.
+ *
+ * An edge that has no lane is marked beside both its rows: ↓ on the dependency, ↑ on the
+ * dependent, and ↕ for both. */
 #pragma once
 
+#include "report/graph/dag.h"
 #include "report/styled.h"
 
 typedef struct Lanes Lanes;
 
-typedef struct {
-    guint dependency, dependent; /* Node numbers. */
-} LaneEdge;
+typedef DagEdge LaneEdge;
 
 /* Lays out nodes 0 to `node_count` - 1 in about linear time. Rows go depth-first, dependencies
  * first, lower numbers first. Implied edges are hidden; past `max_lanes`, overflow is marked. */
