@@ -14,3 +14,6 @@ typedef struct {
 GArray *plan_outages(const Plan *plan);
 /* The whole run, by past step times; 0 if history has none. */
 double plan_expected_seconds(const Plan *plan);
+
+/* When each step would end if it started as soon as it could. Both arrays are by step id. */
+double *plan_schedule(const Plan *plan, const double *seconds);

@@ -7,8 +7,19 @@
 /* "will be replaced, delete first", "may be replaced, create first", "will be created". */
 char *explain_verdict(const PlanResource *resource);
 
+/* Adds to the last line: "± db  aws_db_instance  will be replaced, delete first". */
+void explain_resource(Styled *out, const PlanResource *resource);
+/* Adds to the last line: "- delete  db". */
+void explain_op(Styled *out, Action op, const PlanResource *resource);
+/* Adds "  Pulumi.yaml:3" to the last line, if there is a position. */
+void explain_source(Styled *out, Position source);
+
 /* The chain to each root, the values where drift matters, and who chose the order. */
 void explain_why(Styled *out, const Plan *plan, const PlanResource *resource);
+/* Only the resource's own links of those chains, for a listing in which the rest also appear.
+ * Leaves out `stated`, a root that the listing has given already; it may be NULL. */
+void explain_links(Styled *out, const Plan *plan, const PlanResource *resource,
+                   const Cause *stated);
 /* The root cause of a group of replaces, on one line. */
 void explain_root(Styled *out, const Route *route);
 
@@ -19,6 +30,8 @@ void explain_step(Styled *out, const Plan *plan, const PlanStep *step);
 
 /* Adds to the last line: "±4 replace  ~1 update  38 same". */
 void explain_summary(Styled *out, const Plan *plan);
+/* The same for any counts by action, such as those of a run. */
+void explain_counts(Styled *out, const guint counts[ACTION_COUNT]);
 /* What the operator consents to: stack, backend, each provider's place, hazards, and counts. */
 void explain_consent(Styled *out, const Plan *plan);
 /* The flags that repeat the plan's decisions, and the code that makes each permanent. */

@@ -17,6 +17,7 @@ typedef struct {
     StepProgress *steps; /* By step id. */
     guint counts[STEP_SKIPPED + 1];
     gint64 started;
+    guint parallel; /* Steps at once, for estimates: a guess, raised when more are seen. */
 } Progress;
 
 Progress *progress_new(const Plan *plan, gint64 now);
@@ -30,3 +31,8 @@ void progress_apply(Progress *progress, const Event *event);
 guint progress_settled(const Progress *progress);
 /* By history and the pace so far; negative if there is nothing to go by. */
 double progress_seconds_left(const Progress *progress, gint64 now);
+
+/* Done, failed or skipped. */
+gboolean step_status_is_settled(StepStatus status);
+/* How long it took, or has taken so far; 0 if it never started. */
+double step_progress_seconds(const StepProgress *step, gint64 now);

@@ -1,0 +1,68 @@
+#include "plan/outage.h"
+
+#include "base/each.h"
+
+double *plan_schedule(const Plan *plan, const double *seconds)
+{
+    double *ends = g_new0(double, plan->steps->len + 1);
+    double program_end = 0;
+    FOR_EACH (const PlanStep, step, plan->steps) {
+        double start = step->last ? program_end : 0;
+        for (guint i = 0; step->after && i < step->after->len; i++)
+            start = MAX(start, ends[g_array_index(step->after, Wait, i).step]);
+        ends[step->id] = start + seconds[step->id];
+        if (!step->last)
+            program_end = MAX(program_end, ends[step->id]);
+    }
+    return ends;
+}
+
+static double *schedule_by_history(const Plan *plan)
+{
+    g_autofree double *seconds = g_new0(double, plan->steps->len + 1);
+    FOR_EACH (const PlanStep, step, plan->steps)
+        seconds[step->id] = step->expected_seconds;
+    return plan_schedule(plan, seconds);
+}
+
+static gboolean goes_down(const PlanResource *resource)
+{
+    const PlanStep *down = resource->delete_step, *up = resource->apply_step;
+    return down && up && down->op == ACTION_DELETE && down->id < up->id;
+}
+
+static gint longest_first(gconstpointer left, gconstpointer right)
+{
+    const Outage *a = left, *b = right;
+    if (a->seconds != b->seconds)
+        return a->seconds < b->seconds ? 1 : -1;
+    return (a->waves < b->waves) - (a->waves > b->waves);
+}
+
+GArray *plan_outages(const Plan *plan)
+{
+    g_autofree double *ends = schedule_by_history(plan);
+    GArray *outages = g_array_new(FALSE, FALSE, sizeof(Outage));
+    FOR_EACH (const PlanResource, resource, plan->resources) {
+        if (!goes_down(resource))
+            continue;
+        const PlanStep *down = resource->delete_step, *up = resource->apply_step;
+        Outage outage = {
+            .resource = resource,
+            .waves = up->wave - down->wave + 1,
+            .seconds = ends[up->id] - ends[down->id] + down->expected_seconds,
+        };
+        g_array_append_val(outages, outage);
+    }
+    g_array_sort(outages, longest_first);
+    return outages;
+}
+
+double plan_expected_seconds(const Plan *plan)
+{
+    g_autofree double *ends = schedule_by_history(plan);
+    double last = 0;
+    FOR_EACH (const PlanStep, step, plan->steps)
+        last = MAX(last, ends[step->id]);
+    return last;
+}

@@ -1,0 +1,263 @@
+/* Verdicts, steps, hazards and the confirmation. Causes are in why.c, decisions in permanent.c. */
+#include "report/explain.h"
+
+#include "base/each.h"
+#include "base/text.h"
+#include "plan/outage.h"
+#include "resource/urn.h"
+
+enum {
+    OP_WIDTH = 7,
+    LABEL_WIDTH = 10,
+    SHOWN_WAITS = 20,
+    SHOWN_LESSER_HAZARDS = 6,
+};
+
+static const char *plain_verdict(const PlanResource *resource)
+{
+    switch (resource->action) {
+    case ACTION_CREATE:
+        return "will be created";
+    case ACTION_UPDATE:
+        return resource->renamed_from ? "will be renamed and updated" : "will be updated";
+    case ACTION_REPLACE:
+        return resource->certain ? "will be replaced" : "may be replaced";
+    case ACTION_DELETE:
+        return resource->superseded ? "was replaced earlier; the old one will be deleted"
+                                    : "will be deleted";
+    case ACTION_IMPORT:
+        return "will be imported";
+    case ACTION_READ:
+        return "will be read";
+    case ACTION_FORGET:
+        return "will leave the state; nothing is deleted";
+    case ACTION_UNDETERMINED:
+        return "is undetermined until the run";
+    default:
+        break;
+    }
+    if (resource->excluded)
+        return "is left out of this plan";
+    return resource->renamed_from ? "will be renamed, in the state only" : "is unchanged";
+}
+
+char *explain_verdict(const PlanResource *resource)
+{
+    if (resource->interrupted)
+        return g_strdup("has an interrupted operation to settle");
+    GString *verdict = g_string_new(plain_verdict(resource));
+    if (resource->strategy == STRATEGY_DELETE_FIRST && resource->action == ACTION_DELETE)
+        g_string_append(verdict, " before the creates");
+    else if (resource->strategy != STRATEGY_NONE && resource->action == ACTION_REPLACE)
+        g_string_append(verdict, resource->strategy == STRATEGY_DELETE_FIRST ? ", delete first"
+                                                                             : ", create first");
+    return g_string_free(verdict, FALSE);
+}
+
+void explain_source(Styled *out, Position source)
+{
+    g_autofree char *text = position_format(source);
+    if (!text)
+        return;
+    styled_add(out, ROLE_TEXT, "  ");
+    styled_add(out, ROLE_SOURCE, text);
+}
+
+void explain_resource(Styled *out, const PlanResource *resource)
+{
+    Role role = action_role(resource->action);
+    g_autofree char *verdict = explain_verdict(resource);
+    styled_addf(out, role, "%s ", action_glyph(resource->action));
+    styled_add(out, ROLE_STRONG, resource->name);
+    styled_addf(out, ROLE_TYPE, "  %s  ", type_short_name(resource->type));
+    styled_add(out, role, verdict);
+    if (resource->blocked)
+        styled_add(out, ROLE_DANGER, "  (blocked)");
+}
+
+void explain_op(Styled *out, Action op, const PlanResource *resource)
+{
+    styled_addf(out, action_role(op), "%s %-*s ", action_glyph(op), OP_WIDTH, action_name(op));
+    styled_add(out, ROLE_STRONG, resource->name);
+}
+
+static Role hazard_role(const Hazard *hazard)
+{
+    return hazard->blocking || hazard->kind == HAZARD_DATA_LOSS ? ROLE_DANGER : ROLE_WARNING;
+}
+
+static void add_hazard_message(Styled *out, const Hazard *hazard)
+{
+    styled_line(out, 0)->hang = 2;
+    styled_addf(out, hazard_role(hazard), "%s %s%s: ", hazard->blocking ? "✗" : "!",
+                hazard_name(hazard->kind), hazard->blocking ? ", blocks the run" : "");
+    styled_add(out, ROLE_TEXT, hazard->message);
+}
+
+void explain_hazard(Styled *out, const Hazard *hazard)
+{
+    add_hazard_message(out, hazard);
+    FOR_EACH (const char, fix, hazard->fixes) {
+        styled_line(out, 2)->hang = 7;
+        styled_add(out, ROLE_MUTED, fix_index == 0 ? "fix: " : " or: ");
+        styled_add(out, g_str_has_prefix(fix, "--") ? ROLE_ACCENT : ROLE_TEXT, fix);
+    }
+}
+
+void explain_diagnostic(Styled *out, const Diagnostic *diagnostic)
+{
+    static const Role roles[] = {
+        [SEVERITY_INFO] = ROLE_MUTED,
+        [SEVERITY_WARNING] = ROLE_WARNING,
+        [SEVERITY_ERROR] = ROLE_DANGER,
+    };
+    g_autofree char *text = diagnostic_format(diagnostic);
+    styled_line(out, 0)->hang = 2;
+    styled_addf(out, roles[diagnostic->severity], "%s: ", severity_name(diagnostic->severity));
+    styled_add(out, ROLE_TEXT, text);
+}
+
+static char *wait_reason(const PlanStep *step, const PlanStep *earlier, WaitReason reason)
+{
+    const char *self = step->resource->name, *other = earlier->resource->name;
+    switch (reason) {
+    case WAIT_DEPENDENCY:
+        return g_strdup_printf("%s uses it", self);
+    case WAIT_DEPENDENT:
+        return g_strdup_printf("%s uses %s until then", other, self);
+    case WAIT_REPLACE:
+        return g_strdup(earlier->op == ACTION_CREATE ? "the new one must exist first"
+                                                     : "the old one must be gone first");
+    case WAIT_KEY:
+        return g_strdup_printf("it frees a unique key that %s claims", self);
+    case WAIT_PATCH:
+        return g_strdup("both change the same resource");
+    default:
+        return g_strdup("you chose this order");
+    }
+}
+
+static void add_waits(Styled *out, const Plan *plan, const PlanStep *step)
+{
+    guint count = step->after ? step->after->len : 0;
+    for (guint i = 0; i < MIN(count, SHOWN_WAITS); i++) {
+        const Wait *wait = &g_array_index(step->after, Wait, i);
+        const PlanStep *earlier = g_ptr_array_index(plan->steps, wait->step);
+        g_autofree char *reason = wait_reason(step, earlier, wait->reason);
+        styled_line(out, 2)->hang = 8;
+        styled_add(out, ROLE_MUTED, "after ");
+        explain_op(out, earlier->op, earlier->resource);
+        styled_addf(out, ROLE_TEXT, ": %s", reason);
+    }
+    if (count > SHOWN_WAITS) {
+        styled_line(out, 2);
+        styled_addf(out, ROLE_MUTED, "and after %u more", count - SHOWN_WAITS);
+    }
+}
+
+static void add_remark(Styled *out, const char *remark)
+{
+    styled_line(out, 2);
+    styled_add(out, ROLE_MUTED, remark);
+}
+
+void explain_step(Styled *out, const Plan *plan, const PlanStep *step)
+{
+    styled_line(out, 0);
+    explain_op(out, step->op, step->resource);
+    styled_addf(out, ROLE_MUTED, "  wave %u", step->wave);
+    if (step->expected_seconds > 0) {
+        g_autofree char *duration = text_duration(step->expected_seconds);
+        styled_addf(out, ROLE_MUTED, ", took %s before", duration);
+    }
+    add_waits(out, plan, step);
+    if (step->last)
+        add_remark(out, "waits until the whole program has run without error");
+    else if (!step->after || step->after->len == 0)
+        add_remark(out, "waits for nothing");
+    if (step->no_call)
+        add_remark(out, "changes only the state: no provider is called");
+}
+
+void explain_counts(Styled *out, const guint counts[ACTION_COUNT])
+{
+    static const Action riskiest_first[] = {
+        ACTION_DELETE, ACTION_REPLACE, ACTION_UPDATE,       ACTION_CREATE, ACTION_IMPORT,
+        ACTION_READ,   ACTION_FORGET,  ACTION_UNDETERMINED, ACTION_SAME,
+    };
+    const char *gap = "";
+    for (guint i = 0; i < G_N_ELEMENTS(riskiest_first); i++) {
+        Action action = riskiest_first[i];
+        if (counts[action] == 0)
+            continue;
+        styled_addf(out, action_role(action), "%s%s%u %s", gap,
+                    action == ACTION_SAME ? "" : action_glyph(action), counts[action],
+                    action_name(action));
+        gap = "  ";
+    }
+    if (!*gap)
+        styled_add(out, ROLE_MUTED, "no resources");
+}
+
+void explain_summary(Styled *out, const Plan *plan)
+{
+    explain_counts(out, plan->summary);
+}
+
+static void begin_fact(Styled *out, const char *label)
+{
+    styled_line(out, 0)->hang = LABEL_WIDTH;
+    styled_addf(out, ROLE_MUTED, "%-*s", LABEL_WIDTH, label);
+}
+
+/* Whatever blocks or loses data is always listed; a long tail of the rest is counted. */
+static void add_consent_hazards(Styled *out, const Plan *plan)
+{
+    guint lesser = 0;
+    FOR_EACH (const Hazard, hazard, plan->hazards) {
+        if (hazard_role(hazard) == ROLE_DANGER || ++lesser <= SHOWN_LESSER_HAZARDS)
+            add_hazard_message(out, hazard);
+    }
+    if (lesser > SHOWN_LESSER_HAZARDS) {
+        guint more = lesser - SHOWN_LESSER_HAZARDS;
+        styled_line(out, 0);
+        styled_addf(out, ROLE_WARNING, "! and %u more hazard%s", more, text_plural(more));
+    }
+    if (plan->hazards->len > 0)
+        styled_line(out, 0);
+}
+
+static void add_consent_steps(Styled *out, const Plan *plan)
+{
+    guint count = plan->steps->len;
+    if (count == 0)
+        return;
+    const PlanStep *last = g_ptr_array_index(plan->steps, count - 1);
+    begin_fact(out, "Steps");
+    styled_addf(out, ROLE_TEXT, "%u in %u wave%s", count, last->wave, text_plural(last->wave));
+    double seconds = plan_expected_seconds(plan);
+    if (seconds >= 1) {
+        g_autofree char *duration = text_duration(seconds);
+        styled_addf(out, ROLE_TEXT, ", about %s by past runs", duration);
+    }
+}
+
+void explain_consent(Styled *out, const Plan *plan)
+{
+    add_consent_hazards(out, plan);
+    begin_fact(out, "Stack");
+    styled_addf(out, ROLE_STRONG, "%s/%s", plan->project, plan->stack);
+    if (plan->backend) {
+        begin_fact(out, "Backend");
+        styled_add(out, ROLE_TEXT, plan->backend);
+    }
+    FOR_EACH (const char, place, plan->places) {
+        begin_fact(out, place_index == 0 ? "Providers" : "");
+        styled_add(out, ROLE_STRONG, place);
+    }
+    begin_fact(out, "Changes");
+    explain_summary(out, plan);
+    if (plan->command == COMMAND_REFRESH)
+        styled_add(out, ROLE_MUTED, "  (in the state only)");
+    add_consent_steps(out, plan);
+}

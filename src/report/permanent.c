@@ -1,0 +1,170 @@
+/* How to keep a plan's decisions: as flags, and as resource options in the program. */
+#include "report/explain.h"
+
+#include "base/each.h"
+#include "resource/options.h"
+#include "resource/urn.h"
+
+#include <jansson.h>
+
+/* The options to give one resource. */
+typedef struct {
+    const PlanResource *resource;
+    Strategy strategy;
+    gboolean alias;
+    GPtrArray *ignored; /* Interned paths. */
+} Edit;
+
+typedef struct {
+    GPtrArray *edits;
+    GHashTable *by_resource;
+} Edits;
+
+static void edit_free(gpointer data)
+{
+    Edit *edit = data;
+    g_clear_pointer(&edit->ignored, g_ptr_array_unref);
+    g_free(edit);
+}
+
+static Edit *edit_for(Edits *edits, const PlanResource *resource)
+{
+    Edit *edit = g_hash_table_lookup(edits->by_resource, resource);
+    if (edit)
+        return edit;
+    edit = g_new0(Edit, 1);
+    edit->resource = resource;
+    g_ptr_array_add(edits->edits, edit);
+    g_hash_table_insert(edits->by_resource, (gpointer)resource, edit);
+    return edit;
+}
+
+/* FALSE if no option does to `resource` what the decision does. */
+static gboolean record_edit(Edits *edits, const Decision *decision, const PlanResource *resource)
+{
+    switch (decision->kind) {
+    case DECISION_DELETE_FIRST:
+    case DECISION_CREATE_FIRST:
+        if (resource->action != ACTION_REPLACE)
+            return FALSE;
+        edit_for(edits, resource)->strategy =
+            decision->kind == DECISION_DELETE_FIRST ? STRATEGY_DELETE_FIRST : STRATEGY_CREATE_FIRST;
+        return TRUE;
+    case DECISION_RENAME:
+        if (!resource->renamed_from)
+            return FALSE;
+        edit_for(edits, resource)->alias = TRUE;
+        return TRUE;
+    case DECISION_IGNORE:
+        names_add(&edit_for(edits, resource)->ignored, decision->path);
+        return TRUE;
+    default:
+        return FALSE;
+    }
+}
+
+static gboolean record_edits(Edits *edits, const Plan *plan, const Decision *decision)
+{
+    const char *pattern = decision->kind == DECISION_RENAME ? decision->other : decision->name;
+    g_autoptr(GPtrArray) resources = plan_select(plan, pattern, NULL);
+    gboolean any = FALSE;
+    FOR_EACH (const PlanResource, resource, resources)
+        any |= record_edit(edits, decision, resource);
+    return any;
+}
+
+/* A JSON string is a YAML string too. */
+static void add_yaml_line(Styled *out, guint indent, const char *before, const char *text,
+                          const char *after)
+{
+    styled_line(out, indent);
+    if (g_regex_match_simple("^[A-Za-z_][\\w./-]*$", text, G_REGEX_DOLLAR_ENDONLY, 0)) {
+        styled_addf(out, ROLE_TEXT, "%s%s%s", before, text, after);
+        return;
+    }
+    json_t *string = json_string(text);
+    g_autofree char *quoted = json_dumps(string, JSON_ENCODE_ANY);
+    json_decref(string);
+    styled_addf(out, ROLE_TEXT, "%s%s%s", before, quoted, after);
+}
+
+static void add_order_option(Styled *out, const Edit *edit)
+{
+    gboolean delete_first = edit->strategy == STRATEGY_DELETE_FIRST;
+    add_yaml_line(out, 6, "", "deleteBeforeReplace", delete_first ? ": true" : ": false");
+    if (!delete_first && (edit->resource->hazards & (1U << HAZARD_COLLISION)))
+        styled_add(out, ROLE_MUTED, "  # A unique key outranks this: see belay.types.yaml.");
+}
+
+/* A bare name also serves the project's other stacks, which a URN would not. */
+static void add_alias_option(Styled *out, const PlanResource *resource)
+{
+    const char *old_name = urn_name(resource->renamed_from);
+    add_yaml_line(out, 6, "", "aliases", ":");
+    if (urn_with_name(resource->urn, old_name) == resource->renamed_from)
+        add_yaml_line(out, 8, "- name: ", old_name, "");
+    else
+        add_yaml_line(out, 8, "- ", resource->renamed_from, "");
+}
+
+static void add_edit(Styled *out, const Edit *edit)
+{
+    const PlanResource *resource = edit->resource;
+    g_autofree char *declared = g_strndup(resource->name, strcspn(resource->name, "["));
+    g_autofree char *source = position_format(resource->source);
+    add_yaml_line(out, 2, "", declared, ":");
+    if (source)
+        styled_addf(out, ROLE_SOURCE, "  # %s", source);
+    if (!g_str_equal(declared, resource->name))
+        styled_addf(out, ROLE_MUTED, "  # for all its instances, not only %s", resource->name);
+    add_yaml_line(out, 4, "", "options", ":");
+    if (edit->strategy != STRATEGY_NONE)
+        add_order_option(out, edit);
+    if (edit->alias)
+        add_alias_option(out, resource);
+    if (edit->ignored)
+        add_yaml_line(out, 6, "", "ignoreChanges", ":");
+    FOR_EACH (const char, path, edit->ignored)
+        add_yaml_line(out, 8, "- ", path, "");
+}
+
+static void add_passing(Styled *out, const Decision *decision)
+{
+    gboolean like_depends_on = decision->kind == DECISION_ORDER && decision->op != ACTION_DELETE &&
+                               decision->other_op != ACTION_DELETE;
+    g_autofree char *flag = decision_format(decision);
+    styled_line(out, 0)->hang = 2;
+    styled_add(out, ROLE_ACCENT, flag);
+    if (like_depends_on)
+        styled_addf(out, ROLE_TEXT, " is for one run; to keep it, add %s to the dependsOn of %s.",
+                    urn_name(decision->name), urn_name(decision->other));
+    else
+        styled_add(out, ROLE_TEXT, " is for one run, and has no form in code.");
+}
+
+void explain_decisions(Styled *out, const Plan *plan)
+{
+    if (!plan->decisions || plan->decisions->len == 0)
+        return;
+    g_autofree char *flags = decisions_format(plan->decisions);
+    styled_line(out, 0);
+    styled_add(out, ROLE_STRONG, "To repeat these decisions:");
+    styled_line(out, 2);
+    styled_add(out, ROLE_ACCENT, flags);
+
+    g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(edit_free);
+    g_autoptr(GHashTable) by_resource = g_hash_table_new(NULL, NULL);
+    g_autoptr(Styled) passing = styled_new();
+    for (guint i = 0; i < plan->decisions->len; i++) {
+        const Decision *decision = &g_array_index(plan->decisions, Decision, i);
+        if (!record_edits(&(Edits){list, by_resource}, plan, decision))
+            add_passing(passing, decision);
+    }
+    if (list->len > 0) {
+        styled_line(out, 0);
+        styled_add(out, ROLE_STRONG, "To make them permanent, in the program's resources:");
+    }
+    FOR_EACH (const Edit, edit, list)
+        add_edit(out, edit);
+    styled_extend(out, passing, 0);
+}
