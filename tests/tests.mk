@@ -1,22 +1,57 @@
-# Each tests/unit/**/NAME_test.c is a cmocka program; every other C file there or in support/ is shared.
+# Tests, lint, benchmarks and screenshots. docs/testing.md describes them.
 
+TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/belay-dev/tools
+WITH_TOOLS = PATH="$(TOOLS)/bin:$$PATH" BELAY_PLUGIN_PATH="$(TOOLS)/plugins" BELAY_BIN=$(BUILD)/belay
+PYTHON := PYTHONPATH=tests/e2e /usr/bin/python3
+
+# The jobs in tests/setup/debian-packages.txt that each goal needs, beside `build`.
+NEEDS_test := test
+NEEDS_bench := test
+NEEDS_screenshots := test pictures
+NEEDS_format := lint
+NEEDS_tidy := test lint
+NEEDS_lint := test lint
+
+# Each NAME_test.c and NAME_bench.c is a program; the other C files in unit/ and support/ are shared.
 UNIT_SOURCES := $(sort $(shell find tests/unit -name '*_test.c'))
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*_bench.c))
 SUPPORT_SOURCES := $(filter-out $(UNIT_SOURCES),$(shell find tests/unit tests/support -name '*.c'))
+
+FILES ?= $(sort $(shell find src ui tests -name '*.[ch]'))
+TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(FILES)))
+
+.PHONY: test tools bench screenshots lint format check-format tidy $(TIDY_TARGETS)
 
 $(BUILD)/libsupport.a: $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 	$(RM) $@
 	$(AR) rcsT $@ $^
 
-$(UNIT_TESTS): %: %.o $(BUILD)/libsupport.a $(LIBRARY)
+$(UNIT_TESTS) $(BENCHMARKS): %: %.o $(BUILD)/libsupport.a $(LIBRARY)
+	$(call say,LINK,$@)
 	$(LINK) -lcmocka
 
-FILES ?= $(sort $(shell find src ui tests -name '*.[ch]'))
-TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(FILES)))
+test: $(BUILD)/belay $(UNIT_TESTS)
+	$(WITH_TOOLS) JOBS=$(JOBS) tests/run "$(TOOLS)" $(UNIT_TESTS)
 
-.PHONY: tidy $(TIDY_TARGETS)
+tools:
+	tests/setup/tools "$(TOOLS)" || { echo 'This needs micromamba, mamba or conda to work.' && false; }
+
+bench: $(BUILD)/belay $(BENCHMARKS) tools
+	$(WITH_TOOLS) $(PYTHON) tests/bench/bench.py $(BENCHMARKS:%=--program %) $(BENCH_FLAGS)
+
+screenshots: $(BUILD)/belay
+	$(WITH_TOOLS) $(PYTHON) tests/screenshots/shoot.py
+
+lint: check-format tidy
+
+format: | packages
+	clang-format -i $(FILES)
+
+check-format: | packages
+	clang-format --dry-run --Werror $(FILES)
 
 tidy: $(TIDY_TARGETS)
 
-$(TIDY_TARGETS): tidy/%: | $(PROTO_SOURCES)
-	@clang-tidy --quiet $* -- $(SOURCE_FLAGS) -fno-caret-diagnostics
+$(TIDY_TARGETS): tidy/%: | packages $(PROTO_SOURCES)
+	clang-tidy --quiet $* -- $(SOURCE_FLAGS) -fno-caret-diagnostics

@@ -16,7 +16,7 @@ from wcwidth import wcwidth
 Colour = tuple[int, ...]
 
 FONT_SIZE = 25
-WIDTH, HEIGHT, BASELINE = 15, 31, 24  # Of a cell, in pixels.
+WIDTH, HEIGHT, BASELINE, MIDLINE = 15, 31, 23, 16  # Of a cell, in pixels.
 MARGIN, TITLE_HEIGHT, CORNER = 24, 52, 16
 OVERSAMPLING = 4
 ANSI_NAMES = ("black", "red", "green", "brown", "blue", "magenta", "cyan", "white")
@@ -134,7 +134,7 @@ def font_for(text: str, bold: bool, italic: bool) -> ImageFont.FreeTypeFont:
 def draw_lines(text: str) -> Image.Image:
     """Box drawing, by geometry: a font's glyphs leave gaps between cells."""
     width, height, light = WIDTH * OVERSAMPLING, HEIGHT * OVERSAMPLING, OVERSAMPLING
-    x, y = WIDTH // 2 * OVERSAMPLING, HEIGHT // 2 * OVERSAMPLING
+    x, y = WIDTH // 2 * OVERSAMPLING, MIDLINE * OVERSAMPLING
     mask = Image.new("L", (width, height))
     draw = ImageDraw.Draw(mask)
     if text in CORNERS:
@@ -143,7 +143,8 @@ def draw_lines(text: str) -> Image.Image:
         top, bottom = sorted((y, y + down * 4 * height))
         box = (left - light, top - light, right + light - 1, bottom + light - 1)
         draw.rounded_rectangle(box, x + light, outline=255, width=2 * light)
-    for (end_x, end_y), weight in zip(((x, 0), (width, y), (x, height), (0, y)), ARMS.get(text, ())):
+    ends = ((x, 0), (width, y), (x, height), (0, y))
+    for (end_x, end_y), weight in zip(ends, ARMS.get(text, ())):
         if half := weight * light:
             left, top = min(x, end_x) - half, min(y, end_y) - half
             draw.rectangle((left, top, max(x, end_x) + half - 1, max(y, end_y) + half - 1), 255)
@@ -180,7 +181,7 @@ def draw_screen(screen: Screen, palette: Palette) -> Image.Image:
         ink = colours(cell, palette)[0]
         if text := unicodedata.normalize("NFC", cell.data.strip()):
             image.paste(ink, (x, y), glyph(text, cell.bold, cell.italics))
-        for wanted, top in ((cell.underscore, BASELINE + 3), (cell.strikethrough, HEIGHT // 2)):
+        for wanted, top in ((cell.underscore, BASELINE + 3), (cell.strikethrough, MIDLINE)):
             if wanted:
                 image.paste(ink, (x, y + top, x + WIDTH, y + top + 2))
     return image

@@ -1,17 +1,19 @@
 """A real PostgreSQL server on loopback."""
 
 import os
-import pwd
 import shutil
 import signal
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from .system import free_port, tool, wait_until
 
 PASSWORD = "superuser-password"
+# The server refuses to run as root, but its files are in root's home. So it runs as `nobody`,
+# and keeps only root's access to files.
+AS_NOBODY = """setpriv --reuid=nobody --regid=nogroup --clear-groups --securebits=+no_setuid_fixup
+    --inh-caps=+dac_override --ambient-caps=+dac_override""".split()
 
 
 class Postgres:
@@ -26,15 +28,18 @@ class Postgres:
             "PGSSLMODE": "disable",
         }
         (self._folder / "password").write_text(PASSWORD)
-        programs, account = self._prepare_account()
-        options = {"cwd": self._folder, "env": {"LANG": "C.UTF-8"}, **account}
-        initdb = ["-D", "data", "-U", "postgres", "-A", "scram-sha-256", "--pwfile=password", "-N"]
-        subprocess.check_output([programs / "initdb", *initdb], **options)
+        account = []
+        if os.geteuid() == 0:
+            account = AS_NOBODY
+            shutil.chown(self._folder, "nobody")
+        initdb = "-D data -U postgres -A scram-sha-256 --pwfile=password --no-sync".split()
+        server = ["-D", "data", "-F", "-h", "127.0.0.1", "-p", port, "-k", ""]
+        env = {"LANG": "C.UTF-8"}
+        subprocess.check_output([*account, tool("initdb"), *initdb], cwd=self._folder, env=env)
         log = self._folder / "log"
         with log.open("w") as output:
-            server = ["-D", "data", "-F", "-h", "127.0.0.1", "-p", port, "-k", ""]
             self._process = subprocess.Popen(
-                [programs / "postgres", *server], stderr=output, **options
+                [*account, tool("postgres"), *server], cwd=self._folder, env=env, stderr=output
             )
         wait_until(lambda: "ready to accept connections" in log.read_text(), log.read_text)
 
@@ -47,33 +52,3 @@ class Postgres:
         self._process.send_signal(signal.SIGINT)
         self._process.wait()
         shutil.rmtree(self._folder)
-
-    def _prepare_account(self) -> tuple[Path, dict[str, Any]]:
-        """Returns the folder of the server's programs, and whom to run them as."""
-        programs = Path(tool("initdb")).resolve().parent
-        if os.geteuid() != 0:
-            return programs, {}
-        # The server refuses to run as root, and `nobody` cannot enter root's home, where the
-        # tools are. So it runs from a copy.
-        copy = self._folder / "server"
-        shutil.copytree(programs.parent / "share", copy / "share", ignore=_not_the_servers)
-        for name in ("initdb", "postgres"):
-            _copy_with_libraries(programs / name, programs.parent, copy)
-        for name in ("plpgsql.so", "dict_snowball.so"):
-            _copy_with_libraries(programs.parent / "lib" / name, programs.parent, copy)
-        nobody = pwd.getpwnam("nobody")
-        os.chown(self._folder, nobody.pw_uid, nobody.pw_gid)
-        return copy / "bin", {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-
-
-def _not_the_servers(folder: str, names: list[str]) -> set[str]:
-    return {"doc", "icu", "locale", "man", "terminfo"} & set(names)
-
-
-def _copy_with_libraries(program: Path, prefix: Path, copy: Path) -> None:
-    needed = subprocess.check_output(["ldd", program], text=True).split()
-    for path in [program, *(Path(os.path.normpath(word)) for word in needed)]:
-        if path.is_relative_to(prefix):
-            target = copy / path.relative_to(prefix)
-            target.parent.mkdir(exist_ok=True)
-            shutil.copy(path, target)
