@@ -86,6 +86,9 @@ typedef struct {
     const char *const *(*identity)(Provider *provider, const char *type);
 
     void (*free)(Provider *provider);
+
+    /* Whether its plugin has died. Does not block. May be NULL. */
+    gboolean (*is_dead)(Provider *provider);
 } ProviderClass;
 
 /* One configured provider. An implementation starts its own struct with this. */

@@ -1,0 +1,135 @@
+#include "provider/terraform/locate.h"
+
+#include "base/error.h"
+#include "provider/terraform/version.h"
+
+#include <string.h>
+
+#if defined(__aarch64__)
+#define PLATFORM "linux_arm64"
+#else
+#define PLATFORM "linux_amd64"
+#endif
+
+#define SOURCE_PART "[a-z0-9][a-z0-9_-]*"
+#define SOURCE_PATTERN "^([a-z0-9][a-z0-9.:-]*/)?" SOURCE_PART "/" SOURCE_PART "\\z"
+
+typedef struct {
+    const char *host; /* NULL for any. */
+    const char *namespace;
+    const char *name;
+    const char *constraint;
+
+    char *program; /* The best so far. */
+    const char *version;
+    GString *rejected; /* Versions that are installed, but do not fit. */
+} Search;
+
+static char *find_program(const char *folder, const char *name)
+{
+    g_autofree char *prefix = g_strconcat("terraform-provider-", name, NULL);
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    for (const char *file; files && (file = g_dir_read_name(files));) {
+        g_autofree char *path = g_build_filename(folder, file, NULL);
+        if (g_str_has_prefix(file, prefix) && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+            g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
+            return g_canonicalize_filename(path, NULL);
+    }
+    return NULL;
+}
+
+static void search_versions(Search *search, const char *folder)
+{
+    g_autoptr(GDir) versions = g_dir_open(folder, 0, NULL);
+    for (const char *version; versions && (version = g_dir_read_name(versions));) {
+        g_autofree char *platform = g_build_filename(folder, version, PLATFORM, NULL);
+        g_autofree char *program = find_program(platform, search->name);
+        if (!program || !tf_version_is_valid(version))
+            continue;
+        if (!tf_constraint_allows(search->constraint, version)) {
+            g_string_append_printf(search->rejected, " %s", version);
+        } else if (!search->program || tf_version_compare(version, search->version) > 0) {
+            g_free(search->program);
+            search->program = g_steal_pointer(&program);
+            search->version = g_intern_string(version);
+        }
+    }
+}
+
+static gboolean is_public_registry(const char *host)
+{
+    return g_str_equal(host, "registry.terraform.io") || g_str_equal(host, "registry.opentofu.org");
+}
+
+static gboolean host_fits(const char *host, const char *wanted)
+{
+    return !wanted || g_str_equal(host, wanted) ||
+           (is_public_registry(host) && is_public_registry(wanted));
+}
+
+static void search_root(Search *search, const char *root)
+{
+    g_autoptr(GDir) hosts = *root ? g_dir_open(root, 0, NULL) : NULL;
+    for (const char *host; hosts && (host = g_dir_read_name(hosts));) {
+        g_autofree char *folder =
+            g_build_filename(root, host, search->namespace, search->name, NULL);
+        if (host_fits(host, search->host))
+            search_versions(search, folder);
+    }
+}
+
+static void search_everywhere(Search *search, const char *source, GError **error)
+{
+    const char *path = g_getenv("BELAY_PLUGIN_PATH");
+    g_auto(GStrv) roots = g_strsplit(path ? path : "", ":", -1);
+    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "belay", "plugins", NULL);
+    for (char **root = roots; *root; root++)
+        search_root(search, *root);
+    if (!search->program)
+        search_root(search, cache);
+    if (search->program)
+        return;
+    fail(error,
+         "the provider %s%s%s is not installed%s%s\n"
+         "looked for %s/%s/%s/VERSION/" PLATFORM "/terraform-provider-%s* in BELAY_PLUGIN_PATH "
+         "(%s) and in %s",
+         source, search->constraint ? " " : "", search->constraint ? search->constraint : "",
+         search->rejected->len ? "; found only" : "", search->rejected->str,
+         search->host ? search->host : "HOST", search->namespace, search->name, search->name,
+         *roots ? path : "not set", cache);
+}
+
+static char *whole_source(const PackageSpec *spec)
+{
+    const char *given = spec->source ? spec->source : spec->name + strlen(TF_PACKAGE_PREFIX);
+    g_autofree char *lower = g_ascii_strdown(given, -1);
+    return g_strconcat(strchr(lower, '/') ? "" : "hashicorp/", lower, NULL);
+}
+
+char *tf_locate(const PackageSpec *spec, PackageSpec *out_exact, GError **error)
+{
+    g_autofree char *source = whole_source(spec);
+    if (!g_regex_match_simple(SOURCE_PATTERN, source, 0, 0)) {
+        fail(error, "the source \"%s\" of %s is not [HOST/]NAMESPACE/NAME", source, spec->name);
+        return NULL;
+    }
+    if (spec->version && !tf_constraint_is_valid(spec->version)) {
+        fail(error, "the version \"%s\" of %s is not like \"1.2.3\", \"~> 1.2\" or \">= 1, < 3\"",
+             spec->version, spec->name);
+        return NULL;
+    }
+
+    g_auto(GStrv) parts = g_strsplit(source, "/", -1);
+    guint count = g_strv_length(parts);
+    g_autoptr(GString) rejected = g_string_new(NULL);
+    Search search = {
+        .host = count == 3 ? parts[0] : NULL,
+        .namespace = parts[count - 2],
+        .name = parts[count - 1],
+        .constraint = spec->version,
+        .rejected = rejected,
+    };
+    search_everywhere(&search, source, error);
+    *out_exact = (PackageSpec){spec->name, g_intern_string(source), search.version};
+    return search.program;
+}
