@@ -49,6 +49,8 @@ typedef enum {
 gboolean action_is_op(Action action);
 /* Delete and replace: an object ceases to exist. */
 gboolean action_destroys(Action action);
+/* Delete and forget: an entry leaves the state. */
+gboolean action_removes(Action action);
 
 const char *action_name(Action action);
 const char *strategy_name(Strategy strategy); /* NULL for none. */

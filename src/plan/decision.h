@@ -34,6 +34,8 @@ Decisions *decisions_with(const Decisions *decisions, const Decision *decision);
 /* A new array without the one at `index`. */
 Decisions *decisions_without(const Decisions *decisions, guint index);
 
+gboolean decision_equal(const Decision *a, const Decision *b);
+
 /* "delete-first" and so on. */
 const char *decision_flag_name(DecisionKind kind);
 /* Reads a flag's argument; a bad one is BELAY_ERROR_USAGE. */

@@ -155,6 +155,7 @@ typedef struct {
 
     guint summary[ACTION_COUNT]; /* Filled in by plan_seal(). Leaves out implicit resources. */
     GHashTable *by_urn;
+    GHashTable *name_counts;
 } Plan;
 
 Plan *plan_ref(const Plan *plan);

@@ -32,3 +32,4 @@ void names_add(GPtrArray **names, const char *name);
 gboolean names_contain(const GPtrArray *names, const char *interned);
 gboolean names_equal(const GPtrArray *a, const GPtrArray *b);
 GPtrArray *names_ref(GPtrArray *names);
+void names_unref(GPtrArray *names);

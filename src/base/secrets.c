@@ -1,0 +1,106 @@
+#include "base/secrets.h"
+
+/* Secrets are indexed by their first bytes, so a search costs one lookup for each position. */
+#define PREFIX_LENGTH sizeof(guint32)
+
+static struct {
+    GRWLock lock;
+    GHashTable *texts;   /* A set. */
+    GHashTable *lengths; /* From a prefix to a GArray of the lengths of the secrets that have it. */
+} known;
+
+static gpointer prefix_of(const char *text)
+{
+    guint32 prefix = 0;
+    memcpy(&prefix, text, sizeof prefix);
+    return GUINT_TO_POINTER(prefix);
+}
+
+static void add_length(const char *text, gsize length)
+{
+    GArray *lengths = g_hash_table_lookup(known.lengths, prefix_of(text));
+    if (!lengths) {
+        lengths = g_array_new(FALSE, FALSE, sizeof(gsize));
+        g_hash_table_insert(known.lengths, prefix_of(text), lengths);
+    }
+    for (guint i = 0; i < lengths->len; i++)
+        if (g_array_index(lengths, gsize, i) == length)
+            return;
+    g_array_append_val(lengths, length);
+}
+
+void secrets_remember(const char *text)
+{
+    /* A copy often loses the white space around it, such as a file's last newline. */
+    g_autofree char *core = g_strstrip(g_strdup(text));
+    gsize length = strlen(core);
+    if (length < PREFIX_LENGTH)
+        return;
+
+    g_autoptr(GRWLockWriterLocker) locker = g_rw_lock_writer_locker_new(&known.lock);
+    if (!known.texts) {
+        known.texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        known.lengths = g_hash_table_new(NULL, NULL);
+    }
+    add_length(core, length);
+    g_hash_table_add(known.texts, g_steal_pointer(&core));
+}
+
+/* The length of the longest secret that `text` starts with, or 0. */
+static gsize match_at(const char *text, gsize available)
+{
+    GArray *lengths =
+        available >= PREFIX_LENGTH ? g_hash_table_lookup(known.lengths, prefix_of(text)) : NULL;
+    gsize longest = 0;
+    for (guint i = 0; lengths && i < lengths->len; i++) {
+        gsize length = g_array_index(lengths, gsize, i);
+        if (length <= longest || length > available)
+            continue;
+        g_autofree char *candidate = g_strndup(text, length);
+        if (g_hash_table_contains(known.texts, candidate))
+            longest = length;
+    }
+    return longest;
+}
+
+gboolean secrets_appear_in(const char *text)
+{
+    g_autoptr(GRWLockReaderLocker) locker = g_rw_lock_reader_locker_new(&known.lock);
+    gsize length = known.texts && text ? strlen(text) : 0;
+    for (gsize i = 0; i < length; i++)
+        if (match_at(text + i, length - i))
+            return TRUE;
+    return FALSE;
+}
+
+char *secrets_mask(const char *text)
+{
+    if (!secrets_appear_in(text))
+        return g_strdup(text);
+
+    g_autoptr(GRWLockReaderLocker) locker = g_rw_lock_reader_locker_new(&known.lock);
+    GString *masked = g_string_new(NULL);
+    gsize length = strlen(text);
+    gsize hidden_until = 0; /* Secrets may overlap. */
+    for (gsize i = 0; i < length; i++) {
+        gsize found = match_at(text + i, length - i);
+        if (i >= hidden_until && found)
+            g_string_append(masked, SECRET_MASK);
+        else if (i >= hidden_until)
+            g_string_append_c(masked, text[i]);
+        hidden_until = MAX(hidden_until, i + found);
+    }
+    return g_string_free(masked, FALSE);
+}
+
+static Value *mark_copy(const Value *value, G_GNUC_UNUSED gpointer data)
+{
+    if (value_is_secret(value) || secrets_appear_in(value_string(value)))
+        return value_to_secret(value);
+    return NULL;
+}
+
+Value *secrets_mark_copies(const Value *value)
+{
+    return value_rewrite(value, mark_copy, NULL);
+}

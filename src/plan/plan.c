@@ -1,0 +1,170 @@
+/* Building a plan, and freeing it. */
+#include "plan/plan.h"
+
+static void change_free(gpointer data)
+{
+    Change *change = data;
+    value_unref(change->stored);
+    value_unref(change->live);
+    value_unref(change->desired);
+    g_free(change);
+}
+
+static void cause_free(gpointer data)
+{
+    g_free(((Cause *)data)->detail);
+    g_free(data);
+}
+
+static void resource_free(gpointer data)
+{
+    PlanResource *resource = data;
+    g_free(resource->id);
+    value_unref(resource->inputs);
+    value_unref(resource->outputs);
+    g_clear_pointer(&resource->changes, g_ptr_array_unref);
+    g_clear_pointer(&resource->causes, g_ptr_array_unref);
+    g_clear_pointer(&resource->routes, g_array_unref);
+    g_ptr_array_unref(resource->dependencies);
+    g_ptr_array_unref(resource->dependents);
+    g_free(resource);
+}
+
+static void step_free(gpointer data)
+{
+    PlanStep *step = data;
+    g_clear_pointer(&step->after, g_array_unref);
+    g_free(step);
+}
+
+static void hazard_free(gpointer data)
+{
+    Hazard *hazard = data;
+    g_ptr_array_unref(hazard->resources);
+    g_ptr_array_unref(hazard->fixes);
+    g_free(hazard->message);
+    g_free(hazard);
+}
+
+static void plan_clear(gpointer data)
+{
+    Plan *plan = data;
+    g_free(plan->program_fingerprint);
+    g_free(plan->state_revision);
+    g_array_unref(plan->decisions);
+    g_ptr_array_unref(plan->places);
+    g_ptr_array_unref(plan->resources);
+    g_ptr_array_unref(plan->steps);
+    g_ptr_array_unref(plan->hazards);
+    g_ptr_array_unref(plan->diagnostics);
+    g_clear_pointer(&plan->output_changes, g_ptr_array_unref);
+    g_hash_table_unref(plan->by_urn);
+    g_hash_table_unref(plan->name_counts);
+}
+
+Plan *plan_new(Command command, const char *project, const char *stack)
+{
+    Plan *plan = g_atomic_rc_box_new0(Plan);
+    plan->command = command;
+    plan->project = g_intern_string(project);
+    plan->stack = g_intern_string(stack);
+    plan->backend = "";
+    plan->places = g_ptr_array_new();
+    plan->decisions = decisions_new();
+    plan->resources = g_ptr_array_new_with_free_func(resource_free);
+    plan->steps = g_ptr_array_new_with_free_func(step_free);
+    plan->hazards = g_ptr_array_new_with_free_func(hazard_free);
+    plan->diagnostics = diagnostics_new();
+    plan->output_changes = g_ptr_array_new_with_free_func(change_free);
+    plan->by_urn = g_hash_table_new(NULL, NULL);
+    plan->name_counts = g_hash_table_new(NULL, NULL);
+    return plan;
+}
+
+Plan *plan_ref(const Plan *plan)
+{
+    return g_atomic_rc_box_acquire((Plan *)plan);
+}
+
+void plan_unref(Plan *plan)
+{
+    g_atomic_rc_box_release_full(plan, plan_clear);
+}
+
+PlanResource *plan_add_resource(Plan *plan, const char *urn, const char *name, const char *type,
+                                Action action)
+{
+    PlanResource *resource = g_new(PlanResource, 1);
+    *resource = (PlanResource){
+        .index = plan->resources->len,
+        .urn = g_intern_string(urn),
+        .name = g_intern_string(name),
+        .type = g_intern_string(type),
+        .action = action,
+        .certain = TRUE,
+        .dependencies = g_ptr_array_new(),
+        .dependents = g_ptr_array_new(),
+    };
+    g_ptr_array_add(plan->resources, resource);
+    return resource;
+}
+
+PlanStep *plan_add_step(Plan *plan, Action op, const PlanResource *resource)
+{
+    PlanStep *step = g_new(PlanStep, 1);
+    *step = (PlanStep){.id = plan->steps->len, .op = op, .resource = resource};
+    g_ptr_array_add(plan->steps, step);
+    return step;
+}
+
+void step_add_wait(PlanStep *step, guint earlier, WaitReason reason)
+{
+    if (!step->after)
+        step->after = g_array_new(FALSE, FALSE, sizeof(Wait));
+    g_array_append_vals(step->after, &(Wait){earlier, reason}, 1);
+}
+
+Hazard *plan_add_hazard(Plan *plan, HazardKind kind, gboolean blocking, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    Hazard *hazard = g_new(Hazard, 1);
+    *hazard = (Hazard){kind, blocking, g_ptr_array_new(), message,
+                       g_ptr_array_new_with_free_func(g_free)};
+    g_ptr_array_add(plan->hazards, hazard);
+    return hazard;
+}
+
+Change *changes_add(GPtrArray **array, const char *path, const Value *stored, const Value *desired)
+{
+    if (!*array)
+        *array = g_ptr_array_new_with_free_func(change_free);
+    Change *change = g_new(Change, 1);
+    *change = (Change){
+        .path = g_intern_string(path),
+        .stored = value_ref(stored),
+        .live = value_ref(stored),
+        .desired = value_ref(desired),
+    };
+    g_ptr_array_add(*array, change);
+    return change;
+}
+
+Cause *causes_add(GPtrArray **array, CauseKind kind, const char *path)
+{
+    if (!*array)
+        *array = g_ptr_array_new_with_free_func(cause_free);
+    Cause *cause = g_new(Cause, 1);
+    *cause = (Cause){.kind = kind, .path = g_intern_string(path)};
+    g_ptr_array_add(*array, cause);
+    return cause;
+}
+
+const char *command_name(Command command)
+{
+    static const char *const names[] = {"up", "destroy", "refresh"};
+    return names[command];
+}

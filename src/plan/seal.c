@@ -1,0 +1,71 @@
+/* What plan_seal() derives from a plan's resources, steps and hazards. */
+#include "plan/plan.h"
+
+#include "base/each.h"
+#include "plan/routes.h"
+
+static void index_resource(Plan *plan, PlanResource *resource)
+{
+    const PlanResource *twin = g_hash_table_lookup(plan->by_urn, resource->urn);
+    if (!twin || twin->superseded)
+        g_hash_table_insert(plan->by_urn, (gpointer)resource->urn, resource);
+    if (resource->implicit)
+        return;
+
+    plan->summary[resource->action]++;
+    if (!twin) {
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(plan->name_counts, resource->name));
+        g_hash_table_insert(plan->name_counts, (gpointer)resource->name,
+                            GUINT_TO_POINTER(count + 1));
+    }
+    FOR_EACH (PlanResource, dependency, resource->dependencies)
+        g_ptr_array_add(dependency->dependents, resource);
+}
+
+static void index_steps(Plan *plan)
+{
+    guint last_early_wave = 0;
+    FOR_EACH (PlanStep, step, plan->steps) {
+        PlanResource *resource = plan->resources->pdata[step->resource->index];
+        if (action_removes(step->op))
+            resource->delete_step = step;
+        else
+            resource->apply_step = step;
+
+        step->wave = MAX(step->wave, step->last ? last_early_wave + 1 : 1);
+        for (guint i = 0; step->after && i < step->after->len; i++) {
+            const PlanStep *earlier = plan->steps->pdata[g_array_index(step->after, Wait, i).step];
+            step->wave = MAX(step->wave, earlier->wave + 1);
+        }
+        if (!step->last)
+            last_early_wave = MAX(last_early_wave, step->wave);
+    }
+}
+
+static int compare_hazards(gconstpointer left, gconstpointer right)
+{
+    const Hazard *a = *(const Hazard *const *)left;
+    const Hazard *b = *(const Hazard *const *)right;
+    return a->blocking != b->blocking ? b->blocking - a->blocking : (int)a->kind - (int)b->kind;
+}
+
+static void index_hazards(Plan *plan)
+{
+    g_ptr_array_sort(plan->hazards, compare_hazards);
+    FOR_EACH (const Hazard, hazard, plan->hazards) {
+        FOR_EACH (PlanResource, resource, hazard->resources) {
+            resource->hazards |= 1U << hazard->kind;
+            resource->blocked |= hazard->blocking;
+        }
+    }
+}
+
+void plan_seal(Plan *plan)
+{
+    FOR_EACH (PlanResource, resource, plan->resources)
+        index_resource(plan, resource);
+    index_steps(plan);
+    index_hazards(plan);
+    routes_find(plan);
+    diagnostics_sort(plan->diagnostics);
+}

@@ -1,0 +1,76 @@
+#include "resource/goal.h"
+
+#include "base/each.h"
+#include "base/path.h"
+
+static void origin_free(gpointer data)
+{
+    Origin *origin = data;
+    g_clear_pointer(&origin->sources, g_array_unref);
+    g_free(origin);
+}
+
+Goal *goal_new(const char *type, const char *name)
+{
+    Goal *goal = g_atomic_rc_box_new0(Goal);
+    goal->type = g_intern_string(type);
+    goal->name = g_intern_string(name);
+    goal->custom = TRUE;
+    goal->origins = g_ptr_array_new_with_free_func(origin_free);
+    return goal;
+}
+
+Goal *goal_ref(Goal *goal)
+{
+    return g_atomic_rc_box_acquire(goal);
+}
+
+static void goal_clear(gpointer data)
+{
+    Goal *goal = data;
+    value_unref(goal->inputs);
+    value_unref(goal->read_id);
+    names_unref(goal->dependencies);
+    names_unref(goal->providers);
+    g_clear_pointer(&goal->aliases, g_array_unref);
+    options_clear(&goal->options);
+    g_ptr_array_unref(goal->origins);
+}
+
+void goal_unref(Goal *goal)
+{
+    g_atomic_rc_box_release_full(goal, goal_clear);
+}
+
+Origin *goal_add_origin(Goal *goal, const char *path, Position position)
+{
+    Origin *origin = g_new(Origin, 1);
+    *origin = (Origin){.path = g_intern_string(path), .position = position};
+    g_ptr_array_add(goal->origins, origin);
+    return origin;
+}
+
+static void source_clear(gpointer data)
+{
+    value_unref(((Source *)data)->config_value);
+}
+
+void origin_add_source(Origin *origin, const Source *source)
+{
+    if (!origin->sources) {
+        origin->sources = g_array_new(FALSE, FALSE, sizeof(Source));
+        g_array_set_clear_func(origin->sources, source_clear);
+    }
+    g_array_append_vals(origin->sources, source, 1);
+    value_ref(source->config_value);
+}
+
+Position goal_position_of(const Goal *goal, const char *path)
+{
+    const Origin *nearest = NULL;
+    FOR_EACH (const Origin, origin, path ? goal->origins : NULL)
+        if (g_str_has_prefix(path, origin->path) && path_within(path, origin->path) &&
+            (!nearest || strlen(origin->path) > strlen(nearest->path)))
+            nearest = origin;
+    return nearest ? nearest->position : goal->position;
+}
