@@ -70,7 +70,6 @@ static Node *node_share(Document *document, const Node *original)
 {
     Node *node = node_new(document, original->kind, original->position);
     *node = *original;
-    node->shared = TRUE;
     if (node->scalar)
         value_ref(node->scalar);
     if (node->items)
@@ -200,10 +199,8 @@ static void set_key(Frame *frame, const char *key, gboolean bare, Position posit
 /* Hands a finished node to the list or map around it. */
 static gboolean attach(Reader *reader, Subtree tree, const char *anchor)
 {
-    if (anchor) {
-        tree.node->shared = TRUE;
+    if (anchor)
         g_hash_table_insert(reader->anchors, g_strdup(anchor), g_memdup2(&tree, sizeof tree));
-    }
     if (reader->depth == 0) {
         reader->document->root = tree.node;
         return TRUE;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/diagnostic.h"
-#include "base/value.h"
+#include "base/path.h"
 
 #define DOCUMENT_MAX_DEPTH 100
 /* How many nodes aliases may add, were they written out. */
@@ -15,9 +15,8 @@ typedef struct Document Document;
 typedef struct Node Node;
 
 struct Node {
-    ValueKind kind;   /* Never absent or unknown. */
-    guint bare : 1;   /* A scalar with no quotes or tag; a list or a map with no brackets. */
-    guint shared : 1; /* It has an anchor, or came through an alias or a merge key. */
+    ValueKind kind; /* Never absent or unknown. */
+    gboolean bare;  /* A scalar with no quotes or tag; a list or a map with no brackets. */
     Position position;
     guint end_line, end_column; /* Just past its last character. */
     Value *scalar;              /* NULL for a list or a map. */
@@ -40,6 +39,8 @@ GBytes *document_content(const Document *document);
 
 /* NULL if `map` is NULL, is no map, or lacks the key. */
 const Node *node_get(const Node *map, const char *key);
+/* The item at a key or an index, or NULL. */
+const Node *node_at(const Node *container, const PathPart *part);
 /* The text of the scalar at `key`, whatever its type; NULL if it is absent, null or no scalar. */
 const char *node_get_text(const Node *map, const char *key);
 Value *node_to_value(const Node *node);

@@ -16,6 +16,14 @@ const Node *node_get(const Node *map, const char *key)
     return NULL;
 }
 
+const Node *node_at(const Node *container, const PathPart *part)
+{
+    if (part->key)
+        return node_get(container, part->key);
+    return container && container->kind == VALUE_LIST ? each_at(container->items, part->index)
+                                                      : NULL;
+}
+
 const char *node_get_text(const Node *map, const char *key)
 {
     const Node *node = node_get(map, key);

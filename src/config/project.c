@@ -149,8 +149,13 @@ Project *project_reload(const Project *project, Diagnostics *diagnostics)
     g_autofree char *path = g_build_filename(project->directory, project->file, NULL);
     g_autoptr(GBytes) content = file_read(path, NULL);
     if (content && g_bytes_equal(content, document_content(project->document)))
-        return g_atomic_rc_box_acquire((gpointer)project);
+        return project_ref(project);
     return project_load(project->directory, project->file, diagnostics);
+}
+
+Project *project_ref(const Project *project)
+{
+    return g_atomic_rc_box_acquire((gpointer)project);
 }
 
 static void project_clear(gpointer data)
@@ -173,4 +178,13 @@ const ProjectPackage *project_package(const Project *project, const char *name)
         if (g_str_equal(package->name, name))
             return package;
     return NULL;
+}
+
+gboolean config_is_declaration(const Node *entry)
+{
+    static const char *const marks[] = {"type", "default", "value", "secret", "description", NULL};
+    FOR_EACH (const Node, item, entry->kind == VALUE_MAP ? entry->items : NULL)
+        if (g_strv_contains(marks, item->key))
+            return TRUE;
+    return FALSE;
 }

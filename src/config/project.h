@@ -27,8 +27,11 @@ typedef struct {
 Project *project_find(const char *start_directory, Diagnostics *diagnostics);
 /* The project as it is on disk now. Parses it again only if its file has changed. */
 Project *project_reload(const Project *project, Diagnostics *diagnostics);
+Project *project_ref(const Project *project);
 void project_free(Project *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
 
 /* NULL if `packages` does not list it. */
 const ProjectPackage *project_package(const Project *project, const char *name);
+/* Whether an entry of a project's `config` declares a key, rather than being just its value. */
+gboolean config_is_declaration(const Node *entry);
