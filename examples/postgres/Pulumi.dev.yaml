@@ -1,0 +1,3 @@
+config:
+  postgres:reportsEncoding: LATIN1
+  postgres:ordersReader: analysts
