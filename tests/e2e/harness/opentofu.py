@@ -1,12 +1,37 @@
 """OpenTofu, with the same provider binaries as belay and no registry."""
 
 import json
+import re
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from .moto import PROVIDER_CONFIG
 from .system import clean_environment, tool
+
+ACTIONS = {
+    ("no-op",): "same",
+    ("create",): "create",
+    ("update",): "update",
+    ("delete",): "delete",
+    ("delete", "create"): "replace",
+}
+
+
+def as_module(resources: Mapping[str, Any]) -> dict[str, Any]:
+    """Translates belay resources that have only a type, properties and plain references."""
+
+    def address(match: re.Match[str]) -> str:
+        return f"${{{resources[match[1]]['type']}.{match[1]}."
+
+    module: dict[str, Any] = {"resource": {}}
+    for name, entry in resources.items():
+        properties = re.sub(r"\$\{(\w+)\.", address, json.dumps(entry["properties"]))
+        module["resource"].setdefault(entry["type"], {})[name] = json.loads(properties)
+        if entry["type"].startswith("aws_"):
+            module["provider"] = {"aws": PROVIDER_CONFIG}
+    return module
 
 
 class OpenTofu:
@@ -51,3 +76,13 @@ class OpenTofu:
     def plan(self) -> dict[str, Any]:
         self.run("plan", "-out=saved.plan")
         return dict(json.loads(self.run("show", "-json", "saved.plan")))
+
+    def verdicts(self) -> dict[str, tuple[str, set[str]]]:
+        """By name, each resource's action in belay's words, and the properties that force it."""
+        return {
+            row["name"]: (
+                ACTIONS[tuple(row["change"]["actions"])],
+                {path[0] for path in row["change"].get("replace_paths", [])},
+            )
+            for row in self.plan()["resource_changes"]
+        }

@@ -1,0 +1,3 @@
+# Folders stand in for volumes here, so deleting one is a loss of data.
+belay:local:Directory:
+  data: true
