@@ -1,0 +1,16 @@
+/* Writes a file so that it appears whole or not at all. It is not synced: a file lost in a power
+ * cut is drift, which the next plan repairs. */
+#pragma once
+
+#include <glib.h>
+#include <sys/stat.h>
+
+#define MODE_FROM_UMASK ((mode_t)-1)
+
+/* `replaced` is the file to take the place and owner of. If it is NULL, anything at `path`, even a
+ * dangling link, gives EEXIST. Sets errno on failure. */
+gboolean draft_publish(const char *path, const char *content, mode_t mode,
+                       const struct stat *replaced);
+
+/* Removes what a write to `path` left behind if it was killed. */
+void draft_discard(const char *path);
