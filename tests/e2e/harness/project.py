@@ -114,7 +114,7 @@ class Project:
 
     def start(self, *args: str, **options: Any) -> "subprocess.Popen[str]":
         """Starts belay with no terminal, and with pipes unless `options` say otherwise."""
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        pipes: Json = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         return subprocess.Popen(
             [belay_binary(), *args],
             cwd=self.path,
