@@ -336,6 +336,11 @@ Value *value_to_secret(const Value *value)
     return copy_marked(value, TRUE, value_to_secret);
 }
 
+Value *value_to_masked(const Value *value)
+{
+    return value ? copy_marked(value, TRUE, value_to_masked) : NULL;
+}
+
 Value *value_to_plain(const Value *value)
 {
     return value_has_secret(value) ? copy_marked(value, FALSE, value_to_plain) : value_ref(value);

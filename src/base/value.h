@@ -67,6 +67,8 @@ char *value_scalar_text(const Value *value);
 /* The same value, marked as secret all the way down, so that no part of it escapes unmarked.
  * Its text is masked from now on wherever it is copied: see secrets.h. */
 Value *value_to_secret(const Value *value);
+/* Marked likewise, but only for display: its text is not masked elsewhere. */
+Value *value_to_masked(const Value *value);
 Value *value_to_plain(const Value *value);
 gboolean value_is_secret(const Value *value);
 gboolean value_has_secret(const Value *value);
