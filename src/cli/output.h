@@ -8,6 +8,8 @@
 #include <stdio.h>
 
 void output_styled(FILE *stream, const Styled *styled);
+/* The same, broken at spaces to fit a terminal. Lines to a pipe stay whole. */
+void output_wrapped(FILE *stream, const Styled *styled);
 /* A line on standard output, printable and with secrets masked. */
 void output_line(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same on standard error, after "belay: ". */

@@ -10,6 +10,8 @@ typedef struct {
     const char *stack;   /* From -s, or else the selected one, or else "dev". */
     const char *theme;   /* The stack's `belay:theme`, or NULL. */
     char *salt;          /* The stack config's, or NULL. */
+    gboolean refresh;    /* Whether plans read the live state unless told otherwise. */
+    gboolean configured; /* The stack has a config file. */
     Vault *vault;
     Store *store; /* Open, and not locked. */
 } Workspace;
@@ -20,6 +22,9 @@ Workspace *workspace_open(const Arguments *arguments, GError **error);
 Workspace *workspace_open_stack(const Arguments *arguments, const char *stack, GError **error);
 void workspace_free(Workspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
+
+/* Fails for a stack that nobody has made, whose name is likely a slip. "dev" always exists. */
+gboolean workspace_check_stack(Workspace *workspace, GError **error);
 
 /* Puts a passphrase in the vault, asking on the terminal if the environment gave none: twice if
  * the stack has no salt yet, and otherwise until it fits. Call it before anything is encrypted or

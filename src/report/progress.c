@@ -134,3 +134,34 @@ double progress_seconds_left(const Progress *progress, gint64 now)
         longest = MAX(longest, ends[planned->id]);
     return longest;
 }
+
+static Action op_done(const Progress *progress, const PlanStep *planned)
+{
+    const StepProgress *step = planned ? &progress->steps[planned->id] : NULL;
+    return step && step->status == STEP_DONE ? step->op : ACTION_SAME;
+}
+
+static Action action_done(const Progress *progress, const PlanResource *resource, gboolean complete)
+{
+    if (!resource->apply_step && !resource->delete_step)
+        return complete && resource->action != ACTION_UNDETERMINED ? resource->action : ACTION_SAME;
+    Action applied = op_done(progress, resource->apply_step);
+    Action removed = op_done(progress, resource->delete_step);
+    if (applied == ACTION_CREATE && removed != ACTION_SAME)
+        return ACTION_REPLACE;
+    if (applied != ACTION_SAME && resource->action == ACTION_IMPORT)
+        return ACTION_IMPORT;
+    return applied != ACTION_SAME ? applied : removed;
+}
+
+void progress_summarise(const Progress *progress, gboolean complete, guint counts[ACTION_COUNT])
+{
+    memset(counts, 0, ACTION_COUNT * sizeof *counts);
+    FOR_EACH (const PlanResource, resource, progress->plan->resources) {
+        Action action = action_done(progress, resource, complete);
+        gboolean left_undone =
+            !complete && action == ACTION_SAME && resource->action != ACTION_SAME;
+        if (!resource->implicit && !left_undone)
+            counts[action]++;
+    }
+}

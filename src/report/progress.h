@@ -36,3 +36,7 @@ double progress_seconds_left(const Progress *progress, gint64 now);
 gboolean step_status_is_settled(StepStatus status);
 /* How long it took, or has taken so far; 0 if it never started. */
 double step_progress_seconds(const StepProgress *step, gint64 now);
+
+/* What the run has really done, by action. Half of a replace counts as a create or a delete.
+ * `complete` says that the run ended well, so that changes which need no step were made too. */
+void progress_summarise(const Progress *progress, gboolean complete, guint counts[ACTION_COUNT]);

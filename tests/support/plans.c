@@ -47,8 +47,6 @@ void test_link(PlanResource *resource, const char *path, PlanResource *upstream)
     Cause *cause = causes_add(&resource->causes, CAUSE_UPSTREAM, path);
     cause->upstream = upstream->urn;
     cause->upstream_path = g_intern_string("id");
-    if (!resource->dependencies)
-        resource->dependencies = g_ptr_array_new();
     g_ptr_array_add(resource->dependencies, upstream);
 }
 

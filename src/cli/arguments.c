@@ -1,0 +1,211 @@
+#include "cli/arguments.h"
+
+#include "base/each.h"
+#include "base/error.h"
+#include "base/text.h"
+
+const Flag global_flags[] = {
+    {"cwd", 'C', FLAG_TEXT, "DIR", "Work on the project in or above DIR"},
+    {"stack", 's', FLAG_TEXT, "STACK", "Work on STACK, not the selected one"},
+    {"backend", 0, FLAG_TEXT, "URL", "Use a shared backend (not supported yet)"},
+    {"help", 'h', FLAG_SWITCH, NULL, "Show help"},
+    {0},
+};
+
+typedef struct {
+    Arguments *arguments;
+    const GPtrArray *flags;
+} Parse;
+
+const char *arguments_text(const Arguments *arguments, const char *flag)
+{
+    return g_hash_table_lookup(arguments->flags, flag);
+}
+
+gboolean arguments_has(const Arguments *arguments, const char *flag)
+{
+    return g_strcmp0(arguments_text(arguments, flag), "true") == 0;
+}
+
+void arguments_clear(Arguments *arguments)
+{
+    g_strfreev(arguments->words);
+    g_clear_pointer(&arguments->decisions, g_array_unref);
+    g_clear_pointer(&arguments->flags, g_hash_table_unref);
+}
+
+static void add_flags(GPtrArray *flags, const Flag *table)
+{
+    for (const Flag *flag = table; flag && flag->name; flag++)
+        g_ptr_array_add(flags, (gpointer)flag);
+}
+
+GPtrArray *command_flags(const Subcommand *command)
+{
+    GPtrArray *flags = g_ptr_array_new();
+    add_flags(flags, command->flags);
+    add_flags(flags, command->shared_flags);
+    add_flags(flags, global_flags);
+    return flags;
+}
+
+static gboolean is_flag(const char *word)
+{
+    return word[0] == '-' && word[1] != '\0';
+}
+
+/* `spelling` is "--name" or "-n". */
+static const Flag *find_flag(const GPtrArray *flags, const char *spelling)
+{
+    FOR_EACH (const Flag, flag, flags) {
+        if (spelling[1] == '-' ? g_str_equal(spelling + 2, flag->name)
+                               : spelling[1] == flag->letter && spelling[2] == '\0')
+            return flag;
+    }
+    return NULL;
+}
+
+static gboolean takes_next_word(const Subcommand *commands, const char *spelling)
+{
+    for (const Subcommand *command = commands; command->name; command++) {
+        g_autoptr(GPtrArray) flags = command_flags(command);
+        const Flag *flag = find_flag(flags, spelling);
+        if (flag)
+            return flag->kind != FLAG_SWITCH;
+    }
+    return FALSE;
+}
+
+char *arguments_take_word(GPtrArray *line, const Subcommand *commands)
+{
+    for (guint i = 0; i < line->len && !g_str_equal(line->pdata[i], "--"); i++) {
+        if (!is_flag(line->pdata[i]))
+            return g_ptr_array_remove_index(line, i);
+        if (takes_next_word(commands, line->pdata[i]))
+            i++;
+    }
+    return NULL;
+}
+
+static gboolean add_decision(Arguments *arguments, const Flag *flag, const char *value,
+                             GError **error)
+{
+    DecisionKind kind = 0;
+    while (!g_str_equal(decision_flag_name(kind), flag->name))
+        kind++;
+    Decision decision;
+    if (!decision_parse(kind, value, &decision, error))
+        return FALSE;
+    g_autoptr(Decisions) before = arguments->decisions;
+    arguments->decisions = decisions_with(before, &decision);
+    return TRUE;
+}
+
+static gboolean on_flag(const char *spelling, const char *value, gpointer data, GError **error)
+{
+    const Parse *parse = data;
+    const Flag *flag = find_flag(parse->flags, spelling);
+    if (flag->kind == FLAG_DECISION)
+        return add_decision(parse->arguments, flag, value, error);
+    if (flag->kind == FLAG_SWITCH && !g_str_equal(value, "true") && !g_str_equal(value, "false"))
+        return fail(error, "--%s is true or false, not \"%s\"", flag->name, value);
+    g_hash_table_insert(parse->arguments->flags, (gpointer)flag->name, g_strdup(value));
+    return TRUE;
+}
+
+static gboolean fail_unknown_flag(const GPtrArray *flags, const char *spelling, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    FOR_EACH (const Flag, flag, flags) {
+        g_autofree char *name = g_strconcat("--", flag->name, NULL);
+        g_strv_builder_add(builder, name);
+    }
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    g_autofree char *suggestion = text_suggest(spelling, (const char *const *)names);
+    return fail(error, "unknown flag %s%s", spelling, suggestion);
+}
+
+/* The word at `*index`, with a flag as "--name=value". Moves past a value in the next word. */
+static char *spell_word(const GPtrArray *flags, const GPtrArray *line, guint *index, GError **error)
+{
+    const char *word = line->pdata[*index];
+    if (!is_flag(word))
+        return g_strdup(word);
+    g_autofree char *spelling = g_strndup(word, strcspn(word, "="));
+    const Flag *flag = find_flag(flags, spelling);
+    if (!flag) {
+        fail_unknown_flag(flags, spelling, error);
+        return NULL;
+    }
+    const char *value = "true";
+    if (word[strlen(spelling)] == '=')
+        value = word + strlen(spelling) + 1;
+    else if (flag->kind != FLAG_SWITCH)
+        value = each_at(line, ++*index);
+    if (!value) {
+        fail(error, "%s needs a value: %s", word, flag->value_name);
+        return NULL;
+    }
+    return g_strdup_printf("--%s=%s", flag->name, value);
+}
+
+/* GOption would read --yes=false as --yes, so every flag is declared to take a value, and a bare
+ * switch is given one here. Stops at "--", and says how far it came. */
+static char **spell_out(const GPtrArray *flags, const GPtrArray *line, guint *out_end,
+                        GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, "belay");
+    guint i = 0;
+    for (; i < line->len && !g_str_equal(line->pdata[i], "--"); i++) {
+        g_autofree char *word = spell_word(flags, line, &i, error);
+        if (!word)
+            return NULL;
+        g_strv_builder_add(builder, word);
+    }
+    *out_end = i;
+    return g_strv_builder_end(builder);
+}
+
+static gboolean parse_flags(Parse *parse, char ***words, GError **error)
+{
+    g_autofree GOptionEntry *entries = g_new0(GOptionEntry, parse->flags->len + 1);
+    FOR_EACH (const Flag, flag, parse->flags) {
+        /* As a file name, a value arrives byte for byte, whatever the locale. */
+        entries[flag_index] = (GOptionEntry){.long_name = flag->name,
+                                             .flags = G_OPTION_FLAG_FILENAME,
+                                             .arg = G_OPTION_ARG_CALLBACK,
+                                             .arg_data = (gpointer)on_flag};
+    }
+    GOptionGroup *group = g_option_group_new("belay", "", "", parse, NULL);
+    g_option_group_add_entries(group, entries);
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_set_main_group(context, group);
+    return g_option_context_parse_strv(context, words, error);
+}
+
+gboolean arguments_parse(Arguments *arguments, const Subcommand *command, const GPtrArray *line,
+                         GError **error)
+{
+    arguments->decisions = decisions_new();
+    arguments->flags = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+
+    g_autoptr(GPtrArray) flags = command_flags(command);
+    g_autoptr(GError) cause = NULL;
+    guint end = 0;
+    g_auto(GStrv) words = spell_out(flags, line, &end, &cause);
+    if (!words || !parse_flags(&(Parse){arguments, flags}, &words, &cause))
+        return fail_with(error, BELAY_ERROR_USAGE, "%s", cause->message);
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)words + 1);
+    for (guint i = end + 1; i < line->len; i++)
+        g_strv_builder_add(builder, line->pdata[i]);
+    arguments->words = g_strv_builder_end(builder);
+    arguments->count = g_strv_length(arguments->words);
+    arguments->directory = arguments_text(arguments, "cwd");
+    arguments->stack = arguments_text(arguments, "stack");
+    arguments->backend = arguments_text(arguments, "backend");
+    return TRUE;
+}

@@ -1,0 +1,80 @@
+#include "cli/interrupts.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <signal.h>
+
+static const int watched[] = {SIGINT, SIGTERM, SIGHUP};
+
+struct Interrupts {
+    int pipe[2];
+    int outer_fd;
+    struct sigaction outer[G_N_ELEMENTS(watched)];
+};
+
+/* A signal handler has no other way to be told where to write. */
+static volatile sig_atomic_t signal_fd = -1;
+
+static void on_signal(int number)
+{
+    int saved_errno = errno;
+    unsigned char byte = (unsigned char)number;
+    G_GNUC_UNUSED ssize_t written = write(signal_fd, &byte, 1);
+    errno = saved_errno;
+}
+
+Interrupts *interrupts_new(GError **error)
+{
+    g_autofree Interrupts *interrupts = g_new0(Interrupts, 1);
+    if (!g_unix_open_pipe(interrupts->pipe, FD_CLOEXEC, error))
+        return NULL;
+    g_unix_set_fd_nonblocking(interrupts->pipe[0], TRUE, NULL);
+    g_unix_set_fd_nonblocking(interrupts->pipe[1], TRUE, NULL);
+    interrupts->outer_fd = signal_fd;
+    signal_fd = interrupts->pipe[1];
+
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    for (guint i = 0; i < G_N_ELEMENTS(watched); i++) {
+        sigaction(watched[i], NULL, &interrupts->outer[i]);
+        gboolean under_nohup = watched[i] == SIGHUP && interrupts->outer[i].sa_handler == SIG_IGN;
+        if (!under_nohup)
+            sigaction(watched[i], &action, NULL);
+    }
+    return g_steal_pointer(&interrupts);
+}
+
+void interrupts_free(Interrupts *interrupts)
+{
+    if (!interrupts)
+        return;
+    for (guint i = 0; i < G_N_ELEMENTS(watched); i++)
+        sigaction(watched[i], &interrupts->outer[i], NULL);
+    signal_fd = interrupts->outer_fd;
+    close(interrupts->pipe[0]);
+    close(interrupts->pipe[1]);
+    g_free(interrupts);
+}
+
+int interrupts_fd(const Interrupts *interrupts)
+{
+    return interrupts->pipe[0];
+}
+
+int interrupts_next(Interrupts *interrupts)
+{
+    unsigned char byte = 0;
+    return read(interrupts->pipe[0], &byte, 1) == 1 ? byte : 0;
+}
+
+static void do_nothing(G_GNUC_UNUSED int number)
+{
+}
+
+/* A handler rather than SIG_IGN, which users' commands would inherit. */
+void interrupts_survive_failed_writes(void)
+{
+    struct sigaction action = {.sa_handler = do_nothing, .sa_flags = SA_RESTART};
+    sigaction(SIGPIPE, &action, NULL);
+    sigaction(SIGXFSZ, &action, NULL);
+}

@@ -1,0 +1,179 @@
+#include "cli/plan/run.h"
+
+#include "base/each.h"
+#include "cli/interrupts.h"
+#include "cli/output.h"
+#include "cli/prompt.h"
+#include "report/explain.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum {
+    TICK_MILLISECONDS = 1000,
+};
+
+typedef struct {
+    Job *job;
+    Interrupts *interrupts;
+    gboolean stepwise;
+    guint answered; /* The step whose answer the engine has yet to act on, or ANY_STEP. */
+    gboolean stopping;
+    guint interruptions;
+} Run;
+
+static void send(Run *run, RequestKind kind, guint step)
+{
+    Driver *driver = run->job->driver;
+    driver->class->send(driver, &(Request){.kind = kind, .step = step});
+}
+
+static void stop(Run *run)
+{
+    if (!run->stopping)
+        send(run, REQUEST_STOP, ANY_STEP);
+    run->stopping = TRUE;
+}
+
+static void take_signal(Run *run, int number)
+{
+    stop(run);
+    if (number == SIGHUP)
+        return;
+    if (++run->interruptions == 2)
+        send(run, REQUEST_CANCEL, ANY_STEP);
+    reporter_say(&run->job->reporter, SEVERITY_WARNING,
+                 run->interruptions == 1
+                     ? "stopping: the steps under way will finish. Ctrl-C again cancels them."
+                     : "cancelling the steps under way");
+}
+
+static void take_event(Run *run, Event *taken)
+{
+    g_autoptr(Event) event = taken;
+    Job *job = run->job;
+    Reporter *reporter = &job->reporter;
+    if (event->kind == EVENT_STEP || event->kind == EVENT_OUTPUT) {
+        progress_apply(job->progress, event);
+        reporter->class->step(reporter, job->progress, event);
+    } else if (event->kind == EVENT_DIAGNOSTIC) {
+        reporter_say(reporter, event->severity, event->text);
+    } else if (event->kind == EVENT_FINISHED) {
+        job->finished = g_steal_pointer(&event);
+    }
+}
+
+static const PlanStep *step_to_offer(Run *run)
+{
+    const Progress *progress = run->job->progress;
+    if (run->answered != ANY_STEP && progress->steps[run->answered].status == STEP_READY)
+        return NULL;
+    if (!run->stepwise || run->stopping || progress->counts[STEP_STARTED] > 0)
+        return NULL;
+    FOR_EACH (const PlanStep, step, progress->plan->steps) {
+        if (progress->steps[step->id].status == STEP_READY)
+            return step;
+    }
+    return NULL;
+}
+
+/* FALSE if the answer is none of those offered. */
+static gboolean obey(Run *run, const PlanStep *step, const char *answer)
+{
+    if (!*answer)
+        return FALSE;
+    if (g_str_has_prefix("yes", answer)) {
+        send(run, REQUEST_NEXT, step->id);
+    } else if (g_str_has_prefix("skip", answer)) {
+        send(run, REQUEST_SKIP, step->id);
+    } else if (g_str_has_prefix("continue", answer)) {
+        run->stepwise = FALSE;
+        send(run, REQUEST_CONTINUE, ANY_STEP);
+    } else if (g_str_has_prefix("quit", answer)) {
+        stop(run);
+    } else {
+        return FALSE;
+    }
+    run->answered = step->id;
+    return TRUE;
+}
+
+static void offer(Run *run, const PlanStep *step)
+{
+    g_autoptr(Styled) out = styled_new();
+    styled_line(out, 0);
+    explain_step(out, run->job->plan, step);
+    output_wrapped(stdout, out);
+    for (;;) {
+        g_autofree char *answer =
+            prompt_line("Run it? [y]es, [s]kip it and what needs it, [c]ontinue with all, [q]uit:");
+        if (obey(run, step, answer ? g_strstrip(answer) : "quit"))
+            return;
+    }
+}
+
+static void wait_for_news(Run *run)
+{
+    /* With no events asked for, a descriptor still reports that its other end has gone. */
+    struct pollfd fds[] = {{run->stopping ? -1 : STDOUT_FILENO, 0, 0},
+                           {run->job->driver->fd, POLLIN, 0},
+                           {interrupts_fd(run->interrupts), POLLIN, 0}};
+    if (!output_flush(NULL))
+        stop(run);
+    poll(fds, G_N_ELEMENTS(fds), TICK_MILLISECONDS);
+    if (fds[0].revents)
+        stop(run);
+    for (int number; (number = interrupts_next(run->interrupts));)
+        take_signal(run, number);
+}
+
+static void follow(Run *run)
+{
+    Job *job = run->job;
+    Reporter *reporter = &job->reporter;
+    while (!job->finished) {
+        wait_for_news(run);
+        for (Event *event; !job->finished && (event = job->driver->class->receive(job->driver));)
+            take_event(run, event);
+        if (reporter->class->tick)
+            reporter->class->tick(reporter, job->progress, g_get_monotonic_time());
+        const PlanStep *step = job->finished ? NULL : step_to_offer(run);
+        if (step)
+            offer(run, step);
+    }
+}
+
+static void run_once(Job *job, Interrupts *interrupts)
+{
+    g_clear_pointer(&job->finished, event_free);
+    g_clear_pointer(&job->progress, progress_free);
+    job->progress = progress_new(job->plan, g_get_monotonic_time());
+    if (job->parallel)
+        job->progress->parallel = job->parallel;
+
+    Run run = {job, interrupts, arguments_has(job->arguments, "step"), .answered = ANY_STEP};
+    Request request = {
+        .kind = REQUEST_RUN,
+        .plan = job->plan,
+        .paused = run.stepwise && job->plan->steps->len > 0,
+        .allow_unforeseen = arguments_has(job->arguments, "yes") && !job->approved,
+    };
+    job->driver->class->send(job->driver, &request);
+    follow(&run);
+}
+
+gboolean job_run(Job *job, GError **error)
+{
+    g_autoptr(Interrupts) interrupts = interrupts_new(error);
+    if (!interrupts)
+        return FALSE;
+    run_once(job, interrupts);
+    if (job->finished->outcome == OUTCOME_PASSPHRASE && prompt_available() &&
+        !vault_has_passphrase(job->workspace->vault)) {
+        if (!workspace_need_passphrase(job->workspace, error))
+            return FALSE;
+        run_once(job, interrupts);
+    }
+    return job_check_outcome(job, error);
+}

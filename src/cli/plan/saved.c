@@ -1,0 +1,100 @@
+#include "cli/plan/saved.h"
+
+#include "base/each.h"
+#include "base/error.h"
+#include "config/file.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+enum {
+    SHOWN_DIFFERENCES = 20,
+};
+
+gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_dependents,
+                          GError **error)
+{
+    /* Renaming over a device or a pipe would destroy it. */
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return fail(error, "cannot save the plan: %s is not a regular file", path);
+
+    g_autofree char *text = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&text, &size);
+    if (!memory)
+        return fail(error, "cannot save the plan: %s", g_strerror(errno));
+    plan_json_write(memory, plan,
+                    &(PlanJsonStyle){.whole_values = TRUE, .target_dependents = target_dependents});
+    fputc('\n', memory);
+    fclose(memory);
+
+    if (g_file_set_contents_full(path, text, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
+                                 error) &&
+        chmod(path, 0600) == 0)
+        return TRUE;
+    if (error && !*error)
+        fail(error, "%s: %s", path, g_strerror(errno));
+    g_prefix_error(error, "cannot save the plan: ");
+    return FALSE;
+}
+
+/* Not file_read(), since a plan may come through a pipe. */
+static GBytes *read_stream(FILE *stream, GError **error)
+{
+    g_autoptr(GByteArray) content = g_byte_array_new();
+    guint8 block[BUFSIZ];
+    for (size_t size; (size = fread(block, 1, sizeof block, stream)) > 0;) {
+        if (content->len + size > FILE_MAX_MEBIBYTES << 20) {
+            fail(error, "it is larger than %d MiB", FILE_MAX_MEBIBYTES);
+            return NULL;
+        }
+        g_byte_array_append(content, block, size);
+    }
+    if (ferror(stream)) {
+        fail(error, "%s", g_strerror(errno));
+        return NULL;
+    }
+    return g_byte_array_free_to_bytes(g_steal_pointer(&content));
+}
+
+static GBytes *read_path(const char *path, GError **error)
+{
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
+        fail(error, "%s", g_strerror(errno));
+        return NULL;
+    }
+    GBytes *content = read_stream(stream, error);
+    fclose(stream);
+    return content;
+}
+
+Plan *saved_plan_read(const char *path, PlanJsonStyle *out_style, GError **error)
+{
+    gboolean piped = g_str_equal(path, "-");
+    g_autoptr(GBytes) content = piped ? read_stream(stdin, error) : read_path(path, error);
+    Plan *plan = content ? plan_json_read(content, out_style, error) : NULL;
+    if (!plan)
+        g_prefix_error(error, "cannot read a plan from %s: ", piped ? "standard input" : path);
+    return plan;
+}
+
+gboolean saved_plan_check(const Plan *saved, const Plan *fresh, GError **error)
+{
+    g_autoptr(GString) differences = g_string_new(NULL);
+    if (g_strcmp0(saved->program_fingerprint, fresh->program_fingerprint) != 0)
+        g_string_append(differences, "\n  the program or its config has changed");
+    if (g_strcmp0(saved->state_revision, fresh->state_revision) != 0)
+        g_string_append(differences, "\n  the state has changed");
+    g_autoptr(GPtrArray) departures = plan_departures(saved, fresh);
+    for (guint i = 0; i < MIN(departures->len, SHOWN_DIFFERENCES); i++)
+        g_string_append_printf(differences, "\n  %s", (const char *)departures->pdata[i]);
+    if (departures->len > SHOWN_DIFFERENCES)
+        g_string_append_printf(differences, "\n  and %u more", departures->len - SHOWN_DIFFERENCES);
+    if (differences->len == 0)
+        return TRUE;
+    return fail_with(error, BELAY_ERROR_DECIDE,
+                     "the saved plan is stale, so nothing was run:%s\nSave and review a new one.",
+                     differences->str);
+}

@@ -1,0 +1,25 @@
+/* A plan as JSON, and back. No secret is ever written. docs/commands.md describes the format. */
+#pragma once
+
+#include "base/value_json.h"
+#include "plan/plan.h"
+
+#include <stdio.h>
+
+typedef struct {
+    gboolean one_line;          /* Otherwise each resource, step and hazard has a line. */
+    gboolean whole_values;      /* Each resource's inputs and outputs too, as a saved plan has. */
+    gboolean target_dependents; /* It was planned with --target-dependents. */
+} PlanJsonStyle;
+
+/* Writes a piece at a time, with no newline at the end. The caller checks the stream. */
+void plan_json_write(FILE *stream, const Plan *plan, const PlanJsonStyle *style);
+
+/* Reads what plan_json_write() wrote. Its errors never quote `content`, which may be some other
+ * tool's plan, with secrets in clear. `out_style` may be NULL. */
+Plan *plan_json_read(GBytes *content, PlanJsonStyle *out_style, GError **error);
+
+/* Parts of a plan, for other documents. */
+json_t *plan_json_resource(const Plan *plan, const PlanResource *resource);
+json_t *plan_json_summary(const guint counts[ACTION_COUNT]);
+json_t *plan_json_diagnostic(const Diagnostic *diagnostic);

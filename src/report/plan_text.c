@@ -1,0 +1,280 @@
+#include "report/plan_text.h"
+
+#include "base/each.h"
+#include "base/text.h"
+#include "report/explain.h"
+#include "resource/urn.h"
+
+enum {
+    DETAIL_INDENT = 6,
+    STEPS_AT_ONCE = 256,
+};
+
+typedef struct {
+    const Plan *plan;
+    const PlanText *text;
+    Styled *out;
+} Writer;
+
+static void flush(Writer *writer)
+{
+    writer->text->write(writer->out, writer->text->data);
+    g_ptr_array_set_size(writer->out, 0);
+}
+
+static void add_heading(Writer *writer, const char *heading)
+{
+    styled_line(writer->out, 0);
+    styled_line(writer->out, 0);
+    styled_add(writer->out, ROLE_STRONG, heading);
+}
+
+static void add_diff(Writer *writer, const GPtrArray *changes, guint indent)
+{
+    DiffStyle style = writer->text->diff;
+    style.width -= MIN(indent, style.width);
+    g_autoptr(Styled) diff = styled_new();
+    diff_render(diff, changes, &style);
+    styled_extend(writer->out, diff, indent);
+}
+
+static void add_properties(Writer *writer, const PlanResource *resource, guint indent)
+{
+    if (resource->changes)
+        add_diff(writer, resource->changes, indent);
+    else if (resource->action == ACTION_CREATE && value_count(resource->inputs) > 0)
+        value_render(writer->out, resource->inputs, indent);
+}
+
+static void add_resource(Writer *writer, const PlanResource *resource, const Cause *stated)
+{
+    styled_line(writer->out, 2)->hang = DETAIL_INDENT;
+    explain_resource(writer->out, resource);
+    explain_source(writer->out, resource->source);
+    g_autoptr(Styled) links = styled_new();
+    explain_links(links, writer->plan, resource, stated);
+    styled_extend(writer->out, links, 4);
+    add_properties(writer, resource, DETAIL_INDENT);
+    flush(writer);
+}
+
+static const Route *first_route(const PlanResource *resource)
+{
+    gboolean has_route = resource->routes && resource->routes->len > 0;
+    return has_route ? &g_array_index(resource->routes, Route, 0) : NULL;
+}
+
+/* One provider upgrade or config key is one root, however many resources it strikes directly. */
+static char *root_key(const Route *route)
+{
+    const Cause *cause = route->root_cause;
+    if (cause->detail && (cause->kind == CAUSE_PROVIDER || cause->kind == CAUSE_CONFIG))
+        return g_strdup(cause->detail);
+    return g_strdup_printf("%p", (const void *)cause);
+}
+
+static gint nearest_first(gconstpointer left, gconstpointer right)
+{
+    guint a = first_route(*(PlanResource *const *)left)->distance;
+    guint b = first_route(*(PlanResource *const *)right)->distance;
+    return (a > b) - (a < b);
+}
+
+static gboolean is_grouped(const PlanResource *resource)
+{
+    return resource->action == ACTION_REPLACE && first_route(resource);
+}
+
+/* An array of PlanResource for each root cause. */
+static GPtrArray *group_replaces(const Plan *plan)
+{
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_root = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (PlanResource, resource, plan->resources) {
+        if (!is_grouped(resource))
+            continue;
+        g_autofree char *key = root_key(first_route(resource));
+        GPtrArray *group = g_hash_table_lookup(by_root, key);
+        if (!group) {
+            group = g_ptr_array_new();
+            g_ptr_array_add(groups, group);
+            g_hash_table_insert(by_root, g_steal_pointer(&key), group);
+        }
+        g_ptr_array_add(group, resource);
+    }
+    return groups;
+}
+
+static void add_group(Writer *writer, GPtrArray *group)
+{
+    g_ptr_array_sort(group, nearest_first);
+    g_autofree char *heading =
+        g_strdup_printf("Root cause of %u replace%s", group->len, text_plural(group->len));
+    add_heading(writer, heading);
+    g_autoptr(Styled) root = styled_new();
+    explain_root(root, first_route(group->pdata[0]));
+    styled_extend(writer->out, root, 2);
+    styled_line(writer->out, 0);
+    FOR_EACH (const PlanResource, resource, group)
+        add_resource(writer, resource, first_route(resource)->root_cause);
+}
+
+static gboolean is_listed(const Writer *writer, const PlanResource *resource)
+{
+    if (resource->implicit || is_grouped(resource))
+        return FALSE;
+    return resource->action != ACTION_SAME || resource->renamed_from || resource->interrupted ||
+           writer->text->show_sames;
+}
+
+static void add_resources(Writer *writer)
+{
+    g_autoptr(GPtrArray) groups = group_replaces(writer->plan);
+    FOR_EACH (GPtrArray, group, groups)
+        add_group(writer, group);
+
+    const char *heading = groups->len > 0 ? "Other resources" : "Resources";
+    FOR_EACH (const PlanResource, resource, writer->plan->resources) {
+        if (!is_listed(writer, resource))
+            continue;
+        if (heading)
+            add_heading(writer, g_steal_pointer(&heading));
+        add_resource(writer, resource, NULL);
+    }
+}
+
+static const char *step_remark(const PlanStep *step)
+{
+    const PlanResource *resource = step->resource;
+    if (step->no_call)
+        return "state only";
+    if (resource->action == ACTION_UNDETERMINED)
+        return "if the run does not ask for it";
+    if (resource->action != ACTION_REPLACE)
+        return NULL;
+    if (step->op == ACTION_DELETE)
+        return resource->certain ? "the old one" : "the old one, if it is replaced";
+    return resource->certain ? "the new one" : "the new one, if it is replaced";
+}
+
+static void add_steps(Writer *writer)
+{
+    const GPtrArray *steps = writer->plan->steps;
+    if (steps->len == 0)
+        return;
+    add_heading(writer, "Steps");
+    styled_add(writer->out, ROLE_MUTED, "  by wave: those of one wave run at once");
+    guint wave = 0;
+    FOR_EACH (const PlanStep, step, steps) {
+        styled_line(writer->out, 0);
+        if (step->wave != wave)
+            styled_addf(writer->out, ROLE_MUTED, "%3u", step->wave);
+        styled_pad(writer->out, 3);
+        styled_add(writer->out, ROLE_TEXT, "  ");
+        explain_op(writer->out, step->op, step->resource);
+        if (step_remark(step))
+            styled_addf(writer->out, ROLE_MUTED, "  (%s)", step_remark(step));
+        wave = step->wave;
+        if (writer->out->len >= STEPS_AT_ONCE)
+            flush(writer);
+    }
+}
+
+/* Those that name `resource`, or all of them if it is NULL. */
+static void add_hazards(Writer *writer, const PlanResource *resource)
+{
+    const char *heading = "Hazards";
+    FOR_EACH (const Hazard, hazard, writer->plan->hazards) {
+        if (resource && !g_ptr_array_find(hazard->resources, resource, NULL))
+            continue;
+        if (heading)
+            add_heading(writer, g_steal_pointer(&heading));
+        g_autoptr(Styled) lines = styled_new();
+        explain_hazard(lines, hazard);
+        styled_extend(writer->out, lines, 2);
+        flush(writer);
+    }
+}
+
+static void add_title(Writer *writer)
+{
+    static const char *const titles[] = {
+        [COMMAND_UP] = "Plan for",
+        [COMMAND_DESTROY] = "Plan to destroy",
+        [COMMAND_REFRESH] = "Plan to refresh the state of",
+    };
+    const Plan *plan = writer->plan;
+    styled_line(writer->out, 0);
+    styled_addf(writer->out, ROLE_STRONG, "%s %s/%s", titles[plan->command], plan->project,
+                plan->stack);
+    if (!plan->refreshed)
+        styled_add(writer->out, ROLE_MUTED, "  without reading the live state");
+    if (plan->decisions && plan->decisions->len > 0) {
+        g_autofree char *flags = decisions_format(plan->decisions);
+        styled_line(writer->out, 0);
+        styled_add(writer->out, ROLE_MUTED, "Decisions: ");
+        styled_add(writer->out, ROLE_ACCENT, flags);
+    }
+}
+
+static void add_summary(Writer *writer)
+{
+    const Plan *plan = writer->plan;
+    add_heading(writer, plan_has_changes(plan) ? "Summary: " : "No changes: ");
+    explain_summary(writer->out, plan);
+    if (plan->updates_records && plan->steps->len == 0)
+        styled_add(writer->out, ROLE_MUTED, "  (only belay's records will change)");
+}
+
+void plan_text_write(const Plan *plan, const PlanText *text)
+{
+    g_autoptr(Styled) out = styled_new();
+    Writer writer = {plan, text, out};
+    add_title(&writer);
+    add_resources(&writer);
+    if (plan->output_changes && plan->output_changes->len > 0) {
+        add_heading(&writer, "Outputs");
+        add_diff(&writer, plan->output_changes, 2);
+    }
+    add_steps(&writer);
+    add_hazards(&writer, NULL);
+    add_summary(&writer);
+    flush(&writer);
+}
+
+static void add_own_steps(Writer *writer, const PlanResource *resource)
+{
+    const PlanStep *first = resource->delete_step, *second = resource->apply_step;
+    if (!first && !second)
+        return;
+    gboolean swap = first && second && second->id < first->id;
+    const PlanStep *in_order[] = {swap ? second : first, swap ? first : second};
+    g_autoptr(Styled) lines = styled_new();
+    for (guint i = 0; i < G_N_ELEMENTS(in_order); i++) {
+        if (in_order[i])
+            explain_step(lines, writer->plan, in_order[i]);
+    }
+    add_heading(writer, "Steps");
+    styled_extend(writer->out, lines, 2);
+}
+
+void plan_text_why(const Plan *plan, const PlanResource *resource, const PlanText *text)
+{
+    g_autoptr(Styled) out = styled_new();
+    Writer writer = {plan, text, out};
+    styled_line(out, 0);
+    explain_resource(out, resource);
+    explain_source(out, resource->source);
+    styled_line(out, 0);
+
+    g_autoptr(Styled) why = styled_new();
+    explain_why(why, plan, resource);
+    styled_extend(out, why, 2);
+    if (resource->changes) {
+        add_heading(&writer, "Diff");
+        add_diff(&writer, resource->changes, 2);
+    }
+    add_own_steps(&writer, resource);
+    add_hazards(&writer, resource);
+    flush(&writer);
+}
