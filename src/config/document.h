@@ -43,6 +43,8 @@ const Node *node_get(const Node *map, const char *key);
 const Node *node_at(const Node *container, const PathPart *part);
 /* The text of the scalar at `key`, whatever its type; NULL if it is absent, null or no scalar. */
 const char *node_get_text(const Node *map, const char *key);
+/* Where its key starts, or the node itself if it has none. */
+Position node_entry_position(const Node *node);
 Value *node_to_value(const Node *node);
 /* The finite number that `text` spells in decimal, such as 1.10 or 1e3; otherwise NULL. */
 Value *number_parse(const char *text);

@@ -26,11 +26,6 @@ static gsize offset_of(const GString *text, guint line, guint column)
     return at - text->str;
 }
 
-static Position entry_position(const Node *node)
-{
-    return node->key ? node->key_position : node->position;
-}
-
 /* A block scalar's end is marked after the blank lines that follow it. */
 static gsize end_of(const GString *text, const Node *node)
 {
@@ -61,7 +56,7 @@ static void rewrite(GString *text, const Place *place)
 {
     const Node *node = place->node;
     gboolean in_brackets = place->parent && !place->parent->node->bare;
-    Position start = in_brackets ? node->position : entry_position(node);
+    Position start = in_brackets ? node->position : node_entry_position(node);
     g_autoptr(GString) insert = g_string_new(NULL);
     if (in_brackets) {
         g_autofree char *json = value_dump(place->wanted);
@@ -77,7 +72,8 @@ static void append_item(GString *text, const Node *container, const char *key, c
     gsize end = end_of(text, container);
     end += strcspn(text->str + end, "\r\n");
     /* A list's position is its first dash, which may stand level with its key. */
-    guint column = (key ? entry_position(container->items->pdata[0]) : container->position).column;
+    guint column =
+        (key ? node_entry_position(container->items->pdata[0]) : container->position).column;
     g_autoptr(GString) insert = g_string_new(NULL);
     g_string_printf(insert, "\n%*s%s", (int)column - 1, "", key ? "" : "- ");
     append_entry(insert, key, value, key ? column - 1 : column + 1);
@@ -87,7 +83,7 @@ static void append_item(GString *text, const Node *container, const char *key, c
 /* FALSE if the item shares its first line with what holds it. */
 static gboolean remove_lines(GString *text, const Node *item)
 {
-    Position position = entry_position(item);
+    Position position = node_entry_position(item);
     gsize start = offset_of(text, position.line, 1);
     const char *first = text->str + start + strspn(text->str + start, " ");
     if (!item->key && *first == '-')

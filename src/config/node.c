@@ -30,6 +30,11 @@ const char *node_get_text(const Node *map, const char *key)
     return node && node->kind != VALUE_NULL ? node->text : NULL;
 }
 
+Position node_entry_position(const Node *node)
+{
+    return node->key ? node->key_position : node->position;
+}
+
 Value *node_to_value(const Node *node)
 {
     if (!node)

@@ -137,6 +137,11 @@ void stack_config_free(StackConfig *config)
     g_free(config);
 }
 
+const char *stack_config_name(const StackConfig *config)
+{
+    return config->name;
+}
+
 const char *stack_config_salt(const StackConfig *config)
 {
     return node_get_text(root_of(config), SALT_KEY);

@@ -18,6 +18,8 @@ StackConfig *stack_config_load(const Project *project, const char *stack, Diagno
 void stack_config_free(StackConfig *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StackConfig, stack_config_free)
 
+/* The file as messages show it, relative to the project. Interned. */
+const char *stack_config_name(const StackConfig *config);
 /* `encryptionsalt`, or NULL. */
 const char *stack_config_salt(const StackConfig *config);
 /* The text of a plain scalar such as "belay:theme", from the stack or else the project; or NULL. */

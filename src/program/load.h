@@ -1,6 +1,7 @@
 /* Loads the program of a project, by its runtime. */
 #pragma once
 
+#include "config/project.h"
 #include "program/program.h"
 #include "state/vault.h"
 
@@ -8,3 +9,6 @@
  * packages' schemas. NULL if there are errors; all of them are in `diagnostics`. */
 Program *program_load(const char *project_directory, const char *stack, Vault *vault,
                       Packages *packages, Diagnostics *diagnostics);
+/* The same for a project that was found earlier, which is parsed again only if it has changed. */
+Program *program_load_project(const Project *project, const char *stack, Vault *vault,
+                              Packages *packages, Diagnostics *diagnostics);

@@ -17,6 +17,7 @@ typedef struct {
     const char *urn;      /* NULL for an invoke. */
     const Value *id;      /* A string or unknown; NULL for a component or an invoke. */
     const Value *outputs; /* A map, or unknown as a whole. */
+    gboolean pending;     /* In a plan: it is yet to be created or changed. */
 } Answer;
 
 typedef void (*AnswerFunc)(const Answer *answer, gpointer data);

@@ -1,0 +1,113 @@
+#include "program/sources.h"
+
+#include "base/error.h"
+#include "base/value_json.h"
+#include "config/file.h"
+
+#include <string.h>
+
+/* Symbolic links can make a directory endless. */
+#define MAX_DIRECTORY_DEPTH 32
+
+struct SourceFiles {
+    char *directory;
+    GHashTable *digests; /* Interned name to digest. */
+};
+
+SourceFiles *source_files_new(const char *directory)
+{
+    SourceFiles *files = g_new(SourceFiles, 1);
+    files->directory = g_strdup(directory);
+    files->digests = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return files;
+}
+
+void source_files_free(SourceFiles *files)
+{
+    if (!files)
+        return;
+    g_free(files->directory);
+    g_hash_table_unref(files->digests);
+    g_free(files);
+}
+
+void source_files_add(SourceFiles *files, const char *name, const char *digest)
+{
+    /* Names within the project are relative, so that a fingerprint survives a move. */
+    gsize length = strlen(files->directory);
+    if (g_str_has_prefix(name, files->directory) && name[length] == G_DIR_SEPARATOR)
+        name += length + 1;
+    g_hash_table_insert(files->digests, (gpointer)g_intern_string(name), g_strdup(digest));
+}
+
+void source_files_add_content(SourceFiles *files, const char *name, GBytes *content)
+{
+    g_autofree char *digest =
+        content ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, content) : NULL;
+    source_files_add(files, name, digest);
+}
+
+/* A map keeps its keys sorted, so its text does not depend on the order of discovery. */
+static char *digest_of_map(const Value *digests)
+{
+    g_autofree char *text = value_dump(digests);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+}
+
+char *source_files_fingerprint(const SourceFiles *files)
+{
+    g_autoptr(Value) digests = value_new_map();
+    GHashTableIter iterator;
+    gpointer name = NULL;
+    gpointer digest = NULL;
+    g_hash_table_iter_init(&iterator, files->digests);
+    while (g_hash_table_iter_next(&iterator, &name, &digest))
+        value_map_take(digests, name, digest ? value_new_string(digest) : NULL);
+    return digest_of_map(digests);
+}
+
+gboolean source_files_changed(const SourceFiles *files)
+{
+    GHashTableIter iterator;
+    gpointer name = NULL;
+    gpointer digest = NULL;
+    g_hash_table_iter_init(&iterator, files->digests);
+    while (g_hash_table_iter_next(&iterator, &name, &digest)) {
+        g_autofree char *path = g_canonicalize_filename(name, files->directory);
+        g_autofree char *current = path_digest(path, NULL);
+        if (g_strcmp0(current, digest) != 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static char *digest_at(const char *path, guint depth, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        g_autoptr(GBytes) content = file_read(path, error);
+        return content ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, content) : NULL;
+    }
+    if (depth > MAX_DIRECTORY_DEPTH) {
+        fail(error, "%s is more than %d directories deep", path, MAX_DIRECTORY_DEPTH);
+        return NULL;
+    }
+    g_autoptr(GDir) directory = g_dir_open(path, 0, error);
+    if (!directory)
+        return NULL;
+
+    g_autoptr(Value) digests = value_new_map();
+    for (const char *name = NULL; (name = g_dir_read_name(directory));) {
+        g_autofree char *child = g_build_filename(path, name, NULL);
+        g_autofree char *key = g_uri_escape_string(name, NULL, FALSE);
+        g_autofree char *digest = digest_at(child, depth + 1, error);
+        if (!digest)
+            return NULL;
+        value_map_take(digests, key, value_new_string(digest));
+    }
+    return digest_of_map(digests);
+}
+
+char *path_digest(const char *path, GError **error)
+{
+    return digest_at(path, 0, error);
+}

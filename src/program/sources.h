@@ -1,0 +1,21 @@
+/* The files that a program was made from or has read, to tell when a plan is stale. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct SourceFiles SourceFiles;
+
+/* Names are relative to `directory`, or absolute. */
+SourceFiles *source_files_new(const char *directory);
+void source_files_free(SourceFiles *files);
+
+/* Remembers the latest digest of a file or a directory; NULL if it must stay absent. */
+void source_files_add(SourceFiles *files, const char *name, const char *digest);
+/* The same for a file's content, or NULL. */
+void source_files_add_content(SourceFiles *files, const char *name, GBytes *content);
+
+char *source_files_fingerprint(const SourceFiles *files);
+gboolean source_files_changed(const SourceFiles *files);
+
+/* The SHA-256 of a file, or one over the names and contents of all that is in a directory. */
+char *path_digest(const char *path, GError **error);

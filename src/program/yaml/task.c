@@ -1,0 +1,93 @@
+#include "program/yaml/evaluation.h"
+
+#include "base/each.h"
+
+Task *task_new(Evaluation *evaluation, const Symbol *symbol, const char *name)
+{
+    Task *task = g_new0(Task, 1);
+    task->evaluation = evaluation;
+    task->symbol = symbol;
+    task->name = name;
+    g_ptr_array_add(evaluation->tasks, task);
+    evaluation->open++;
+    return task;
+}
+
+void task_free(gpointer data)
+{
+    Task *task = data;
+    g_clear_pointer(&task->waiters, g_ptr_array_unref);
+    g_clear_pointer(&task->expansion_waiters, g_ptr_array_unref);
+    g_clear_pointer(&task->invokes, g_hash_table_unref);
+    g_clear_pointer(&task->instances, g_hash_table_unref);
+    traced_unref(task->result);
+    traced_unref(task->each);
+    value_unref(task->outputs);
+    g_clear_pointer(&task->call, goal_unref);
+    g_free(task);
+}
+
+Task *task_of(const Evaluation *evaluation, const Symbol *symbol)
+{
+    return evaluation->tasks->pdata[symbol->index];
+}
+
+static void block(Task *task, GPtrArray **waiters)
+{
+    if (!*waiters)
+        *waiters = g_ptr_array_new();
+    g_ptr_array_add(*waiters, task);
+    task->blockers++;
+}
+
+static void release(GPtrArray **waiters, gboolean failed)
+{
+    g_autoptr(GPtrArray) released = g_steal_pointer(waiters);
+    FOR_EACH (Task, waiter, released) {
+        waiter->doomed |= failed;
+        if (--waiter->blockers == 0)
+            g_queue_push_tail(&waiter->evaluation->ready, waiter);
+    }
+}
+
+gboolean task_need(Task *task, Task *other)
+{
+    if (other->state == TASK_OPEN)
+        block(task, &other->waiters);
+    task->doomed |= other->state == TASK_FAILED;
+    return other->state == TASK_DONE;
+}
+
+void task_need_expansion(Task *task, Task *other)
+{
+    block(task, &other->expansion_waiters);
+}
+
+void task_expanded(Task *task)
+{
+    release(&task->expansion_waiters, FALSE);
+}
+
+void task_settle(Task *task, Traced *result)
+{
+    task->state = result ? TASK_DONE : TASK_FAILED;
+    task->result = result;
+    task->evaluation->open--;
+    task->evaluation->failed |= !result;
+    release(&task->expansion_waiters, !result);
+    release(&task->waiters, !result);
+}
+
+void task_report(Task *task, Severity severity, const Node *node, const char *format, ...)
+{
+    task->doomed |= severity == SEVERITY_ERROR;
+    /* A node is aligned, so its address plus a severity is a key for the pair. */
+    if (!g_hash_table_add(task->evaluation->reported, (char *)node + severity))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    diagnostics_add(task->evaluation->monitor->diagnostics, severity, node->position, "%s: %s",
+                    task->name, message);
+}

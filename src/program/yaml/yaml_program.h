@@ -1,0 +1,8 @@
+/* Pulumi YAML. The text is compiled once into a Template, which each Evaluation then runs. */
+#pragma once
+
+#include "program/program.h"
+#include "program/setting.h"
+
+/* Takes `setting`. NULL if the program has errors; all of them are in `diagnostics`. */
+Program *yaml_program_new(Setting *setting, Packages *packages, Diagnostics *diagnostics);
