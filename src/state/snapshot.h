@@ -21,11 +21,20 @@ typedef struct {
     GPtrArray *entries;    /* Entry, each after those that it needs. */
     GPtrArray *operations; /* Operation. */
     char *revision;        /* Differs after any change, and between stacks with any content. */
+    Value *extra; /* The fields of an imported deployment that belay does not use; or NULL. */
 } Snapshot;
 
 Snapshot *snapshot_new(void);
 void snapshot_free(Snapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
 
+/* Takes `entry`. */
+void snapshot_take_operation(Snapshot *snapshot, gint64 key, OperationKind kind, Entry *entry);
+
+/* Moves each entry after those that it needs, and otherwise keeps their order. References to
+ * nothing are ignored, as is the one that closes a loop. */
+void snapshot_sort(Snapshot *snapshot);
+
 /* Pulumi's word: "creating" and so on. */
 const char *operation_kind_name(OperationKind kind);
+gboolean operation_kind_parse(const char *name, OperationKind *out_kind);

@@ -28,6 +28,10 @@ const char *store_location(Store *store);
 /* The salt that its secrets use or will use; NULL if there is none yet. */
 const char *store_salt(Store *store);
 
+/* Something that the operator must be told, such as that the state comes from its copy; or NULL.
+ * Each notice is returned once. Ask after store_open() and after store_end_run(). */
+char *store_notice(Store *store);
+
 Snapshot *store_load(Store *store, GError **error);
 /* The same for another stack of this project; an error if there is no such stack. */
 Snapshot *store_load_stack(Store *store, const char *stack, GError **error);
@@ -38,6 +42,8 @@ gboolean store_lock(Store *store, GError **error);
 void store_unlock(Store *store);
 /* Who else holds the lock, or NULL. */
 char *store_lock_holder(Store *store);
+/* Lets another process lock the stack. Once one has, the holder can no longer write. */
+gboolean store_break_lock(Store *store, GError **error);
 
 /* A write that fails makes the next flush fail. An entry with no key gets a new one. */
 void store_put(Store *store, Entry *entry);
@@ -45,6 +51,8 @@ void store_remove(Store *store, const Entry *entry);
 /* Returns the operation's key. */
 gint64 store_open_operation(Store *store, OperationKind kind, const Entry *entry);
 void store_close_operation(Store *store, gint64 key);
+/* Puts `snapshot` in the place of `current`, as store_load() gave it. Its entries get new keys. */
+void store_replace(Store *store, const Snapshot *current, Snapshot *snapshot);
 /* After a failure, the writes since the last good flush are lost, and the store is still usable. */
 gboolean store_flush(Store *store, GError **error);
 
@@ -63,3 +71,10 @@ gboolean store_end_run(Store *store, const char *result, GError **error);
 
 /* How long `op` took of late: on this resource, or else on its type. 0 if it never ran. */
 double store_expected_seconds(Store *store, const char *op, const char *urn, const char *type);
+
+/* Encrypts the state, its history and its copy anew, all or nothing. Needs the lock. From then on
+ * the store uses `vault`, which must outlive it. */
+gboolean store_change_passphrase(Store *store, Vault *vault, const char *salt, GError **error);
+
+/* Removes the stack with its history, from the copy too. Needs the lock, and releases it. */
+gboolean store_delete(Store *store, GError **error);

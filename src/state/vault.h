@@ -17,6 +17,13 @@ void vault_set_passphrase(Vault *vault, const char *passphrase);
 /* Makes sure that the passphrase is at hand, and that it fits `salt` unless that is NULL. */
 gboolean vault_check(Vault *vault, const char *salt, GError **error);
 
+/* Starts deriving the key for `salt` on another thread, if there is a salt and a passphrase. */
+void vault_prepare(Vault *vault, const char *salt);
+
 char *vault_make_salt(Vault *vault, GError **error);
 char *vault_encrypt(Vault *vault, const char *salt, const char *plaintext, GError **error);
 char *vault_decrypt(Vault *vault, const char *salt, const char *ciphertext, GError **error);
+
+/* The same for any bytes, without the text form: a nonce, the ciphertext and its tag. */
+GBytes *vault_seal(Vault *vault, const char *salt, GBytes *plain, GError **error);
+GBytes *vault_unseal(Vault *vault, const char *salt, GBytes *sealed, GError **error);

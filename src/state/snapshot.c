@@ -1,0 +1,125 @@
+#include "state/snapshot.h"
+
+static const char *const operation_names[] = {
+    [OPERATION_CREATING] = "creating",
+    [OPERATION_UPDATING] = "updating",
+    [OPERATION_DELETING] = "deleting",
+    [OPERATION_READING] = "reading",
+};
+
+static void operation_free(gpointer data)
+{
+    Operation *operation = data;
+    entry_unref(operation->entry);
+    g_free(operation);
+}
+
+Snapshot *snapshot_new(void)
+{
+    Snapshot *snapshot = g_new0(Snapshot, 1);
+    snapshot->entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_unref);
+    snapshot->operations = g_ptr_array_new_with_free_func(operation_free);
+    return snapshot;
+}
+
+void snapshot_free(Snapshot *snapshot)
+{
+    g_ptr_array_unref(snapshot->entries);
+    g_ptr_array_unref(snapshot->operations);
+    g_free(snapshot->revision);
+    g_clear_pointer(&snapshot->extra, value_unref);
+    g_free(snapshot);
+}
+
+void snapshot_take_operation(Snapshot *snapshot, gint64 key, OperationKind kind, Entry *entry)
+{
+    Operation operation = {.key = key, .kind = kind, .entry = entry};
+    g_ptr_array_add(snapshot->operations, g_memdup2(&operation, sizeof operation));
+}
+
+const char *operation_kind_name(OperationKind kind)
+{
+    return operation_names[kind];
+}
+
+gboolean operation_kind_parse(const char *name, OperationKind *out_kind)
+{
+    for (guint kind = 0; kind < G_N_ELEMENTS(operation_names); kind++) {
+        if (g_strcmp0(name, operation_names[kind]) == 0) {
+            *out_kind = kind;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* An entry in the depth-first walk of snapshot_sort(). */
+typedef struct Visit Visit;
+struct Visit {
+    Entry *entry;
+    Visit *namesake;  /* The next entry with the same URN. */
+    Visit *caller;    /* Where the walk came from. */
+    GPtrArray *needs; /* The URNs that are still to be followed, last first. */
+    gboolean entered;
+};
+
+/* A reference is a URN, which a superseded entry shares with its replacement. Either may be the
+ * one that is meant, so an entry follows both. */
+static Visit *next_needed(Visit *visit, GHashTable *by_urn)
+{
+    while (visit->needs->len > 0) {
+        guint last = visit->needs->len - 1;
+        Visit *needed = g_hash_table_lookup(by_urn, visit->needs->pdata[last]);
+        while (needed && needed->entered)
+            needed = needed->namesake;
+        if (needed)
+            return needed;
+        g_ptr_array_remove_index(visit->needs, last);
+    }
+    return NULL;
+}
+
+static Visit *enter(Visit *visit, Visit *caller)
+{
+    visit->entered = TRUE;
+    visit->caller = caller;
+    visit->needs = entry_needs(visit->entry);
+    return visit;
+}
+
+static void place_after_needs(Visit *start, GHashTable *by_urn, GPtrArray *placed)
+{
+    Visit *visit = start->entered ? NULL : enter(start, NULL);
+    while (visit) {
+        Visit *needed = next_needed(visit, by_urn);
+        if (needed) {
+            visit = enter(needed, visit);
+            continue;
+        }
+        g_ptr_array_unref(visit->needs);
+        g_ptr_array_add(placed, entry_ref(visit->entry));
+        visit = visit->caller;
+    }
+}
+
+void snapshot_sort(Snapshot *snapshot)
+{
+    g_autoptr(GPtrArray) entries = snapshot->entries;
+    g_autofree Visit *visits = g_new0(Visit, entries->len);
+    g_autoptr(GHashTable) by_urn = g_hash_table_new(NULL, NULL);
+    for (guint i = entries->len; i-- > 0;) {
+        Entry *entry = entries->pdata[i];
+        visits[i] = (Visit){.entry = entry, .namesake = g_hash_table_lookup(by_urn, entry->urn)};
+        g_hash_table_insert(by_urn, (gpointer)entry->urn, &visits[i]);
+    }
+
+    /* A loop is cut where the walk began. One that leads back to a superseded entry is false,
+     * since that last reference means the replacement, so the walk begins at those. */
+    snapshot->entries = g_ptr_array_new_full(entries->len, (GDestroyNotify)entry_unref);
+    for (guint i = 0; i < entries->len; i++) {
+        if (visits[i].entry->superseded)
+            place_after_needs(&visits[i], by_urn, snapshot->entries);
+    }
+    for (guint i = 0; i < entries->len; i++)
+        place_after_needs(&visits[i], by_urn, snapshot->entries);
+}
