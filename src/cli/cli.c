@@ -14,7 +14,10 @@
 #define VERSION "0.1.0"
 
 static const CommandGroup *const groups[] = {
-    &config_commands, &stack_commands, &state_commands, &plugin_commands, NULL,
+    &config_commands,
+    &stack_commands,
+    &state_commands,
+    NULL,
 };
 
 /* What the words of a command line name. */

@@ -5,13 +5,13 @@
 #include "state/store.h"
 
 typedef struct {
-    char *directory;     /* Absolute: the folder that holds Pulumi.yaml. */
-    const char *project; /* Interned, as are the next two. */
-    const char *stack;   /* From -s, or else the selected one, or else "dev". */
-    const char *theme;   /* The stack's `belay:theme`, or NULL. */
-    char *salt;          /* The stack config's, or NULL. */
-    gboolean refresh;    /* Whether plans read the live state unless told otherwise. */
-    gboolean configured; /* The stack has a config file. */
+    char *directory;        /* Absolute: the folder that holds Pulumi.yaml. */
+    char *config_directory; /* Absolute: where the stacks' config files are. */
+    const char *project;    /* Interned, as are the next two. */
+    const char *stack;      /* From -s, or else the selected one, or else "dev". */
+    const char *theme;      /* The stack's `belay:theme`, or NULL. */
+    char *salt;             /* The stack config's, or NULL. */
+    gboolean refresh;       /* Whether plans read the live state unless told otherwise. */
     Vault *vault;
     Store *store; /* Open, and not locked. */
 } Workspace;

@@ -1,0 +1,167 @@
+#include "cli/workspace.h"
+
+#include "base/each.h"
+#include "base/error.h"
+#include "cli/output.h"
+#include "cli/prompt.h"
+#include "config/stack_config.h"
+#include "state/stacks.h"
+
+enum {
+    PASSPHRASE_TRIES = 3,
+};
+
+static gboolean fail_with_diagnostics(const Diagnostics *diagnostics, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    FOR_EACH (const Diagnostic, diagnostic, diagnostics) {
+        g_autofree char *line = diagnostic_format(diagnostic);
+        g_string_append_printf(text, "%s%s", diagnostic_index > 0 ? "\n" : "", line);
+    }
+    return fail(error, "%s", text->str);
+}
+
+/* Falling back to local state would plan to create everything again. The URL is not quoted, since
+ * it may hold credentials. */
+static gboolean refuse_shared_backend(const Arguments *arguments, const Project *project,
+                                      GError **error)
+{
+    const char *variable = g_getenv("PULUMI_BACKEND_URL");
+    const char *asker = NULL;
+    if (arguments->backend)
+        asker = "--backend";
+    else if (variable && *variable)
+        asker = "PULUMI_BACKEND_URL";
+    else if (project->backend_url)
+        asker = "the project's backend.url";
+    return !asker || fail(error,
+                          "%s names a shared backend, and belay does not support those yet; "
+                          "without it, the state is kept in .belay/state.db",
+                          asker);
+}
+
+static gboolean read_config(Workspace *workspace, const Project *project, GError **error)
+{
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(StackConfig) config = stack_config_load(project, workspace->stack, diagnostics);
+    if (!config)
+        return fail_with_diagnostics(diagnostics, error);
+    g_autofree char *path = stack_config_path(project, workspace->stack);
+    workspace->config_directory = g_path_get_dirname(path);
+    workspace->salt = g_strdup(stack_config_salt(config));
+    workspace->theme = g_intern_string(stack_config_text(config, "belay:theme"));
+    return TRUE;
+}
+
+static Project *find_project(const Arguments *arguments, GError **error)
+{
+    const char *start = arguments->directory ? arguments->directory : ".";
+    /* The search goes upwards, so a slip in -C would find some other project. */
+    if (!g_file_test(start, G_FILE_TEST_IS_DIR)) {
+        fail(error, "there is no folder %s", start);
+        return NULL;
+    }
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    Project *project = project_find(start, diagnostics);
+    if (!project)
+        fail_with_diagnostics(diagnostics, error);
+    return project;
+}
+
+Workspace *workspace_open_stack(const Arguments *arguments, const char *stack, GError **error)
+{
+    g_autoptr(Project) project = find_project(arguments, error);
+    if (!project || !refuse_shared_backend(arguments, project, error))
+        return NULL;
+    if (!stack)
+        stack = arguments->stack ? arguments->stack : stack_selected(project->directory);
+
+    g_autoptr(Workspace) workspace = g_new0(Workspace, 1);
+    workspace->directory = g_strdup(project->directory);
+    workspace->project = project->name;
+    workspace->stack = g_intern_string(stack);
+    workspace->refresh = project->refresh;
+    workspace->vault = vault_new();
+    if (!stack_check_name(stack, error) || !read_config(workspace, project, error))
+        return NULL;
+
+    StoreOptions options = {
+        .project_directory = workspace->directory,
+        .project = workspace->project,
+        .stack = workspace->stack,
+        .salt = workspace->salt,
+        .vault = workspace->vault,
+    };
+    workspace->store = store_open(&options, error);
+    return workspace->store ? g_steal_pointer(&workspace) : NULL;
+}
+
+Workspace *workspace_open(const Arguments *arguments, GError **error)
+{
+    return workspace_open_stack(arguments, NULL, error);
+}
+
+void workspace_free(Workspace *workspace)
+{
+    if (!workspace)
+        return;
+    g_clear_pointer(&workspace->store, store_close);
+    g_clear_pointer(&workspace->vault, vault_free);
+    g_free(workspace->salt);
+    g_free(workspace->config_directory);
+    g_free(workspace->directory);
+    g_free(workspace);
+}
+
+gboolean workspace_check_stack(Workspace *workspace, GError **error)
+{
+    return stack_check_exists(workspace->directory, workspace->config_directory, workspace->stack,
+                              error);
+}
+
+static gboolean ask_until_it_fits(Workspace *workspace, const char *salt, GError **error)
+{
+    g_autofree char *question =
+        g_strdup_printf("Passphrase for %s/%s:", workspace->project, workspace->stack);
+    for (guint try = 1;; try++) {
+        g_autofree char *passphrase = prompt_hidden(try == 1 ? question : "That is not it. Again:");
+        if (!passphrase)
+            return fail_with(error, BELAY_ERROR_PASSPHRASE, "no passphrase was given");
+        vault_set_passphrase(workspace->vault, passphrase);
+        if (vault_check(workspace->vault, salt, try == PASSPHRASE_TRIES ? error : NULL))
+            return TRUE;
+        if (try == PASSPHRASE_TRIES)
+            return FALSE;
+    }
+}
+
+gboolean workspace_need_passphrase(Workspace *workspace, GError **error)
+{
+    const char *salt = store_salt(workspace->store);
+    if (vault_has_passphrase(workspace->vault) || !prompt_available())
+        return vault_check(workspace->vault, salt, error);
+    if (salt)
+        return ask_until_it_fits(workspace, salt, error);
+
+    output_notice("%s/%s needs a passphrase, to encrypt its secrets", workspace->project,
+                  workspace->stack);
+    g_autofree char *passphrase = prompt_new_passphrase(error);
+    if (passphrase)
+        vault_set_passphrase(workspace->vault, passphrase);
+    return passphrase != NULL;
+}
+
+gboolean workspace_consent(Workspace *workspace, const Arguments *arguments, const char *what,
+                           GError **error)
+{
+    if (arguments_has(arguments, "yes"))
+        return TRUE;
+    if (!prompt_available())
+        return fail_with(error, BELAY_ERROR_DECIDE,
+                         "%s: this needs approval; run it on a terminal, or pass --yes", what);
+    g_autofree char *question =
+        g_strdup_printf("%s\n  Stack    %s/%s\n  Backend  %s\nType yes to go on:", what,
+                        workspace->project, workspace->stack, store_location(workspace->store));
+    return prompt_yes(question) ||
+           fail_with(error, BELAY_ERROR_DECIDE, "it was not approved, so nothing was changed");
+}
