@@ -53,6 +53,13 @@ static gboolean read_config(Workspace *workspace, const Project *project, GError
     return TRUE;
 }
 
+static void pass_on_notice(Store *store)
+{
+    g_autofree char *notice = store_notice(store);
+    if (notice)
+        output_notice("%s", notice);
+}
+
 static Project *find_project(const Arguments *arguments, GError **error)
 {
     const char *start = arguments->directory ? arguments->directory : ".";
@@ -93,7 +100,10 @@ Workspace *workspace_open_stack(const Arguments *arguments, const char *stack, G
         .vault = workspace->vault,
     };
     workspace->store = store_open(&options, error);
-    return workspace->store ? g_steal_pointer(&workspace) : NULL;
+    if (!workspace->store)
+        return NULL;
+    pass_on_notice(workspace->store);
+    return g_steal_pointer(&workspace);
 }
 
 Workspace *workspace_open(const Arguments *arguments, GError **error)
@@ -105,6 +115,8 @@ void workspace_free(Workspace *workspace)
 {
     if (!workspace)
         return;
+    if (workspace->store)
+        pass_on_notice(workspace->store);
     g_clear_pointer(&workspace->store, store_close);
     g_clear_pointer(&workspace->vault, vault_free);
     g_free(workspace->salt);

@@ -100,7 +100,8 @@ TEST(a_very_long_chain_gives_its_two_ends)
 TEST(a_plan_that_is_read_back_is_written_the_same)
 {
     g_autoptr(Plan) plan = test_plan_cascade();
-    Change *drift = test_change((PlanResource *)test_named(plan, "lb"), "tags", NULL, "null");
+    Change *drift =
+        test_change((PlanResource *)test_named(plan, "lb"), "tags", NULL, "{'b': null}");
     value_assign(&drift->live, test_value("{'a': {'$secret': 'token'}}"));
     drift->drifted = TRUE;
     g_array_append_vals(plan->decisions, &(Decision){.kind = DECISION_REPLACE, .name = "a b"}, 1);
