@@ -53,6 +53,9 @@ static void index_project(StackConfig *config)
         if (config_is_declaration(entry))
             value = node_get(entry, node_get(entry, "value") ? "value" : "default");
         index_value(config, config->project_values, entry->key, value);
+        const Node *secret = node_get(entry, "secret");
+        if (secret && value_bool(secret->scalar))
+            index_value(config, config->declared_secrets, entry->key, entry);
     }
 }
 
@@ -106,6 +109,7 @@ StackConfig *stack_config_load(const Project *project, const char *stack, Diagno
     config->name = g_intern_string(name);
     config->stack_values = g_hash_table_new(NULL, NULL);
     config->project_values = g_hash_table_new(NULL, NULL);
+    config->declared_secrets = g_hash_table_new(NULL, NULL);
     index_project(config);
 
     g_autoptr(GError) error = NULL;
@@ -134,6 +138,7 @@ void stack_config_free(StackConfig *config)
     document_free(config->document);
     g_hash_table_unref(config->stack_values);
     g_hash_table_unref(config->project_values);
+    g_hash_table_unref(config->declared_secrets);
     g_free(config);
 }
 
@@ -215,6 +220,11 @@ const Node *stack_config_node(const StackConfig *config, const char *key)
     return node ? node : g_hash_table_lookup(config->project_values, key);
 }
 
+gboolean stack_config_declares_secret(const StackConfig *config, const char *key)
+{
+    return g_hash_table_contains(config->declared_secrets, stack_config_full_key(config, key));
+}
+
 char *stack_config_decrypt(const StackConfig *config, Vault *vault, const char *ciphertext,
                            GError **error)
 {
@@ -260,8 +270,8 @@ Value *stack_config_value(const StackConfig *config, const char *key, Vault *vau
     const Node *node = stack_config_node(config, key);
     if (!node)
         return NULL;
-    Value *value = decode(config, node, vault, error);
+    g_autoptr(Value) value = decode(config, node, vault, error);
     if (!value)
         g_prefix_error(error, "config %s: ", key);
-    return value;
+    return stack_config_declares_secret(config, key) ? value_to_secret(value) : value_ref(value);
 }

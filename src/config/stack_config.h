@@ -34,6 +34,8 @@ const char *stack_config_full_key(const StackConfig *config, const char *key);
 GPtrArray *stack_config_keys(const StackConfig *config);
 /* Where a key's value is written: in the stack's file, or else in the project's; or NULL. */
 const Node *stack_config_node(const StackConfig *config, const char *key);
+/* Whether the project declares `secret: true` for a key. */
+gboolean stack_config_declares_secret(const StackConfig *config, const char *key);
 /* A key's value, with secrets decrypted and marked. With no vault, each secret is an unknown.
  * NULL with no error if the key has no value. */
 Value *stack_config_value(const StackConfig *config, const char *key, Vault *vault, GError **error);

@@ -14,6 +14,7 @@ struct StackConfig {
     Document *document;
     GHashTable *stack_values; /* Full key to Node. */
     GHashTable *project_values;
+    GHashTable *declared_secrets;
 };
 
 /* Takes `document` as the config's text from now on. */

@@ -6,53 +6,50 @@
 #include "resource/special.h"
 #include "resource/urn.h"
 
-/* What `step` can read from a resource. */
-static Value *readable_outputs(const Task *task, const Value *reference, const PathPart *step)
+/* The reference itself holds these. */
+static gboolean is_identity(const char *key)
 {
-    const Task *resource =
-        g_hash_table_lookup(task->evaluation->resources, reference_urn(reference));
-    gboolean own = g_strcmp0(step->key, "id") == 0 || g_strcmp0(step->key, "urn") == 0;
-    if (own || !resource)
-        return value_ref(reference);
-    /* As in Pulumi: while some outputs are unknown, one that is missing may yet come. */
-    if (step->key && !value_get(resource->outputs, step->key) &&
-        value_has_unknown(resource->outputs))
-        return value_new_unknown();
-    return value_ref(resource->outputs);
+    return g_strcmp0(key, "id") == 0 || g_strcmp0(key, "urn") == 0;
 }
 
-static gboolean check_output(const Task *task, const char *urn, const char *key, GError **error)
+/* The map that `key` is read from. */
+static Value *outputs_for(const Task *resource, const Value *reference, const char *key,
+                          GError **error)
 {
-    const Task *resource = g_hash_table_lookup(task->evaluation->resources, urn);
-    if (!key || g_str_equal(key, "id") || g_str_equal(key, "urn"))
-        return TRUE;
-    if (!resource)
-        return fail(error, "%s is of another stack, so only its id and urn can be read",
-                    urn_name(urn));
-    const char *const *outputs = resource->symbol->resource.member->outputs;
-    if (value_get(resource->outputs, key) || g_strv_contains(outputs, key))
-        return TRUE;
-    g_autofree char *suggestion = text_suggest(key, outputs);
-    return fail(error, "%s has no output \"%s\"%s", urn_name(urn), key, suggestion);
+    if (!key || is_identity(key))
+        return value_ref(reference);
+    if (value_get(resource->outputs, key))
+        return value_ref(resource->outputs);
+
+    const char *const *declared = resource->symbol->resource.member->outputs;
+    if (!g_strv_contains(declared, key)) {
+        g_autofree char *suggestion = text_suggest(key, declared);
+        fail(error, "%s has no output \"%s\"%s", resource->name, key, suggestion);
+        return NULL;
+    }
+    /* As in Pulumi: while some outputs are unknown, one that is missing may yet come. */
+    return value_has_unknown(resource->outputs) ? value_new_unknown()
+                                                : value_ref(resource->outputs);
 }
 
 static Traced *read_item(const Task *task, const Traced *from, const PathPart *step, GError **error)
 {
     const char *urn = reference_urn(from->value);
-    if (!urn)
-        return traced_item(from, step, error);
-    if (!check_output(task, urn, step->key, error))
+    const Task *resource = g_hash_table_lookup(task->evaluation->resources, urn);
+    if (urn && !resource && !is_identity(step->key)) {
+        fail(error, "%s is of another stack, so only its id and urn can be read", urn_name(urn));
         return NULL;
-
-    g_autoptr(Value) outputs = readable_outputs(task, from->value, step);
-    if (value_is_secret(from->value))
-        value_assign(&outputs, value_to_secret(outputs));
-    if (!g_hash_table_contains(task->evaluation->resources, urn))
+    }
+    if (!resource)
         return traced_item(from, step, error);
-    g_autoptr(Traced) resource =
-        traced_new_verbatim(value_ref(outputs), &(Source){.urn = urn}, NULL);
-    traced_add_sources(resource, from->sources, urn);
-    return traced_item(resource, step, error);
+
+    g_autoptr(Value) outputs = outputs_for(resource, from->value, step->key, error);
+    if (!outputs)
+        return NULL;
+    Value *marked = value_is_secret(from->value) ? value_to_masked(outputs) : value_ref(outputs);
+    g_autoptr(Traced) traced = traced_new_verbatim(marked, &(Source){.urn = urn}, NULL);
+    traced_add_sources(traced, from->sources, urn);
+    return traced_item(traced, step, error);
 }
 
 static void refuse_instance(Task *task, const Expr *expr, const Task *group, const char *key)
@@ -125,16 +122,17 @@ Traced *evaluate_select(Task *task, const Expr *expr)
         return NULL;
 
     /* A secret key must not end up in the path of a source. */
-    g_autoptr(Traced) whole = value_is_secret(index->value)
-                                  ? traced_derive(value_to_secret(collection->value), collection)
-                                  : traced_ref(collection);
+    gboolean secret = value_is_secret(index->value);
+    g_autoptr(Traced) whole =
+        secret ? traced_derive(value_ref(collection->value), collection) : traced_ref(collection);
     g_autoptr(GError) error = NULL;
     g_autoptr(Traced) item = select_item(task, whole, index->value, &error);
     if (!item) {
         task_report(task, SEVERITY_ERROR, expr->node, "%s", error->message);
         return NULL;
     }
-    Traced *selected = traced_copy(item);
+    Traced *selected =
+        secret ? traced_derive(value_to_secret(item->value), item) : traced_copy(item);
     traced_absorb(selected, index);
     return selected;
 }

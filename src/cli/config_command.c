@@ -1,0 +1,353 @@
+/* belay config: a stack's settings, in Pulumi.<stack>.yaml. */
+#include "cli/command.h"
+
+#include "base/each.h"
+#include "base/error.h"
+#include "base/secrets.h"
+#include "base/text.h"
+#include "base/value_json.h"
+#include "cli/output.h"
+#include "cli/prompt.h"
+#include "cli/workspace.h"
+#include "config/stack_config.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define MAX_VALUE_MEBIBYTES 16
+
+/* The config that a command works on, and the key that it names, if any. */
+typedef struct {
+    const Arguments *arguments;
+    Workspace *workspace;
+    StackConfig *config;
+    const char *key;
+    Path *inner; /* With --path, the way into the key's value. */
+} Subject;
+
+static void subject_clear(Subject *subject)
+{
+    g_clear_pointer(&subject->config, stack_config_free);
+    g_clear_pointer(&subject->workspace, workspace_free);
+    g_free(subject->inner);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
+
+static gboolean read_key(Subject *subject, const char *word, GError **error)
+{
+    subject->key = word;
+    if (arguments_has(subject->arguments, "path")) {
+        Path *path = subject->inner = path_parse(word, error);
+        if (!path)
+            return FALSE;
+        subject->key = path->parts[0].key;
+        memmove(path->parts, path->parts + 1, --path->length * sizeof(PathPart));
+    }
+    if (subject->key && g_utf8_validate(word, -1, NULL) &&
+        g_regex_match_simple("^[^:]+(:[^:]+)?$", subject->key, 0, 0))
+        return TRUE;
+    return fail_with(error, BELAY_ERROR_USAGE, "a config key is NAME or NAMESPACE:NAME");
+}
+
+static gboolean subject_open(Subject *subject, const Arguments *arguments, GError **error)
+{
+    subject->arguments = arguments;
+    if (arguments->count > 0 && !read_key(subject, arguments->words[0], error))
+        return FALSE;
+    subject->workspace = workspace_open(arguments, error);
+    if (!subject->workspace || !workspace_check_stack(subject->workspace, error))
+        return FALSE;
+
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(Project) project = project_find(subject->workspace->directory, diagnostics);
+    if (project)
+        subject->config = stack_config_load(project, subject->workspace->stack, diagnostics);
+    output_diagnostics(diagnostics);
+    return subject->config || fail(error, "cannot read the config");
+}
+
+static const Value *narrow(const Subject *subject, const Value *whole)
+{
+    return subject->inner ? path_get(whole, subject->inner) : whole;
+}
+
+/* The value of `key`. Asks for the passphrase only if the part that is wanted needs it. */
+static Value *reveal(const Subject *subject, const char *key, GError **error)
+{
+    g_autoptr(Value) whole = stack_config_value(subject->config, key, NULL, NULL);
+    if (value_has_unknown(narrow(subject, whole))) {
+        if (!workspace_need_passphrase(subject->workspace, error))
+            return NULL;
+        value_assign(&whole,
+                     stack_config_value(subject->config, key, subject->workspace->vault, error));
+        if (!whole)
+            return NULL;
+    }
+    if (!narrow(subject, whole))
+        fail(error, "the stack %s has no config %s", subject->workspace->stack,
+             subject->arguments->words[0]);
+    return value_ref(narrow(subject, whole));
+}
+
+static char *value_text(const Value *value)
+{
+    char *text = value_scalar_text(value);
+    return text ? text : value_dump(value);
+}
+
+/* As `pulumi config --json` prints a value. */
+static json_t *entry_json(const Value *value, gboolean shown)
+{
+    json_t *entry = json_pack("{sb}", "secret", value_has_secret(value));
+    if (!shown)
+        return entry;
+    g_autofree char *text = value_text(value);
+    json_object_set_new(entry, "value", json_string(text));
+    if (value_kind(value) == VALUE_LIST || value_kind(value) == VALUE_MAP)
+        json_object_set_new(entry, "objectValue", value_to_json(value, NULL, NULL, NULL));
+    return entry;
+}
+
+/* A pipe gets the exact text. Secrets are not masked, since they were asked for. */
+static void print_revealed(const char *text)
+{
+    g_autofree char *printable = isatty(STDOUT_FILENO) ? text_printable(text) : NULL;
+    puts(printable ? printable : text);
+}
+
+static gboolean get_run(const Arguments *arguments, GError **error)
+{
+    g_auto(Subject) subject = {0};
+    g_autoptr(Value) value =
+        subject_open(&subject, arguments, error) ? reveal(&subject, subject.key, error) : NULL;
+    if (!value)
+        return FALSE;
+    if (arguments_has(arguments, "json")) {
+        g_autoptr(json_t) json = entry_json(value, TRUE);
+        output_json(json);
+    } else {
+        g_autofree char *text = value_text(value);
+        print_revealed(text);
+    }
+    return TRUE;
+}
+
+static Value *mask_secret(const Value *value, G_GNUC_UNUSED gpointer data)
+{
+    return value_is_secret(value) ? value_new_string(SECRET_MASK) : NULL;
+}
+
+static void print_table(const Value *values, gboolean show_secrets)
+{
+    int width = 0;
+    for (guint i = 0; i < value_count(values); i++)
+        width = MAX(width, (int)strlen(value_key_at(values, i)));
+    for (guint i = 0; i < value_count(values); i++) {
+        const Value *value = value_at(values, i);
+        g_autoptr(Value) masked = value_rewrite(value, mask_secret, NULL);
+        g_autofree char *text = value_text(show_secrets ? value : masked);
+        g_autofree char *line = g_strdup_printf("%-*s  %s", width, value_key_at(values, i), text);
+        g_autofree char *printable = text_printable(line);
+        puts(printable);
+    }
+}
+
+static void print_json(const Value *values, gboolean show_secrets)
+{
+    g_autoptr(json_t) json = json_object();
+    for (guint i = 0; i < value_count(values); i++) {
+        const Value *value = value_at(values, i);
+        json_object_set_new(json, value_key_at(values, i),
+                            entry_json(value, show_secrets || !value_has_secret(value)));
+    }
+    output_json(json);
+}
+
+static gboolean list_run(const Arguments *arguments, GError **error)
+{
+    g_auto(Subject) subject = {0};
+    if (!subject_open(&subject, arguments, error))
+        return FALSE;
+    gboolean show_secrets = arguments_has(arguments, "show-secrets");
+    g_autoptr(GPtrArray) keys = stack_config_keys(subject.config);
+    g_autoptr(Value) values = value_new_map();
+    FOR_EACH (const char, key, keys) {
+        Value *value = show_secrets ? reveal(&subject, key, error)
+                                    : stack_config_value(subject.config, key, NULL, error);
+        if (!value)
+            return FALSE;
+        value_map_take(values, key, value);
+    }
+
+    if (arguments_has(arguments, "json"))
+        print_json(values, show_secrets);
+    else if (keys->len > 0)
+        print_table(values, show_secrets);
+    else
+        output_notice("the stack %s has no config", subject.workspace->stack);
+    return TRUE;
+}
+
+/* All of standard input, without its last line end. */
+static char *read_input(GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    char buffer[BUFSIZ];
+    while (!feof(stdin) && !ferror(stdin) && text->len <= MAX_VALUE_MEBIBYTES << 20)
+        g_string_append_len(text, buffer, (gssize)fread(buffer, 1, sizeof buffer, stdin));
+    if (text->len == 0) {
+        fail_with(error, BELAY_ERROR_USAGE, "give a value after the key, or on standard input");
+        return NULL;
+    }
+    if (!feof(stdin) || strlen(text->str) != text->len) {
+        fail(error, "the value must be text of at most %d MiB", MAX_VALUE_MEBIBYTES);
+        return NULL;
+    }
+    gsize line_end = g_str_has_suffix(text->str, "\r\n") ? 2 : g_str_has_suffix(text->str, "\n");
+    return g_strndup(text->str, text->len - line_end);
+}
+
+static char *read_value_text(const Arguments *arguments, gboolean secret, GError **error)
+{
+    if (arguments->count > 1)
+        return g_strdup(arguments->words[1]);
+    if (!prompt_available())
+        return read_input(error);
+    char *text = secret ? prompt_hidden("Value:") : prompt_line("Value:");
+    if (!text)
+        fail(error, "no value was given");
+    return text;
+}
+
+/* As in Pulumi, only a plain value within a structure is typed. */
+static Value *make_value(const Subject *subject, const char *text, gboolean secret)
+{
+    if (!secret && subject->inner && subject->inner->length > 0) {
+        g_autoptr(Value) typed = value_parse(text, NULL);
+        g_autofree char *canonical = value_scalar_text(typed);
+        if (g_strcmp0(canonical, text) == 0 &&
+            (value_is_int(typed) || value_kind(typed) == VALUE_BOOL))
+            return g_steal_pointer(&typed);
+    }
+    g_autoptr(Value) string = value_new_string(text);
+    return secret ? value_to_secret(string) : g_steal_pointer(&string);
+}
+
+/* A forgotten --secret must not put a password in the file. */
+static gboolean wants_secret(const Subject *subject)
+{
+    if (arguments_has(subject->arguments, "plaintext"))
+        return FALSE;
+    g_autoptr(Value) old = stack_config_value(subject->config, subject->key, NULL, NULL);
+    return arguments_has(subject->arguments, "secret") || value_is_secret(narrow(subject, old)) ||
+           stack_config_declares_secret(subject->config, subject->key);
+}
+
+/* One salt for state and config means one passphrase, and one slow key derivation. */
+static gboolean prepare_encryption(Subject *subject, GError **error)
+{
+    Workspace *workspace = subject->workspace;
+    if (!workspace_need_passphrase(workspace, error))
+        return FALSE;
+    if (stack_config_salt(subject->config))
+        return TRUE;
+    const char *state_salt = store_salt(workspace->store);
+    g_autofree char *salt =
+        state_salt ? g_strdup(state_salt) : vault_make_salt(workspace->vault, error);
+    return salt && stack_config_set_salt(subject->config, salt, error);
+}
+
+static gboolean set_run(const Arguments *arguments, GError **error)
+{
+    if (arguments_has(arguments, "secret") && arguments_has(arguments, "plaintext"))
+        return fail_with(error, BELAY_ERROR_USAGE, "choose one of --secret and --plaintext");
+    g_auto(Subject) subject = {0};
+    if (!subject_open(&subject, arguments, error))
+        return FALSE;
+    gboolean secret = wants_secret(&subject);
+    g_autofree char *text = read_value_text(arguments, secret, error);
+    if (!text)
+        return FALSE;
+    if (!g_utf8_validate(text, -1, NULL))
+        return fail(error, "the value is not UTF-8 text; keep binary data in base64");
+
+    g_autoptr(Value) value = make_value(&subject, text, secret);
+    return (!secret || prepare_encryption(&subject, error)) &&
+           stack_config_set(subject.config, subject.key, subject.inner, value,
+                            subject.workspace->vault, error) &&
+           stack_config_save(subject.config, error);
+}
+
+static gboolean remove_run(const Arguments *arguments, GError **error)
+{
+    g_auto(Subject) subject = {0};
+    if (!subject_open(&subject, arguments, error))
+        return FALSE;
+    if (stack_config_remove(subject.config, subject.key, subject.inner, error))
+        return stack_config_save(subject.config, error);
+    g_prefix_error(error, "cannot remove %s: ", arguments->words[0]);
+    return FALSE;
+}
+
+static const Flag path_flags[] = {
+    {"path", 0, FLAG_SWITCH, NULL,
+     "KEY is a path into a map or a list, such as tags.team or zones[0]"},
+    {0},
+};
+
+static const Flag json_flags[] = {{"json", 'j', FLAG_SWITCH, NULL, "Print JSON"}, {0}};
+
+static const Flag list_flags[] = {
+    {"show-secrets", 0, FLAG_SWITCH, NULL, "Decrypt and show secrets"}, {0}};
+
+static const Flag set_flags[] = {
+    {"secret", 0, FLAG_SWITCH, NULL, "Encrypt the value"},
+    {"plaintext", 0, FLAG_SWITCH, NULL, "Store it in clear, though the key is a secret"},
+    {0},
+};
+
+static const Subcommand commands[] = {
+    {.name = "ls",
+     .summary = "List the keys and their values (the default)",
+     .examples = "belay config\nbelay config --json --show-secrets",
+     .flags = list_flags,
+     .shared_flags = json_flags,
+     .run = list_run},
+    {.name = "set",
+     .synopsis = "KEY [VALUE]",
+     .min_words = 1,
+     .max_words = 2,
+     .summary = "Set a key; with no VALUE, read standard input or ask",
+     .examples = "belay config set tf-aws:region eu-west-1\n"
+                 "belay config set --secret dbPassword\n"
+                 "belay config set --path tags.team payments",
+     .flags = set_flags,
+     .shared_flags = path_flags,
+     .run = set_run},
+    {.name = "get",
+     .synopsis = "KEY",
+     .min_words = 1,
+     .max_words = 1,
+     .summary = "Print a key's value, decrypted if it is secret",
+     .examples = "belay config get cidr\nbelay config get --path 'zones[0]'",
+     .flags = json_flags,
+     .shared_flags = path_flags,
+     .run = get_run},
+    {.name = "rm",
+     .synopsis = "KEY",
+     .min_words = 1,
+     .max_words = 1,
+     .summary = "Remove a key",
+     .examples = "belay config rm cidr\nbelay config rm --path tags.team",
+     .shared_flags = path_flags,
+     .run = remove_run},
+    {0},
+};
+
+const CommandGroup config_commands = {
+    .name = "config",
+    .summary = "Read and change a stack's config",
+    .commands = commands,
+    .fallback = "ls",
+};
