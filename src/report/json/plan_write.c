@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/path.h"
+#include "report/diff/conceal.h"
 #include "report/json/masked.h"
 #include "report/json/words.h"
 
@@ -286,15 +287,20 @@ static void write_item(Writer *writer, json_t *item)
     json_decref(item);
 }
 
+static gboolean hides_values(const Change *change)
+{
+    g_autoptr(Value) stored = conceal_copies(change->stored);
+    g_autoptr(Value) live = change->drifted ? conceal_copies(change->live) : NULL;
+    return change->hidden || value_has_secret(stored) || value_has_secret(live);
+}
+
 /* A value that a diff hides, for the sake of its other side, must not show here instead. */
 static json_t *whole_value_json(const PlanResource *resource, const Value *value)
 {
     json_t *json = masked_value(value);
     FOR_EACH (const Change, change, resource->changes) {
         const char *key = path_root(change->path);
-        gboolean hides = change->hidden || value_has_secret(change->stored) ||
-                         value_has_secret(change->live) || value_has_secret(change->desired);
-        if (hides && key && json_object_get(json, key))
+        if (key && json_object_get(json, key) && hides_values(change))
             put(json, key, masked_secret());
     }
     return json;
