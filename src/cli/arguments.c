@@ -108,7 +108,8 @@ static gboolean on_flag(const char *spelling, const char *value, gpointer data, 
     if (flag->kind == FLAG_DECISION)
         return add_decision(parse->arguments, flag, value, error);
     if (flag->kind == FLAG_SWITCH && !g_str_equal(value, "true") && !g_str_equal(value, "false"))
-        return fail(error, "--%s is true or false, not \"%s\"", flag->name, value);
+        return fail_with(error, BELAY_ERROR_USAGE, "--%s is true or false, not \"%s\"", flag->name,
+                         value);
     g_hash_table_insert(parse->arguments->flags, (gpointer)flag->name, g_strdup(value));
     return TRUE;
 }
@@ -122,7 +123,7 @@ static gboolean fail_unknown_flag(const GPtrArray *flags, const char *spelling, 
     }
     g_auto(GStrv) names = g_strv_builder_end(builder);
     g_autofree char *suggestion = text_suggest(spelling, (const char *const *)names);
-    return fail(error, "unknown flag %s%s", spelling, suggestion);
+    return fail_with(error, BELAY_ERROR_USAGE, "unknown flag %s%s", spelling, suggestion);
 }
 
 /* The word at `*index`, with a flag as "--name=value". Moves past a value in the next word. */
@@ -143,7 +144,7 @@ static char *spell_word(const GPtrArray *flags, const GPtrArray *line, guint *in
     else if (flag->kind != FLAG_SWITCH)
         value = each_at(line, ++*index);
     if (!value) {
-        fail(error, "%s needs a value: %s", word, flag->value_name);
+        fail_with(error, BELAY_ERROR_USAGE, "%s needs a value: %s", word, flag->value_name);
         return NULL;
     }
     return g_strdup_printf("--%s=%s", flag->name, value);
@@ -192,11 +193,10 @@ gboolean arguments_parse(Arguments *arguments, const Subcommand *command, const 
     arguments->flags = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 
     g_autoptr(GPtrArray) flags = command_flags(command);
-    g_autoptr(GError) cause = NULL;
     guint end = 0;
-    g_auto(GStrv) words = spell_out(flags, line, &end, &cause);
-    if (!words || !parse_flags(&(Parse){arguments, flags}, &words, &cause))
-        return fail_with(error, BELAY_ERROR_USAGE, "%s", cause->message);
+    g_auto(GStrv) words = spell_out(flags, line, &end, error);
+    if (!words || !parse_flags(&(Parse){arguments, flags}, &words, error))
+        return FALSE;
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)words + 1);
