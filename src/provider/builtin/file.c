@@ -74,6 +74,15 @@ static Value *scanned_content(const Scan *scan)
     return summary;
 }
 
+/* A mode that shuts out the owner must not stop the plan that would repair it. */
+static gboolean assume_unchanged(const Job *job, Object *object)
+{
+    g_autofree char *shown = tree_show(job);
+    job_warn(job, "%s may not be read, so its content was not checked", shown);
+    value_map_take(object->outputs, "sha256", predict_sha256(job));
+    return TRUE;
+}
+
 static gboolean read_file(const Job *job, Object *object, GError **error)
 {
     if (!tree_read(job, S_IFREG, object, error))
@@ -82,6 +91,8 @@ static gboolean read_file(const Job *job, Object *object, GError **error)
         return TRUE;
     g_autofree char *path = tree_locate(job->site, object->inputs);
     int fd = open(path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    if (fd < 0 && errno == EACCES && !job_imports(job))
+        return assume_unchanged(job, object);
     if (fd < 0)
         return tree_fail(job, "read", error);
 
