@@ -1,0 +1,110 @@
+#include "tests/unit/program/rig.h"
+
+TEST(instances_are_named_by_key)
+{
+    g_autoptr(Rig) rig =
+        rig_new("resources:\n"
+                "  m: {type: toy_box, forEach: {a: 1, b: '${new.arn}'}, properties: {size: "
+                "'${each.value}'}}\n"
+                "  l: {type: toy_box, forEach: [x, y.z], properties: {label: "
+                "'${each.key}=${each.value}'}}\n"
+                "  o: {type: toy_box, forEach: [{n: p, s: 5}], key: '${each.value.n}',\n"
+                "      properties: {label: '${each.key}', size: '${each.value.s}'}}\n"
+                "  none: {type: toy_box, forEach: []}\n"
+                "  new: {type: toy_box}\n"
+                "outputs: {one: '${l[\"y.z\"].arn}', count: {fn::length: '${m}'}, none: '${none}'}",
+                NULL);
+    rig_run(rig);
+    assert_value(rig_goal(rig, "m[a]")->inputs, "{'size': 1}");
+    assert_value(rig_goal(rig, "m[b]")->inputs, "{'size': '?'}");
+    assert_value(rig_goal(rig, "l[x]")->inputs, "{'label': 'x=x'}");
+    assert_value(rig_goal(rig, "o[p]")->inputs, "{'label': 'p', 'size': 5}");
+    assert_value(rig->outputs, "{'one': 'arn:l[y.z]', 'count': 2, 'none': {}}");
+    assert_string_equal(rig_names(rig, rig_goal(rig, "m[a]")->dependencies), "");
+    assert_string_equal(rig_origin(rig, "m[b]", "size"), "4: new.arn");
+}
+
+TEST(each_instance_depends_on_its_own_counterpart)
+{
+    g_autoptr(Rig) rig = rig_new(
+        "resources:\n"
+        "  box: {type: toy_box, forEach: '${sizes}', properties: {size: '${each.value}'}}\n"
+        "  lid: {type: toy_lid, forEach: '${box}', properties: {box: '${each.value.arn}'}}\n"
+        "  tag: {type: toy_lid, forEach: [b], properties: {box: {fn::select: ['${each.key}', "
+        "'${box}']}}}\n"
+        "  all: {type: toy_box, options: {dependsOn: ['${lid}']}}\n",
+        "config:\n  sizes:\n    a: 1\n    b: 2\n");
+    rig_run(rig);
+    assert_string_equal(rig_origin(rig, "box[b]", "size"), "4: sizes.b=2@Pulumi.dev.yaml:4");
+    assert_string_equal(rig_origin(rig, "lid[b]", "box"), "5: box[b].arn");
+    assert_string_equal(rig_names(rig, rig_goal(rig, "lid[b]")->dependencies), "box[b]");
+    assert_string_equal(rig_names(rig, rig_goal(rig, "tag[b]")->dependencies), "box[b]");
+    assert_string_equal(rig_names(rig, rig_goal(rig, "all")->dependencies), "lid[a],lid[b]");
+}
+
+TEST(a_reference_to_one_instance_waits_for_no_other)
+{
+    g_autoptr(Rig) rig = rig_new("resources:\n"
+                                 "  lid: {type: toy_lid, properties: {box: '${box[\"b\"].arn}'}}\n"
+                                 "  box: {type: toy_box, forEach: [a, b]}\n",
+                                 NULL);
+    rig_start(rig);
+    assert_null(rig_goal(rig, "lid"));
+    rig_answer(rig, "box[b]");
+    assert_value(rig_goal(rig, "lid")->inputs, "{'box': 'arn:box[b]'}");
+}
+
+TEST(each_instance_invokes_for_itself_once)
+{
+    g_autoptr(Rig) rig = rig_new("resources:\n"
+                                 "  box:\n"
+                                 "    type: toy_box\n"
+                                 "    forEach: [a, b]\n"
+                                 "    properties:\n"
+                                 "      label:\n"
+                                 "        fn::invoke:\n"
+                                 "          function: toy_find\n"
+                                 "          arguments: {query: '${each.key}'}\n"
+                                 "          return: found\n",
+                                 NULL);
+    rig_run(rig);
+    assert_value(rig_goal(rig, "box[b]")->inputs, "{'label': 'b'}");
+    assert_string_equal(rig->invocations->str, "tf-toy:index:toy_find()tf-toy:index:toy_find()");
+}
+
+TEST(keys_must_be_known_plain_and_distinct)
+{
+    static const char *const cases[][2] = {
+        {"'${new.arn}'", "must be known before anything runs"},
+        {"['${new.arn}']", "must be known before anything runs"},
+        {"[fn::secret: a]", "cannot be secret"},
+        {"{fn::secret: {a: 1}}", "cannot be secret"},
+        {"[a, a]", "\"a\" occurs twice"},
+        {"[{n: 1}]", "needs a key"},
+        {"3", "must be a map or a list"},
+        {"[other]", "has no instance \"a\""},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *program = g_strdup_printf("outputs: {a: '${box.a.id}'}\n"
+                                                   "resources:\n"
+                                                   "  new: {type: toy_box}\n"
+                                                   "  box: {type: toy_box, forEach: %s}",
+                                                   cases[i][0]);
+        g_autoptr(Rig) rig = rig_new(program, NULL);
+        rig_run(rig);
+        assert_false(rig->complete);
+        assert_contains(rig_diagnostics(rig), cases[i][1]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(instances_are_named_by_key),
+        cmocka_unit_test(each_instance_depends_on_its_own_counterpart),
+        cmocka_unit_test(a_reference_to_one_instance_waits_for_no_other),
+        cmocka_unit_test(each_instance_invokes_for_itself_once),
+        cmocka_unit_test(keys_must_be_known_plain_and_distinct),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

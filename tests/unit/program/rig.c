@@ -1,0 +1,235 @@
+#include "tests/unit/program/rig.h"
+
+#include "base/each.h"
+#include "base/error.h"
+#include "base/value_json.h"
+#include "resource/urn.h"
+
+#define NAMES(...) ((const char *const[]){__VA_ARGS__})
+
+static const Member members[] = {
+    {"tf-toy:index:toy_box", NAMES("size", "label", "tags", "peer", NULL), NAMES(NULL),
+     NAMES("size", "label", "tags", "peer", "arn", NULL)},
+    {"tf-toy:index:toy_lid", NAMES("box", NULL), NAMES("box", NULL), NAMES("box", "arn", NULL)},
+    {"tf-toy:index:toy_find", NAMES("query", NULL), NAMES(NULL), NAMES("query", "found", NULL)},
+    {"pulumi:providers:tf-toy", NAMES("region", "token", NULL), NAMES(NULL), NAMES("region", NULL)},
+};
+
+static const Member *toy_describe(G_GNUC_UNUSED Package *package, MemberKind kind,
+                                  const char *token, GError **error)
+{
+    if (kind == MEMBER_PROVIDER)
+        token = "pulumi:providers:tf-toy";
+    for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
+        if (g_str_equal(members[i].token, token))
+            return &members[i];
+    fail(error, "unknown type %s", token);
+    return NULL;
+}
+
+static void toy_free(Package *package)
+{
+    g_free(package);
+}
+
+static const PackageClass toy_class = {.describe = toy_describe, .free = toy_free};
+
+typedef struct {
+    const char *name;
+    const char *urn;
+    Value *id, *outputs;
+    AnswerFunc on_answer;
+    gpointer data;
+} Request;
+
+static void request_free(gpointer data)
+{
+    Request *request = data;
+    value_unref(request->id);
+    value_unref(request->outputs);
+    g_free(request);
+}
+
+static void register_resource(Monitor *monitor, Goal *goal, AnswerFunc on_answer, gpointer data)
+{
+    Rig *rig = (Rig *)monitor;
+    assert_true(g_hash_table_insert(rig->goals, (gpointer)goal->name, goal));
+    g_autofree char *id = g_strconcat(goal->name, "-id", NULL);
+    g_autofree char *arn = g_strconcat("arn:", goal->name, NULL);
+    gboolean is_new = g_str_has_prefix(goal->name, "new");
+    Request request = {goal->name,
+                       urn_make("dev", "test", goal->parent, goal->type, goal->name),
+                       is_new ? value_new_unknown() : value_new_string(id),
+                       value_copy(goal->inputs),
+                       on_answer,
+                       data};
+    value_map_take(request.outputs, "arn", is_new ? value_new_unknown() : value_new_string(arn));
+    if (g_str_has_suffix(goal->type, "StackReference"))
+        value_map_take(request.outputs, "outputs", test_value("{'url': 'https://x'}"));
+    g_queue_push_tail(&rig->requests, g_memdup2(&request, sizeof request));
+}
+
+static void invoke(Monitor *monitor, const Invocation *invocation, AnswerFunc on_answer,
+                   gpointer data)
+{
+    Rig *rig = (Rig *)monitor;
+    g_string_append_printf(rig->invocations, "%s(%s)", invocation->token,
+                           rig_names(rig, invocation->dependencies));
+    Request request = {"", .outputs = value_new_map(), .on_answer = on_answer, .data = data};
+    value_map_take(request.outputs, "found", value_ref(value_get(invocation->arguments, "query")));
+    g_queue_push_tail(&rig->requests, g_memdup2(&request, sizeof request));
+}
+
+static void register_outputs(Monitor *monitor, const char *urn, const Value *outputs)
+{
+    assert_null(urn);
+    value_assign(&((Rig *)monitor)->outputs, value_ref(outputs));
+}
+
+static void finish(Monitor *monitor, gboolean complete)
+{
+    Rig *rig = (Rig *)monitor;
+    assert_false(rig->finished);
+    assert_true(g_queue_is_empty(&rig->requests));
+    rig->finished = TRUE;
+    rig->complete = complete;
+}
+
+static const MonitorClass monitor_class = {register_resource, invoke, register_outputs, finish};
+
+Rig *rig_new(const char *program, const char *stack_config)
+{
+    Rig *rig = g_new0(Rig, 1);
+    rig->monitor = (Monitor){&monitor_class, diagnostics_new()};
+    rig->scratch = scratch_new();
+    rig->vault = vault_new();
+    rig->goals = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)goal_unref);
+    rig->invocations = g_string_new(NULL);
+    rig->packages = packages_new(rig->scratch);
+    Package toy = {&toy_class, {.name = g_intern_string("tf-toy")}};
+    packages_add(rig->packages, g_memdup2(&toy, sizeof toy));
+
+    g_autofree char *text = g_strconcat("name: test\nruntime: yaml\n", program, NULL);
+    scratch_write(rig->scratch, "Pulumi.yaml", text);
+    if (stack_config)
+        scratch_write(rig->scratch, "Pulumi.dev.yaml", stack_config);
+    return rig;
+}
+
+void rig_free(Rig *rig)
+{
+    if (rig->program)
+        rig->program->class->free(rig->program);
+    g_queue_clear_full(&rig->requests, request_free);
+    g_hash_table_unref(rig->goals);
+    g_string_free(rig->invocations, TRUE);
+    g_ptr_array_unref(rig->monitor.diagnostics);
+    value_unref(rig->outputs);
+    packages_free(rig->packages);
+    vault_free(rig->vault);
+    scratch_free(rig->scratch);
+    g_free(rig->text);
+    g_free(rig);
+}
+
+gboolean rig_load(Rig *rig)
+{
+    if (rig->program)
+        rig->program->class->free(rig->program);
+    rig->program =
+        program_load(rig->scratch, "dev", rig->vault, rig->packages, rig->monitor.diagnostics);
+    return rig->program != NULL;
+}
+
+void rig_start(Rig *rig)
+{
+    if (!rig->program && !rig_load(rig))
+        fail_msg("%s", rig_diagnostics(rig));
+    g_queue_clear_full(&rig->requests, request_free);
+    g_hash_table_remove_all(rig->goals);
+    rig->finished = FALSE;
+    rig->program->class->start(rig->program, &rig->monitor);
+}
+
+static void answer(Request *request)
+{
+    Answer answer = {.ok = !g_str_has_prefix(request->name, "bad"),
+                     .urn = request->urn,
+                     .id = request->id,
+                     .outputs = request->outputs};
+    request->on_answer(&answer, request->data);
+    request_free(request);
+}
+
+void rig_answer(Rig *rig, const char *name)
+{
+    for (guint i = 0; i < rig->requests.length; i++) {
+        if (g_str_equal(((Request *)g_queue_peek_nth(&rig->requests, i))->name, name)) {
+            answer(g_queue_pop_nth(&rig->requests, i));
+            return;
+        }
+    }
+    fail_msg("%s has not registered", name);
+}
+
+void rig_run(Rig *rig)
+{
+    rig_start(rig);
+    while (!g_queue_is_empty(&rig->requests))
+        answer(g_queue_pop_head(&rig->requests));
+    assert_true(rig->finished);
+}
+
+const Goal *rig_goal(const Rig *rig, const char *name)
+{
+    return g_hash_table_lookup(rig->goals, name);
+}
+
+static const char *keep(Rig *rig, GString *text)
+{
+    g_free(rig->text);
+    return rig->text = g_string_free(text, FALSE);
+}
+
+const char *rig_diagnostics(Rig *rig)
+{
+    GString *text = g_string_new(NULL);
+    FOR_EACH (const Diagnostic, diagnostic, rig->monitor.diagnostics) {
+        g_autofree char *line = diagnostic_format(diagnostic);
+        g_string_append_printf(text, "%s\n", line);
+    }
+    return keep(rig, text);
+}
+
+const char *rig_names(Rig *rig, const GPtrArray *urns)
+{
+    GString *text = g_string_new(NULL);
+    FOR_EACH (const char, urn, urns)
+        g_string_append_printf(text, "%s%s", urn_index ? "," : "", urn_name(urn));
+    return keep(rig, text);
+}
+
+static void append_source(GString *text, const Source *source)
+{
+    if (source->urn) {
+        g_string_append_printf(text, " %s.%s", urn_name(source->urn),
+                               source->output ? source->output : "*");
+        return;
+    }
+    g_autofree char *value = value_dump(source->config_value);
+    g_autofree char *place = position_format(source->config_position);
+    g_string_append_printf(text, " %s=%s@%s", source->config_key, value, place);
+}
+
+const char *rig_origin(Rig *rig, const char *name, const char *path)
+{
+    GString *text = g_string_new(NULL);
+    FOR_EACH (const Origin, origin, rig_goal(rig, name)->origins) {
+        if (!g_str_equal(origin->path, path))
+            continue;
+        g_string_append_printf(text, "%u:", origin->position.line);
+        for (guint i = 0; origin->sources && i < origin->sources->len; i++)
+            append_source(text, &g_array_index(origin->sources, Source, i));
+    }
+    return keep(rig, text);
+}
