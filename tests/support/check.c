@@ -81,7 +81,8 @@ void scratch_write(const Scratch *scratch, const char *name, const char *content
     g_autofree char *path = g_build_filename(scratch, name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     assert_int_equal(g_mkdir_with_parents(folder, 0700), 0);
-    assert_true(g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+    assert_true(
+        g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0644, NULL));
 }
 
 char *scratch_read(const Scratch *scratch, const char *name)
