@@ -1,33 +1,33 @@
-#include "tests/unit/program/rig.h"
+#include "tests/unit/program/trial.h"
 
 static void assert_refused(const char *program, const char *config, const char *message)
 {
-    g_autoptr(Rig) rig = rig_new(program, config);
-    assert_false(rig_load(rig));
-    assert_contains(rig_diagnostics(rig), message);
+    g_autoptr(Trial) trial = trial_new(program, config);
+    assert_false(trial_load(trial));
+    assert_contains(trial_diagnostics(trial), message);
 }
 
 TEST(all_mistakes_are_reported_at_once_in_order)
 {
-    g_autoptr(Rig) rig = rig_new("resources:\n"
-                                 "  box:\n"
-                                 "    type: toy_box\n"
-                                 "    properties:\n"
-                                 "      lable: ${lidd.arn}\n"
-                                 "      arn: ${lid.arm}\n"
-                                 "      size: {fn::jion: []}\n"
-                                 "    options:\n"
-                                 "      protected: true\n"
-                                 "      ignoreChanges: [tag.a]\n"
-                                 "  lid:\n"
-                                 "    type: toy_lid\n"
-                                 "    propertes: {}\n"
-                                 "  cup: {type: toy_cup}\n"
-                                 "output: {}\n",
-                                 NULL);
-    assert_false(rig_load(rig));
+    g_autoptr(Trial) trial = trial_new("resources:\n"
+                                       "  box:\n"
+                                       "    type: toy_box\n"
+                                       "    properties:\n"
+                                       "      lable: ${lidd.arn}\n"
+                                       "      arn: ${lid.arm}\n"
+                                       "      size: {fn::jion: []}\n"
+                                       "    options:\n"
+                                       "      protected: true\n"
+                                       "      ignoreChanges: [tag.a]\n"
+                                       "  lid:\n"
+                                       "    type: toy_lid\n"
+                                       "    propertes: {}\n"
+                                       "  cup: {type: toy_cup}\n"
+                                       "output: {}\n",
+                                       NULL);
+    assert_false(trial_load(trial));
     assert_string_equal(
-        rig_diagnostics(rig),
+        trial_diagnostics(trial),
         "Pulumi.yaml:7:7: toy_box has no property \"lable\"; did you mean \"label\"?\n"
         "Pulumi.yaml:7:14: there is no resource, variable or config \"lidd\"; did you mean "
         "\"lid\"?\n"
@@ -92,11 +92,12 @@ TEST(config_is_checked_against_its_declaration)
 
 TEST(config_that_misses_its_mark_is_warned_of)
 {
-    g_autoptr(Rig) rig = rig_new("config: {cidr: {default: a}}\nresources: {a: {type: toy_box}}",
-                                 "config: {cidrr: b, toy:region: c}");
-    assert_true(rig_load(rig));
-    assert_contains(rig_diagnostics(rig), "does not use config cidrr; did you mean \"cidr\"?");
-    assert_contains(rig_diagnostics(rig), "did you mean \"tf-toy:region\"?");
+    g_autoptr(Trial) trial =
+        trial_new("config: {cidr: {default: a}}\nresources: {a: {type: toy_box}}",
+                  "config: {cidrr: b, toy:region: c}");
+    assert_true(trial_load(trial));
+    assert_contains(trial_diagnostics(trial), "does not use config cidrr; did you mean \"cidr\"?");
+    assert_contains(trial_diagnostics(trial), "did you mean \"tf-toy:region\"?");
 }
 
 #define LOOP_START                                           \
@@ -125,26 +126,27 @@ TEST(a_cycle_is_shown_whole_with_a_patch_that_breaks_it)
                    "  lid.box uses link (Pulumi.yaml:6)\n"
                    "To break it, take tags out of box, and add this to resources:\n" LOOP_PATCH);
 
-    g_autoptr(Rig) rig = rig_new(LOOP_START LOOP_PATCH, NULL);
-    rig_run(rig);
-    assert_value(value_get(rig_goal(rig, "box-patch")->inputs, "set"),
+    g_autoptr(Trial) trial = trial_new(LOOP_START LOOP_PATCH, NULL);
+    trial_run(trial);
+    assert_value(value_get(trial_goal(trial, "box-patch")->inputs, "set"),
                  "{'tags': {'lid': 'arn:lid'}}");
 }
 
 TEST(no_patch_is_offered_where_none_would_help)
 {
-    g_autoptr(Rig) rig = rig_new(LOOP_START "    options: {dependsOn: ['${lid}']}\n", NULL);
-    assert_false(rig_load(rig));
-    assert_contains(rig_diagnostics(rig), "box.options.dependsOn[0] uses lid");
-    assert_lacks(rig_diagnostics(rig), "Patch");
+    g_autoptr(Trial) trial = trial_new(LOOP_START "    options: {dependsOn: ['${lid}']}\n", NULL);
+    assert_false(trial_load(trial));
+    assert_contains(trial_diagnostics(trial), "box.options.dependsOn[0] uses lid");
+    assert_lacks(trial_diagnostics(trial), "Patch");
 }
 
 TEST(another_runtime_is_not_supported_yet)
 {
-    g_autoptr(Rig) rig = rig_new("", NULL);
-    scratch_write(rig->scratch, "Pulumi.yaml", "name: test\nruntime: nodejs");
-    assert_false(rig_load(rig));
-    assert_contains(rig_diagnostics(rig), "Pulumi.yaml:2:10: the runtime nodejs is not supported");
+    g_autoptr(Trial) trial = trial_new("", NULL);
+    scratch_write(trial->scratch, "Pulumi.yaml", "name: test\nruntime: nodejs");
+    assert_false(trial_load(trial));
+    assert_contains(trial_diagnostics(trial),
+                    "Pulumi.yaml:2:10: the runtime nodejs is not supported");
 }
 
 int main(void)

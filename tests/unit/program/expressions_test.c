@@ -1,9 +1,9 @@
-#include "tests/unit/program/rig.h"
+#include "tests/unit/program/trial.h"
 
 #include "base/path.h"
 #include "resource/special.h"
 
-static Rig *evaluate(const char *expression)
+static Trial *evaluate(const char *expression)
 {
     g_autofree char *program =
         g_strconcat("variables:\n"
@@ -17,26 +17,26 @@ static Rig *evaluate(const char *expression)
                     "outputs:\n"
                     "  it: ",
                     expression, NULL);
-    Rig *rig = rig_new(program, NULL);
-    scratch_write(rig->scratch, "dir/note.txt", "hello");
-    scratch_write(rig->scratch, "binary", "\xff");
-    rig_run(rig);
-    return rig;
+    Trial *trial = trial_new(program, NULL);
+    scratch_write(trial->scratch, "dir/note.txt", "hello");
+    scratch_write(trial->scratch, "binary", "\xff");
+    trial_run(trial);
+    return trial;
 }
 
 static void assert_gives(const char *expression, const char *json)
 {
-    g_autoptr(Rig) rig = evaluate(expression);
-    assert_string_equal(rig_diagnostics(rig), "");
-    assert_value(value_get(rig->outputs, "it"), json);
+    g_autoptr(Trial) trial = evaluate(expression);
+    assert_string_equal(trial_diagnostics(trial), "");
+    assert_value(value_get(trial->outputs, "it"), json);
 }
 
 static void assert_fails(const char *expression, const char *message)
 {
-    g_autoptr(Rig) rig = evaluate(expression);
-    assert_false(rig->complete);
-    assert_null(rig->outputs);
-    assert_contains(rig_diagnostics(rig), message);
+    g_autoptr(Trial) trial = evaluate(expression);
+    assert_false(trial->complete);
+    assert_null(trial->outputs);
+    assert_contains(trial_diagnostics(trial), message);
 }
 
 TEST(a_lone_reference_keeps_its_type_and_others_make_text)
@@ -54,9 +54,9 @@ TEST(an_unset_output_is_null_and_warns_within_text)
 {
     assert_gives("${box.label}", "null");
     assert_gives("${new.label}", "'?'");
-    g_autoptr(Rig) rig = evaluate("x-${box.label}");
-    assert_value(rig->outputs, "{'it': 'x-<nil>'}");
-    assert_contains(rig_diagnostics(rig), "Pulumi.yaml:12:7: it: ${box.label} has no value");
+    g_autoptr(Trial) trial = evaluate("x-${box.label}");
+    assert_value(trial->outputs, "{'it': 'x-<nil>'}");
+    assert_contains(trial_diagnostics(trial), "Pulumi.yaml:12:7: it: ${box.label} has no value");
 }
 
 TEST(functions_compute_what_pulumis_do)
@@ -89,12 +89,12 @@ TEST(files_and_assets_are_read_from_the_project)
                                              "', 'text': 'hello', 'hash': '" HELLO_SHA256 "'}");
     assert_gives("{fn::select: [hash, fn::fileAsset: dir/note.txt]}", "'" HELLO_SHA256 "'");
 
-    g_autoptr(Rig) rig = evaluate("{fn::assetArchive: {a: {fn::fileArchive: dir}}}");
-    g_autoptr(Value) before = value_ref(value_get(rig->outputs, "it"));
+    g_autoptr(Trial) trial = evaluate("{fn::assetArchive: {a: {fn::fileArchive: dir}}}");
+    g_autoptr(Value) before = value_ref(value_get(trial->outputs, "it"));
     assert_true(special_is(before, SIGNATURE_ARCHIVE));
-    scratch_write(rig->scratch, "dir/more.txt", "");
-    rig_run(rig);
-    assert_false(value_equal(value_get(before, "hash"), path_lookup(rig->outputs, "it.hash")));
+    scratch_write(trial->scratch, "dir/more.txt", "");
+    trial_run(trial);
+    assert_false(value_equal(value_get(before, "hash"), path_lookup(trial->outputs, "it.hash")));
 }
 
 TEST(unknowns_flow_through_every_expression)
@@ -146,9 +146,9 @@ TEST(variables_cannot_grow_without_end)
             g_string_append_printf(program, "\n  v%d: ", level + 1);
             g_string_append_printf(program, growths[i], level);
         }
-        g_autoptr(Rig) rig = rig_new(program->str, NULL);
-        rig_run(rig);
-        assert_contains(rig_diagnostics(rig), messages[i]);
+        g_autoptr(Trial) trial = trial_new(program->str, NULL);
+        trial_run(trial);
+        assert_contains(trial_diagnostics(trial), messages[i]);
     }
 }
 

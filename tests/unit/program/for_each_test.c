@@ -1,32 +1,32 @@
-#include "tests/unit/program/rig.h"
+#include "tests/unit/program/trial.h"
 
 TEST(instances_are_named_by_key)
 {
-    g_autoptr(Rig) rig =
-        rig_new("resources:\n"
-                "  m: {type: toy_box, forEach: {a: 1, b: '${new.arn}'}, properties: {size: "
-                "'${each.value}'}}\n"
-                "  l: {type: toy_box, forEach: [x, y.z], properties: {label: "
-                "'${each.key}=${each.value}'}}\n"
-                "  o: {type: toy_box, forEach: [{n: p, s: 5}], key: '${each.value.n}',\n"
-                "      properties: {label: '${each.key}', size: '${each.value.s}'}}\n"
-                "  none: {type: toy_box, forEach: []}\n"
-                "  new: {type: toy_box}\n"
-                "outputs: {one: '${l[\"y.z\"].arn}', count: {fn::length: '${m}'}, none: '${none}'}",
-                NULL);
-    rig_run(rig);
-    assert_value(rig_goal(rig, "m[a]")->inputs, "{'size': 1}");
-    assert_value(rig_goal(rig, "m[b]")->inputs, "{'size': '?'}");
-    assert_value(rig_goal(rig, "l[x]")->inputs, "{'label': 'x=x'}");
-    assert_value(rig_goal(rig, "o[p]")->inputs, "{'label': 'p', 'size': 5}");
-    assert_value(rig->outputs, "{'one': 'arn:l[y.z]', 'count': 2, 'none': {}}");
-    assert_string_equal(rig_names(rig, rig_goal(rig, "m[a]")->dependencies), "");
-    assert_string_equal(rig_origin(rig, "m[b]", "size"), "4: new.arn");
+    g_autoptr(Trial) trial = trial_new(
+        "resources:\n"
+        "  m: {type: toy_box, forEach: {a: 1, b: '${new.arn}'}, properties: {size: "
+        "'${each.value}'}}\n"
+        "  l: {type: toy_box, forEach: [x, y.z], properties: {label: "
+        "'${each.key}=${each.value}'}}\n"
+        "  o: {type: toy_box, forEach: [{n: p, s: 5}], key: '${each.value.n}',\n"
+        "      properties: {label: '${each.key}', size: '${each.value.s}'}}\n"
+        "  none: {type: toy_box, forEach: []}\n"
+        "  new: {type: toy_box}\n"
+        "outputs: {one: '${l[\"y.z\"].arn}', count: {fn::length: '${m}'}, none: '${none}'}",
+        NULL);
+    trial_run(trial);
+    assert_value(trial_goal(trial, "m[a]")->inputs, "{'size': 1}");
+    assert_value(trial_goal(trial, "m[b]")->inputs, "{'size': '?'}");
+    assert_value(trial_goal(trial, "l[x]")->inputs, "{'label': 'x=x'}");
+    assert_value(trial_goal(trial, "o[p]")->inputs, "{'label': 'p', 'size': 5}");
+    assert_value(trial->outputs, "{'one': 'arn:l[y.z]', 'count': 2, 'none': {}}");
+    assert_string_equal(trial_names(trial, trial_goal(trial, "m[a]")->dependencies), "");
+    assert_string_equal(trial_origin(trial, "m[b]", "size"), "4: new.arn");
 }
 
 TEST(each_instance_depends_on_its_own_counterpart)
 {
-    g_autoptr(Rig) rig = rig_new(
+    g_autoptr(Trial) trial = trial_new(
         "resources:\n"
         "  box: {type: toy_box, forEach: '${sizes}', properties: {size: '${each.value}'}}\n"
         "  lid: {type: toy_lid, forEach: '${box}', properties: {box: '${each.value.arn}'}}\n"
@@ -34,42 +34,44 @@ TEST(each_instance_depends_on_its_own_counterpart)
         "'${box}']}}}\n"
         "  all: {type: toy_box, options: {dependsOn: ['${lid}']}}\n",
         "config:\n  sizes:\n    a: 1\n    b: 2\n");
-    rig_run(rig);
-    assert_string_equal(rig_origin(rig, "box[b]", "size"), "4: sizes.b=2@Pulumi.dev.yaml:4");
-    assert_string_equal(rig_origin(rig, "lid[b]", "box"), "5: box[b].arn");
-    assert_string_equal(rig_names(rig, rig_goal(rig, "lid[b]")->dependencies), "box[b]");
-    assert_string_equal(rig_names(rig, rig_goal(rig, "tag[b]")->dependencies), "box[b]");
-    assert_string_equal(rig_names(rig, rig_goal(rig, "all")->dependencies), "lid[a],lid[b]");
+    trial_run(trial);
+    assert_string_equal(trial_origin(trial, "box[b]", "size"), "4: sizes.b=2@Pulumi.dev.yaml:4");
+    assert_string_equal(trial_origin(trial, "lid[b]", "box"), "5: box[b].arn");
+    assert_string_equal(trial_names(trial, trial_goal(trial, "lid[b]")->dependencies), "box[b]");
+    assert_string_equal(trial_names(trial, trial_goal(trial, "tag[b]")->dependencies), "box[b]");
+    assert_string_equal(trial_names(trial, trial_goal(trial, "all")->dependencies),
+                        "lid[a],lid[b]");
 }
 
 TEST(a_reference_to_one_instance_waits_for_no_other)
 {
-    g_autoptr(Rig) rig = rig_new("resources:\n"
-                                 "  lid: {type: toy_lid, properties: {box: '${box[\"b\"].arn}'}}\n"
-                                 "  box: {type: toy_box, forEach: [a, b]}\n",
-                                 NULL);
-    rig_start(rig);
-    assert_null(rig_goal(rig, "lid"));
-    rig_answer(rig, "box[b]");
-    assert_value(rig_goal(rig, "lid")->inputs, "{'box': 'arn:box[b]'}");
+    g_autoptr(Trial) trial =
+        trial_new("resources:\n"
+                  "  lid: {type: toy_lid, properties: {box: '${box[\"b\"].arn}'}}\n"
+                  "  box: {type: toy_box, forEach: [a, b]}\n",
+                  NULL);
+    trial_start(trial);
+    assert_null(trial_goal(trial, "lid"));
+    trial_answer(trial, "box[b]");
+    assert_value(trial_goal(trial, "lid")->inputs, "{'box': 'arn:box[b]'}");
 }
 
 TEST(each_instance_invokes_for_itself_once)
 {
-    g_autoptr(Rig) rig = rig_new("resources:\n"
-                                 "  box:\n"
-                                 "    type: toy_box\n"
-                                 "    forEach: [a, b]\n"
-                                 "    properties:\n"
-                                 "      label:\n"
-                                 "        fn::invoke:\n"
-                                 "          function: toy_find\n"
-                                 "          arguments: {query: '${each.key}'}\n"
-                                 "          return: found\n",
-                                 NULL);
-    rig_run(rig);
-    assert_value(rig_goal(rig, "box[b]")->inputs, "{'label': 'b'}");
-    assert_string_equal(rig->invocations->str, "tf-toy:index:toy_find()tf-toy:index:toy_find()");
+    g_autoptr(Trial) trial = trial_new("resources:\n"
+                                       "  box:\n"
+                                       "    type: toy_box\n"
+                                       "    forEach: [a, b]\n"
+                                       "    properties:\n"
+                                       "      label:\n"
+                                       "        fn::invoke:\n"
+                                       "          function: toy_find\n"
+                                       "          arguments: {query: '${each.key}'}\n"
+                                       "          return: found\n",
+                                       NULL);
+    trial_run(trial);
+    assert_value(trial_goal(trial, "box[b]")->inputs, "{'label': 'b'}");
+    assert_string_equal(trial->invocations->str, "tf-toy:index:toy_find()tf-toy:index:toy_find()");
 }
 
 TEST(keys_must_be_known_plain_and_distinct)
@@ -90,10 +92,10 @@ TEST(keys_must_be_known_plain_and_distinct)
                                                    "  new: {type: toy_box}\n"
                                                    "  box: {type: toy_box, forEach: %s}",
                                                    cases[i][0]);
-        g_autoptr(Rig) rig = rig_new(program, NULL);
-        rig_run(rig);
-        assert_false(rig->complete);
-        assert_contains(rig_diagnostics(rig), cases[i][1]);
+        g_autoptr(Trial) trial = trial_new(program, NULL);
+        trial_run(trial);
+        assert_false(trial->complete);
+        assert_contains(trial_diagnostics(trial), cases[i][1]);
     }
 }
 

@@ -22,26 +22,26 @@ typedef struct {
     Value *outputs;
     gboolean finished, complete;
     char *text;
-} Rig;
+} Trial;
 
 /* `program` follows the name "test" and the runtime, so its first line is line 3. */
-Rig *rig_new(const char *program, const char *stack_config);
-void rig_free(Rig *rig);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rig, rig_free)
+Trial *trial_new(const char *program, const char *stack_config);
+void trial_free(Trial *trial);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
-gboolean rig_load(Rig *rig);
+gboolean trial_load(Trial *trial);
 /* Loads if need be, and starts an evaluation. */
-void rig_start(Rig *rig);
+void trial_start(Trial *trial);
 /* Answers the open request for one resource. */
-void rig_answer(Rig *rig, const char *name);
+void trial_answer(Trial *trial, const char *name);
 /* Starts an evaluation, and answers until it has finished. */
-void rig_run(Rig *rig);
+void trial_run(Trial *trial);
 
-const Goal *rig_goal(const Rig *rig, const char *name);
+const Goal *trial_goal(const Trial *trial, const char *name);
 
 /* Each of these texts lasts until the next. */
-const char *rig_diagnostics(Rig *rig);
+const char *trial_diagnostics(Trial *trial);
 /* The names of some URNs, joined by commas. */
-const char *rig_names(Rig *rig, const GPtrArray *urns);
+const char *trial_names(Trial *trial, const GPtrArray *urns);
 /* "LINE: SOURCE SOURCE", where a source is name.output or key=value@file:line. */
-const char *rig_origin(Rig *rig, const char *name, const char *path);
+const char *trial_origin(Trial *trial, const char *name, const char *path);

@@ -1,4 +1,4 @@
-#include "tests/unit/program/rig.h"
+#include "tests/unit/program/trial.h"
 
 #include "base/each.h"
 #include "base/error.h"
@@ -52,8 +52,8 @@ static void request_free(gpointer data)
 
 static void register_resource(Monitor *monitor, Goal *goal, AnswerFunc on_answer, gpointer data)
 {
-    Rig *rig = (Rig *)monitor;
-    assert_true(g_hash_table_insert(rig->goals, (gpointer)goal->name, goal));
+    Trial *trial = (Trial *)monitor;
+    assert_true(g_hash_table_insert(trial->goals, (gpointer)goal->name, goal));
     g_autofree char *id = g_strconcat(goal->name, "-id", NULL);
     g_autofree char *arn = g_strconcat("arn:", goal->name, NULL);
     gboolean is_new = g_str_has_prefix(goal->name, "new");
@@ -66,89 +66,89 @@ static void register_resource(Monitor *monitor, Goal *goal, AnswerFunc on_answer
     value_map_take(request.outputs, "arn", is_new ? value_new_unknown() : value_new_string(arn));
     if (g_str_has_suffix(goal->type, "StackReference"))
         value_map_take(request.outputs, "outputs", test_value("{'url': 'https://x'}"));
-    g_queue_push_tail(&rig->requests, g_memdup2(&request, sizeof request));
+    g_queue_push_tail(&trial->requests, g_memdup2(&request, sizeof request));
 }
 
 static void invoke(Monitor *monitor, const Invocation *invocation, AnswerFunc on_answer,
                    gpointer data)
 {
-    Rig *rig = (Rig *)monitor;
-    g_string_append_printf(rig->invocations, "%s(%s)", invocation->token,
-                           rig_names(rig, invocation->dependencies));
+    Trial *trial = (Trial *)monitor;
+    g_string_append_printf(trial->invocations, "%s(%s)", invocation->token,
+                           trial_names(trial, invocation->dependencies));
     Request request = {"", .outputs = value_new_map(), .on_answer = on_answer, .data = data};
     value_map_take(request.outputs, "found", value_ref(value_get(invocation->arguments, "query")));
-    g_queue_push_tail(&rig->requests, g_memdup2(&request, sizeof request));
+    g_queue_push_tail(&trial->requests, g_memdup2(&request, sizeof request));
 }
 
 static void register_outputs(Monitor *monitor, const char *urn, const Value *outputs)
 {
     assert_null(urn);
-    value_assign(&((Rig *)monitor)->outputs, value_ref(outputs));
+    value_assign(&((Trial *)monitor)->outputs, value_ref(outputs));
 }
 
 static void finish(Monitor *monitor, gboolean complete)
 {
-    Rig *rig = (Rig *)monitor;
-    assert_false(rig->finished);
-    assert_true(g_queue_is_empty(&rig->requests));
-    rig->finished = TRUE;
-    rig->complete = complete;
+    Trial *trial = (Trial *)monitor;
+    assert_false(trial->finished);
+    assert_true(g_queue_is_empty(&trial->requests));
+    trial->finished = TRUE;
+    trial->complete = complete;
 }
 
 static const MonitorClass monitor_class = {register_resource, invoke, register_outputs, finish};
 
-Rig *rig_new(const char *program, const char *stack_config)
+Trial *trial_new(const char *program, const char *stack_config)
 {
-    Rig *rig = g_new0(Rig, 1);
-    rig->monitor = (Monitor){&monitor_class, diagnostics_new()};
-    rig->scratch = scratch_new();
-    rig->vault = vault_new();
-    rig->goals = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)goal_unref);
-    rig->invocations = g_string_new(NULL);
-    rig->packages = packages_new(rig->scratch);
+    Trial *trial = g_new0(Trial, 1);
+    trial->monitor = (Monitor){&monitor_class, diagnostics_new()};
+    trial->scratch = scratch_new();
+    trial->vault = vault_new();
+    trial->goals = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)goal_unref);
+    trial->invocations = g_string_new(NULL);
+    trial->packages = packages_new(trial->scratch);
     Package toy = {&toy_class, {.name = g_intern_string("tf-toy")}};
-    packages_add(rig->packages, g_memdup2(&toy, sizeof toy));
+    packages_add(trial->packages, g_memdup2(&toy, sizeof toy));
 
     g_autofree char *text = g_strconcat("name: test\nruntime: yaml\n", program, NULL);
-    scratch_write(rig->scratch, "Pulumi.yaml", text);
+    scratch_write(trial->scratch, "Pulumi.yaml", text);
     if (stack_config)
-        scratch_write(rig->scratch, "Pulumi.dev.yaml", stack_config);
-    return rig;
+        scratch_write(trial->scratch, "Pulumi.dev.yaml", stack_config);
+    return trial;
 }
 
-void rig_free(Rig *rig)
+void trial_free(Trial *trial)
 {
-    if (rig->program)
-        rig->program->class->free(rig->program);
-    g_queue_clear_full(&rig->requests, request_free);
-    g_hash_table_unref(rig->goals);
-    g_string_free(rig->invocations, TRUE);
-    g_ptr_array_unref(rig->monitor.diagnostics);
-    value_unref(rig->outputs);
-    packages_free(rig->packages);
-    vault_free(rig->vault);
-    scratch_free(rig->scratch);
-    g_free(rig->text);
-    g_free(rig);
+    if (trial->program)
+        trial->program->class->free(trial->program);
+    g_queue_clear_full(&trial->requests, request_free);
+    g_hash_table_unref(trial->goals);
+    g_string_free(trial->invocations, TRUE);
+    g_ptr_array_unref(trial->monitor.diagnostics);
+    value_unref(trial->outputs);
+    packages_free(trial->packages);
+    vault_free(trial->vault);
+    scratch_free(trial->scratch);
+    g_free(trial->text);
+    g_free(trial);
 }
 
-gboolean rig_load(Rig *rig)
+gboolean trial_load(Trial *trial)
 {
-    if (rig->program)
-        rig->program->class->free(rig->program);
-    rig->program =
-        program_load(rig->scratch, "dev", rig->vault, rig->packages, rig->monitor.diagnostics);
-    return rig->program != NULL;
+    if (trial->program)
+        trial->program->class->free(trial->program);
+    trial->program = program_load(trial->scratch, "dev", trial->vault, trial->packages,
+                                  trial->monitor.diagnostics);
+    return trial->program != NULL;
 }
 
-void rig_start(Rig *rig)
+void trial_start(Trial *trial)
 {
-    if (!rig->program && !rig_load(rig))
-        fail_msg("%s", rig_diagnostics(rig));
-    g_queue_clear_full(&rig->requests, request_free);
-    g_hash_table_remove_all(rig->goals);
-    rig->finished = FALSE;
-    rig->program->class->start(rig->program, &rig->monitor);
+    if (!trial->program && !trial_load(trial))
+        fail_msg("%s", trial_diagnostics(trial));
+    g_queue_clear_full(&trial->requests, request_free);
+    g_hash_table_remove_all(trial->goals);
+    trial->finished = FALSE;
+    trial->program->class->start(trial->program, &trial->monitor);
 }
 
 static void answer(Request *request)
@@ -161,52 +161,52 @@ static void answer(Request *request)
     request_free(request);
 }
 
-void rig_answer(Rig *rig, const char *name)
+void trial_answer(Trial *trial, const char *name)
 {
-    for (guint i = 0; i < rig->requests.length; i++) {
-        if (g_str_equal(((Request *)g_queue_peek_nth(&rig->requests, i))->name, name)) {
-            answer(g_queue_pop_nth(&rig->requests, i));
+    for (guint i = 0; i < trial->requests.length; i++) {
+        if (g_str_equal(((Request *)g_queue_peek_nth(&trial->requests, i))->name, name)) {
+            answer(g_queue_pop_nth(&trial->requests, i));
             return;
         }
     }
     fail_msg("%s has not registered", name);
 }
 
-void rig_run(Rig *rig)
+void trial_run(Trial *trial)
 {
-    rig_start(rig);
-    while (!g_queue_is_empty(&rig->requests))
-        answer(g_queue_pop_head(&rig->requests));
-    assert_true(rig->finished);
+    trial_start(trial);
+    while (!g_queue_is_empty(&trial->requests))
+        answer(g_queue_pop_head(&trial->requests));
+    assert_true(trial->finished);
 }
 
-const Goal *rig_goal(const Rig *rig, const char *name)
+const Goal *trial_goal(const Trial *trial, const char *name)
 {
-    return g_hash_table_lookup(rig->goals, name);
+    return g_hash_table_lookup(trial->goals, name);
 }
 
-static const char *keep(Rig *rig, GString *text)
+static const char *keep(Trial *trial, GString *text)
 {
-    g_free(rig->text);
-    return rig->text = g_string_free(text, FALSE);
+    g_free(trial->text);
+    return trial->text = g_string_free(text, FALSE);
 }
 
-const char *rig_diagnostics(Rig *rig)
+const char *trial_diagnostics(Trial *trial)
 {
     GString *text = g_string_new(NULL);
-    FOR_EACH (const Diagnostic, diagnostic, rig->monitor.diagnostics) {
+    FOR_EACH (const Diagnostic, diagnostic, trial->monitor.diagnostics) {
         g_autofree char *line = diagnostic_format(diagnostic);
         g_string_append_printf(text, "%s\n", line);
     }
-    return keep(rig, text);
+    return keep(trial, text);
 }
 
-const char *rig_names(Rig *rig, const GPtrArray *urns)
+const char *trial_names(Trial *trial, const GPtrArray *urns)
 {
     GString *text = g_string_new(NULL);
     FOR_EACH (const char, urn, urns)
         g_string_append_printf(text, "%s%s", urn_index ? "," : "", urn_name(urn));
-    return keep(rig, text);
+    return keep(trial, text);
 }
 
 static void append_source(GString *text, const Source *source)
@@ -221,15 +221,15 @@ static void append_source(GString *text, const Source *source)
     g_string_append_printf(text, " %s=%s@%s", source->config_key, value, place);
 }
 
-const char *rig_origin(Rig *rig, const char *name, const char *path)
+const char *trial_origin(Trial *trial, const char *name, const char *path)
 {
     GString *text = g_string_new(NULL);
-    FOR_EACH (const Origin, origin, rig_goal(rig, name)->origins) {
+    FOR_EACH (const Origin, origin, trial_goal(trial, name)->origins) {
         if (!g_str_equal(origin->path, path))
             continue;
         g_string_append_printf(text, "%u:", origin->position.line);
         for (guint i = 0; origin->sources && i < origin->sources->len; i++)
             append_source(text, &g_array_index(origin->sources, Source, i));
     }
-    return keep(rig, text);
+    return keep(trial, text);
 }
