@@ -2,6 +2,10 @@
 
 #include "resource/urn.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 TEST(a_resource_registers_as_soon_as_what_it_uses_is_answered)
 {
     g_autoptr(Trial) trial = trial_new("resources:\n"
@@ -187,6 +191,10 @@ TEST(a_file_that_a_resource_makes_is_no_source)
 
 TEST(a_very_long_chain_needs_no_deep_stack)
 {
+#ifdef __SANITIZE_ADDRESS__
+    /* GLib abandons its table of interned strings each time that it outgrows it. */
+    __lsan_disable();
+#endif
     enum {
         LENGTH = 20000
     };
@@ -198,6 +206,9 @@ TEST(a_very_long_chain_needs_no_deep_stack)
     g_autoptr(Trial) trial = trial_new(program->str, NULL);
     trial_run(trial);
     assert_value(trial->outputs, "{'end': 7}");
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_enable();
+#endif
 }
 
 int main(void)
