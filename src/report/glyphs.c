@@ -15,7 +15,7 @@ static const struct {
     {'-', "─━┄┅┈┉╌╍╴╶╸╺╼╾–—−‐"},
     {'|', "│┃┆┇┊┋╎╏║╵╷╹╻╽╿▏▎▍▌▐▕¦‖"},
     {'=', "═≡"},
-    {'`', "╰└┗"},
+    {'`', "╰└"},
     {'\'', "╯‘’′"},
     {'.', "╭╮·…⋯░◌"},
     {'/', "╱"},
@@ -62,5 +62,12 @@ const char *glyph_for_sides(guint sides)
 {
     static const char *const GLYPHS[] = {" ", "│", "│", "│", "─", "╯", "╮", "┤",
                                          "─", "╰", "╭", "├", "─", "┴", "┬", "┼"};
+    return GLYPHS[sides];
+}
+
+const char *heavy_glyph_for_sides(guint sides)
+{
+    static const char *const GLYPHS[] = {" ", "┃", "┃", "┃", "━", "┛", "┓", "┫",
+                                         "━", "┗", "┏", "┣", "━", "┻", "┳", "╋"};
     return GLYPHS[sides];
 }

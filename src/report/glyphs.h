@@ -15,3 +15,4 @@ enum {
 
 /* The rounded line that joins `sides`; a space for none. */
 const char *glyph_for_sides(guint sides);
+const char *heavy_glyph_for_sides(guint sides);

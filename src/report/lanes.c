@@ -6,13 +6,20 @@ enum {
     MOST_LANES = 32, /* The bits of Row.joins. */
     TREE_DEPTH = 4,  /* Up to this column, a dot steps right of its dependencies, as in a tree. */
     SHORT_LANE = 12, /* Rows. */
+    LONG_IDLE = 16,  /* Rows: about as far as the eye follows a lane that nothing joins. */
 };
+
+/* How sparingly columns are handed out. */
+typedef struct {
+    guint reserved;     /* This many columns hold only short lanes. */
+    guint longest_idle; /* A lane ends rather than pass more rows than this unused. */
+} Thrift;
 
 #define NONE G_MAXUINT
 
 typedef struct {
     guint column;   /* Of the dot. */
-    guint lane_end; /* The last row that depends on this one, or 0. */
+    guint lane_end; /* The last row that its lane should reach, or 0. */
     guint32 joins;  /* A bit for each column whose lane leads to the dot. */
     gboolean has_lane;
     guint undrawn; /* SIDE_UP and SIDE_DOWN, for edges that have no lane. */
@@ -54,15 +61,14 @@ static void join_dependencies(Lanes *lanes, guint row)
     const Neighbours *dependencies = &lanes->dag->dependencies[lanes->dag->order[row]];
     for (guint i = 0; i < dependencies->count; i++) {
         guint source = lanes->dag->position[dependencies->nodes[i]];
-        if (lanes->rows[source].has_lane)
+        if (lanes->rows[source].has_lane && lanes->rows[source].lane_end >= row)
             lanes->rows[row].joins |= 1U << lanes->rows[source].column;
         else
             mark_undrawn(lanes, source, row);
     }
 }
 
-/* The last column never holds a lane, so every dot has a place. The `reserved` columns before it
- * hold only short lanes. */
+/* The last column never holds a lane, so every dot has a place. */
 static void place_dot(Lanes *lanes, guint index, guint reserved)
 {
     Row *row = &lanes->rows[index];
@@ -91,21 +97,29 @@ static void pass_lanes_down(Lanes *lanes, guint row)
         below[lanes->rows[row].column] = row;
 }
 
-static void lay_out(Lanes *lanes, guint reserved)
+static void measure_lanes(Lanes *lanes, guint longest_idle)
 {
     const Dag *dag = lanes->dag;
     for (guint row = 0; row < dag->count; row++) {
         const Neighbours *dependencies = &dag->dependencies[dag->order[row]];
         lanes->rows[row] = (Row){0};
-        for (guint i = 0; i < dependencies->count; i++)
-            lanes->rows[dag->position[dependencies->nodes[i]]].lane_end = row;
+        for (guint i = 0; i < dependencies->count; i++) {
+            guint source = dag->position[dependencies->nodes[i]];
+            if (row - MAX(source, lanes->rows[source].lane_end) <= longest_idle)
+                lanes->rows[source].lane_end = row;
+        }
     }
+}
+
+static void lay_out(Lanes *lanes, Thrift thrift)
+{
+    measure_lanes(lanes, thrift.longest_idle);
     lanes->columns = 0;
     for (guint column = 0; column < lanes->max_lanes; column++)
         lanes->sources[column] = NONE;
-    for (guint row = 0; row < dag->count; row++) {
+    for (guint row = 0; row < lanes->dag->count; row++) {
         join_dependencies(lanes, row);
-        place_dot(lanes, row, reserved);
+        place_dot(lanes, row, thrift.reserved);
         pass_lanes_down(lanes, row);
     }
 }
@@ -118,10 +132,10 @@ Lanes *lanes_new(guint node_count, const GArray *edges, guint max_lanes)
     lanes->rows = g_new0(Row, node_count);
     lanes->sources = g_new(guint, ((gsize)node_count + 1) * lanes->max_lanes);
 
-    lay_out(lanes, 0);
+    lay_out(lanes, (Thrift){.longest_idle = G_MAXUINT});
     /* In a tangle, long lanes would take every column, and hide the near edges that say most. */
     if (lanes->overflows)
-        lay_out(lanes, lanes->max_lanes / 3);
+        lay_out(lanes, (Thrift){lanes->max_lanes / 4, LONG_IDLE});
     for (guint i = 0; i < dag->cut->len; i++) {
         DagEdge edge = g_array_index(dag->cut, DagEdge, i);
         mark_undrawn(lanes, dag->position[edge.dependency], dag->position[edge.dependent]);

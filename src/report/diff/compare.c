@@ -36,26 +36,31 @@ static void draw_replacement(Sheet *sheet, const Place *place, const Value *befo
     sheet_flush(sheet);
 }
 
+static void add_entry(Styled *out, const Place *place, Sign sign, const Styled *value)
+{
+    line_begin_entry(out, place, sign);
+    line_append(out, value);
+}
+
 /* Each version is one line: both go beside the label if they fit, and otherwise below it. */
 static void draw_pair(Sheet *sheet, const Place *place, const Styled *before, const Styled *after,
                       const char *note)
 {
     g_autoptr(Styled) joined = styled_new();
-    line_begin(joined, place->indent, SIGN_CHANGED, place->label);
-    styled_add(joined, ROLE_MUTED, ": ");
-    line_append(joined, before);
+    add_entry(joined, place, SIGN_CHANGED, before);
     styled_add(joined, ROLE_MUTED, " → ");
     line_append(joined, after);
     line_annotate(joined, place, note);
-    if (!sheet->style.side_by_side && block_width(joined) <= sheet->style.width) {
+    gboolean fits = block_width(joined) <= sheet->style.width;
+    if (fits && !sheet->style.side_by_side) {
         styled_extend(sheet->out, joined, 0);
         return;
     }
-    guint indent = sheet_heading(sheet, place, note);
-    line_begin(sheet->before, indent, SIGN_REMOVED, NULL);
-    line_append(sheet->before, before);
-    line_begin(sheet->after, indent, SIGN_ADDED, NULL);
-    line_append(sheet->after, after);
+    Place inner = *place;
+    if (!fits || note || place->format || place->forces_replace)
+        inner = (Place){.indent = sheet_heading(sheet, place, note)};
+    add_entry(sheet->before, &inner, SIGN_REMOVED, before);
+    add_entry(sheet->after, &inner, SIGN_ADDED, after);
     sheet_flush(sheet);
 }
 

@@ -66,6 +66,13 @@ void line_begin(Styled *out, guint indent, Sign sign, const char *label)
         styled_add(out, sign == SIGN_SAME ? ROLE_MUTED : ROLE_TEXT, label);
 }
 
+void line_begin_entry(Styled *out, const Place *place, Sign sign)
+{
+    line_begin(out, place->indent, sign, place->label);
+    if (place->label)
+        styled_add(out, ROLE_MUTED, ": ");
+}
+
 void line_annotate(Styled *out, const Place *place, const char *note)
 {
     if (place->forces_replace)

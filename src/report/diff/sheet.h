@@ -42,6 +42,8 @@ guint sheet_heading(Sheet *sheet, const Place *place, const char *note);
 Role sign_role(Sign sign);
 /* Begins a line with its sign, and then its label, which may be NULL. */
 void line_begin(Styled *out, guint indent, Sign sign, const char *label);
+/* Begins a line on which a value is to follow the label. */
+void line_begin_entry(Styled *out, const Place *place, Sign sign);
 /* Ends a line with what is said of the place, and with `note`, which may be NULL. */
 void line_annotate(Styled *out, const Place *place, const char *note);
 /* Adds the first line of `more` to the last line of `out`. */

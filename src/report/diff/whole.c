@@ -151,9 +151,7 @@ static gboolean add_on_one_line(Styled *out, const Value *value, const Place *pl
     styled_line(text, 0);
     if (!whole_inline(text, value, sign_role(sign)))
         return FALSE;
-    line_begin(out, place->indent, sign, place->label);
-    if (place->label)
-        styled_add(out, ROLE_MUTED, ": ");
+    line_begin_entry(out, place, sign);
     line_append(out, text);
     line_annotate(out, place, NULL);
     return TRUE;

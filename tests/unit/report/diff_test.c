@@ -245,9 +245,8 @@ TEST(side_by_side_wraps_each_half_by_columns)
     assert_drawn(draw_pair(test_value("{'a': '東京東京東京東京東京', 'b': 1}"),
                            test_value("{'a': 'x', 'c': 2}"), &SPLIT),
                  "~ p\n"
-                 "  ~ a\n"
-                 "    - \"«東京東京東京»  │     + \"«x»\"\n"
-                 "        «東京東京»\"    │\n"
+                 "  - a: \"«東京東京東京» │   + a: \"«x»\"\n"
+                 "      «東京東京»\"      │\n"
                  "  - b: 1             │\n"
                  "                     │   + c: 2\n");
 }

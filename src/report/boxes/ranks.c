@@ -1,0 +1,130 @@
+#include "report/boxes/layout.h"
+
+typedef struct {
+    Set users[MAX_MEMBERS]; /* The dependents that each member has an arrow to. */
+    int ranks[MAX_MEMBERS]; /* The centre's is 0. */
+} Skeleton;
+
+/* Implied edges are left out, unless they are on the way to the root cause. */
+static void find_users(Skeleton *skeleton, const Neighbourhood *neighbourhood, Set members)
+{
+    Set ancestors[MAX_MEMBERS] = {0};
+    for (guint i = 0; i < neighbourhood->count; i++) {
+        guint index = neighbourhood->order[i];
+        const Member *member = &neighbourhood->members[index];
+        Set direct = members & SET_OF(index) ? member->needs & members : 0;
+        FOR_EACH_IN (dependency, direct)
+            ancestors[index] |= ancestors[dependency];
+        FOR_EACH_IN (dependency, direct & (~ancestors[index] | member->caused_by))
+            skeleton->users[dependency] |= SET_OF(index);
+        ancestors[index] |= direct;
+    }
+}
+
+/* Each member's rank is its longest path from the centre. FALSE if one has no such path. */
+static gboolean find_ranks(Skeleton *skeleton, const Neighbourhood *neighbourhood, Set members)
+{
+    int *ranks = skeleton->ranks;
+    Set connected = SET_OF(0);
+    for (guint i = neighbourhood->count; i-- > 0;) {
+        guint member = neighbourhood->order[i];
+        if (!(neighbourhood->upstream & SET_OF(member)))
+            continue;
+        FOR_EACH_IN (user, skeleton->users[member] & connected) {
+            ranks[member] = MIN(ranks[member], ranks[user] - 1);
+            connected |= SET_OF(member);
+        }
+    }
+    for (guint i = 0; i < neighbourhood->count; i++) {
+        guint member = neighbourhood->order[i];
+        if (!(connected & ~neighbourhood->upstream & SET_OF(member)))
+            continue;
+        FOR_EACH_IN (user, skeleton->users[member]) {
+            ranks[user] = MAX(ranks[user], ranks[member] + 1);
+            connected |= SET_OF(user);
+        }
+    }
+    return connected == members;
+}
+
+static guint add_slot(Layout *layout, Slot slot)
+{
+    guint index = layout->slot_count++;
+    layout->slots[index] = slot;
+    layout->ranks[slot.rank].slots |= SET_OF(index);
+    layout->rank_count = MAX(layout->rank_count, slot.rank + 1);
+    return index;
+}
+
+static void link_slots(Layout *layout, guint from, guint to)
+{
+    layout->slots[from].next |= SET_OF(to);
+    layout->slots[to].previous |= SET_OF(from);
+}
+
+/* All the longer edges from one member share a chain of dummies. */
+static gboolean add_edges(Layout *layout, const guint *slot_of, guint member, Set users)
+{
+    for (guint from = slot_of[member];;) {
+        guint rank = layout->slots[from].rank + 1;
+        FOR_EACH_IN (user, users) {
+            if (layout->slots[slot_of[user]].rank != rank)
+                continue;
+            link_slots(layout, from, slot_of[user]);
+            users &= ~SET_OF(user);
+        }
+        if (!users || layout->slot_count == MAX_SLOTS || rank >= layout->rank_count)
+            return !users;
+        guint dummy = add_slot(
+            layout, (Slot){.member = member, .dummy = TRUE, .rank = rank, .reaches = users});
+        link_slots(layout, from, dummy);
+        from = dummy;
+    }
+}
+
+static void find_nets(Layout *layout)
+{
+    for (guint i = 0; i < layout->slot_count; i++) {
+        Slot *slot = &layout->slots[i];
+        while (layout->slots[slot->net].next != slot->next)
+            slot->net++;
+        FOR_EACH_IN (next, slot->next)
+            layout->slots[next].inputs |= SET_OF(slot->net);
+    }
+}
+
+static void size_slot(Slot *slot, const Neighbourhood *neighbourhood, gboolean compact)
+{
+    gboolean root = neighbourhood->members[slot->member].resource == neighbourhood->root;
+    int inputs = __builtin_popcountll(slot->inputs);
+    slot->framed = !slot->dummy && (!compact || slot->member == 0 || root || inputs > 1);
+    slot->height = slot->framed ? MAX(BOX_HEIGHT, inputs + 2) : 1;
+}
+
+gboolean layout_rank(Layout *layout, const Neighbourhood *neighbourhood, Set members,
+                     gboolean compact)
+{
+    Skeleton skeleton = {0};
+    find_users(&skeleton, neighbourhood, members);
+    if (!find_ranks(&skeleton, neighbourhood, members))
+        return FALSE;
+
+    int lowest = 0;
+    FOR_EACH_IN (member, members)
+        lowest = MIN(lowest, skeleton.ranks[member]);
+    *layout = (Layout){.members = members, .centre_rank = -lowest};
+    guint slot_of[MAX_MEMBERS] = {0};
+    FOR_EACH_IN (member, members) {
+        guint rank = skeleton.ranks[member] - lowest;
+        slot_of[member] =
+            add_slot(layout, (Slot){.member = member, .rank = rank, .reaches = SET_OF(member)});
+    }
+    FOR_EACH_IN (member, members) {
+        if (!add_edges(layout, slot_of, member, skeleton.users[member]))
+            return FALSE;
+    }
+    find_nets(layout);
+    for (guint i = 0; i < layout->slot_count; i++)
+        size_slot(&layout->slots[i], neighbourhood, compact);
+    return TRUE;
+}
