@@ -197,7 +197,8 @@ static void draw_link(const Row *row, guint start, Cell *cells)
     guint onward = rightwards ? SIDE_RIGHT : SIDE_LEFT;
     gboolean begun = FALSE;
     Role role = ROLE_EDGE;
-    for (guint column = start; column != row->column; column += rightwards ? 1 : -1) {
+    for (guint column = start; rightwards ? column < row->column : column > row->column;
+         column += rightwards ? 1 : -1) {
         Cell *cell = &cells[column];
         if (row->joins & 1U << column) {
             cell->sides |= begun ? SIDES_HORIZONTAL : onward;
@@ -220,7 +221,7 @@ void lanes_render_row(const Lanes *lanes, guint row, const LanePaint *paint, Sty
     Cell cells[MOST_LANES] = {0};
     draw_lanes(lanes, row, paint, cells);
     draw_link(shape, 0, cells);
-    draw_link(shape, lanes->columns - 1, cells);
+    draw_link(shape, MOST_LANES - 1, cells);
 
     for (guint column = 0; column < lanes->columns; column++) {
         Cell *cell = &cells[column];

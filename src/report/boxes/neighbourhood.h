@@ -8,11 +8,12 @@
 /* A bit for each of up to 64 things. */
 typedef guint64 Set;
 #define SET_OF(index) ((Set)1 << (index))
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `index` is declared. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `index` is declared. */
 #define FOR_EACH_IN(index, set)                                         \
     for (Set index##_rest = (set), index = 0;                           \
          index##_rest && (index = __builtin_ctzll(index##_rest), TRUE); \
          index##_rest &= index##_rest - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef enum {
     UPSTREAM,

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* Too small for any position to outweigh a difference between barycentres. */
+#define TIE_BREAK 1e-6
+
 int slot_exit(const Slot *slot)
 {
     return slot->top + (slot->framed ? 1 : 0);
@@ -43,15 +46,16 @@ static guint list_rank(Layout *layout, guint rank, Slot **out_slots)
 /* Orders a rank by where its neighbours are. Ties stay as they were. */
 static void sort_rank(Layout *layout, guint rank, Direction towards)
 {
-    Slot *slots[MAX_SLOTS] = {0};
-    double keys[MAX_SLOTS];
-    guint count = list_rank(layout, rank, slots);
-    for (guint i = 0; i < count; i++)
-        keys[i] = barycentre(layout, slots[i], towards);
-    for (guint i = 0; i < count; i++) {
-        slots[i]->position = 0;
-        for (guint other = 0; other < count; other++)
-            slots[i]->position += other < i ? keys[other] <= keys[i] : keys[other] < keys[i];
+    Set slots = layout->ranks[rank].slots;
+    double keys[MAX_SLOTS] = {0};
+    FOR_EACH_IN (index, slots) {
+        const Slot *slot = &layout->slots[index];
+        keys[index] = barycentre(layout, slot, towards) + slot->position * TIE_BREAK;
+    }
+    FOR_EACH_IN (index, slots) {
+        layout->slots[index].position = 0;
+        FOR_EACH_IN (other, slots)
+            layout->slots[index].position += keys[other] < keys[index];
     }
 }
 

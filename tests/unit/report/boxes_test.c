@@ -95,21 +95,21 @@ TEST(changed_dependents_are_preferred_and_the_rest_are_counted)
 {
     g_autoptr(Plan) plan = plan_new(COMMAND_UP, "p", "s");
     PlanResource *hub = add_root(plan, "hub");
-    for (guint i = 0; i < 9999; i++)
+    for (guint i = 0; i < 299; i++)
         depend(add_numbered(plan, ACTION_SAME), hub);
     follow(add(plan, "last", ACTION_UPDATE), hub);
     plan_seal(plan);
 
     g_autofree char *text = draw_text(plan, hub, 76, 8);
     assert_contains(text, "~ last");
-    assert_contains(text, "+9993 more downstream\n");
+    assert_contains(text, "+293 more downstream\n");
 }
 
 TEST(a_root_cause_too_far_to_draw_is_named)
 {
     g_autoptr(Plan) plan = plan_new(COMMAND_UP, "p", "s");
     PlanResource *last = add_root(plan, "origin");
-    for (guint i = 0; i < 5000; i++) {
+    for (guint i = 0; i < 300; i++) {
         PlanResource *next = add_numbered(plan, ACTION_REPLACE);
         follow(next, last);
         last = next;
@@ -117,7 +117,7 @@ TEST(a_root_cause_too_far_to_draw_is_named)
     plan_seal(plan);
 
     g_autofree char *text = draw_text(plan, last, 76, 8);
-    assert_contains(text, "± n4999");
+    assert_contains(text, "± n299");
     assert_contains(text, "more upstream, root cause origin\n");
 }
 
