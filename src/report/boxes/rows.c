@@ -35,14 +35,6 @@ static double barycentre(const Layout *layout, const Slot *slot, Direction towar
     return neighbours ? sum / __builtin_popcountll(neighbours) : slot->position;
 }
 
-/* The rank's slots from the top. Gives their number. */
-static guint list_rank(Layout *layout, guint rank, Slot **out_slots)
-{
-    FOR_EACH_IN (slot, layout->ranks[rank].slots)
-        out_slots[layout->slots[slot].position] = &layout->slots[slot];
-    return __builtin_popcountll(layout->ranks[rank].slots);
-}
-
 /* Orders a rank by where its neighbours are. Ties stay as they were. */
 static void sort_rank(Layout *layout, guint rank, Direction towards)
 {
@@ -103,14 +95,18 @@ static double cluster_shift(const Cluster *cluster)
 /* Puts each slot as near as it can be to `bias` rows below its ideal. */
 static void pack_rank(Layout *layout, guint rank, int height, int bias)
 {
-    Slot *slots[MAX_SLOTS] = {0};
+    guint from_top[MAX_SLOTS] = {0};
+    FOR_EACH_IN (index, layout->ranks[rank].slots)
+        from_top[layout->slots[index].position] = index;
+    guint count = __builtin_popcountll(layout->ranks[rank].slots);
     Cluster clusters[MAX_SLOTS];
-    guint count = list_rank(layout, rank, slots);
     guint cluster_count = 0;
     int packed = 0;
-    for (guint i = 0; i < count; packed += slots[i++]->height) {
-        slots[i]->top = packed;
-        Cluster cluster = {1, ideal_top(layout, slots[i]) - packed};
+    for (guint i = 0; i < count; i++) {
+        Slot *slot = &layout->slots[from_top[i]];
+        slot->top = packed;
+        Cluster cluster = {1, ideal_top(layout, slot) - packed};
+        packed += slot->height;
         while (cluster_count > 0 &&
                cluster_shift(&clusters[cluster_count - 1]) > cluster_shift(&cluster)) {
             cluster.count += clusters[--cluster_count].count;
@@ -119,10 +115,9 @@ static void pack_rank(Layout *layout, guint rank, int height, int bias)
         clusters[cluster_count++] = cluster;
     }
     for (guint i = 0, slot = 0; i < cluster_count; i++) {
-        /* An even number of boxes rounds down the screen, so the first stays near the line. */
         int shift = (int)floor(cluster_shift(&clusters[i]) + 0.5) + bias;
         for (guint end = slot + clusters[i].count; slot < end; slot++)
-            slots[slot]->top += CLAMP(shift, 0, height - packed);
+            layout->slots[from_top[slot]].top += CLAMP(shift, 0, height - packed);
     }
 }
 
