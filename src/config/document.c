@@ -7,8 +7,6 @@
 #include <yaml.h>
 
 #define NODES_PER_BLOCK 512
-/* Up to this many keys, a scan finds a duplicate faster than a table does. */
-#define SMALL_MAP 16
 
 struct Document {
     GBytes *content;
@@ -32,7 +30,6 @@ typedef struct {
     const char *key; /* The key whose value comes next. */
     Position key_position;
     gboolean key_merges;
-    GHashTable *index; /* Key to Node, once the map is large. */
     GPtrArray *merged; /* The maps named by `<<`. */
 } Frame;
 
@@ -74,6 +71,8 @@ static Node *node_share(Document *document, const Node *original)
         value_ref(node->scalar);
     if (node->items)
         g_ptr_array_ref(node->items);
+    if (node->index)
+        g_hash_table_ref(node->index);
     return node;
 }
 
@@ -82,6 +81,7 @@ static void block_free(gpointer block)
     for (Node *node = block; node < (Node *)block + NODES_PER_BLOCK; node++) {
         g_clear_pointer(&node->scalar, value_unref);
         g_clear_pointer(&node->items, g_ptr_array_unref);
+        g_clear_pointer(&node->index, g_hash_table_unref);
     }
     g_free(block);
 }
@@ -120,33 +120,22 @@ static Value *tagged_value(const char *tag, const char *text)
     return fits ? g_steal_pointer(&value) : NULL;
 }
 
-static const Node *frame_find(Frame *frame, const char *key)
+static void add_item(Node *container, Node *node)
 {
-    if (frame->index)
-        return g_hash_table_lookup(frame->index, key);
-    FOR_EACH (const Node, item, frame->tree.node->items)
-        if (item->key == key)
-            return item;
-    return NULL;
-}
-
-static void frame_add(Frame *frame, Node *node)
-{
-    GPtrArray *items = frame->tree.node->items;
+    GPtrArray *items = container->items;
     g_ptr_array_add(items, node);
-    if (frame->index) {
-        g_hash_table_insert(frame->index, (gpointer)node->key, node);
+    if (container->index) {
+        g_hash_table_insert(container->index, (gpointer)node->key, node);
     } else if (node->key && items->len > SMALL_MAP) {
-        frame->index = g_hash_table_new(NULL, NULL);
+        container->index = g_hash_table_new(g_str_hash, g_str_equal);
         FOR_EACH (Node, item, items)
-            g_hash_table_insert(frame->index, (gpointer)item->key, item);
+            g_hash_table_insert(container->index, (gpointer)item->key, item);
     }
 }
 
 static void frame_clear(Frame *frame)
 {
     g_clear_pointer(&frame->anchor, g_free);
-    g_clear_pointer(&frame->index, g_hash_table_unref);
     g_clear_pointer(&frame->merged, g_ptr_array_unref);
 }
 
@@ -171,14 +160,14 @@ static gboolean add_value(Reader *reader, Frame *frame, Node *node)
     if (frame->key_merges)
         return add_merge(reader, frame, node);
 
-    const Node *earlier = node->key ? frame_find(frame, node->key) : NULL;
+    const Node *earlier = node->key ? node_get(frame->tree.node, node->key) : NULL;
     if (earlier) {
         reader->has_duplicates = TRUE;
         diagnostics_add(reader->diagnostics, SEVERITY_ERROR, node->key_position,
                         "duplicate key \"%s\"; it is first set on line %u", node->key,
                         earlier->key_position.line);
     } else {
-        frame_add(frame, node);
+        add_item(frame->tree.node, node);
     }
     return TRUE;
 }
@@ -306,8 +295,8 @@ static gboolean close_container(Reader *reader, const yaml_event_t *event)
     Frame *frame = &reader->frames[--reader->depth];
     FOR_EACH (const Node, map, frame->merged)
         FOR_EACH (const Node, item, map->items)
-            if (!frame_find(frame, item->key))
-                frame_add(frame, node_share(reader->document, item));
+            if (!node_get(frame->tree.node, item->key))
+                add_item(frame->tree.node, node_share(reader->document, item));
     if (!frame->tree.node->bare)
         node_end_at(frame->tree.node, event->end_mark);
 
@@ -355,8 +344,13 @@ static Position position_of_offset(const Reader *reader, gsize offset)
     return position;
 }
 
-static const char *syntax_hint(const yaml_parser_t *parser)
+static const char *syntax_hint(const Reader *reader, const yaml_parser_t *parser)
 {
+    static const char pasted_space[] = ":\xc2\xa0";
+    gsize size = 0;
+    const char *bytes = g_bytes_get_data(reader->document->content, &size);
+    if (memmem(bytes, size, pasted_space, strlen(pasted_space)))
+        return "; the file has a no-break space after a colon, where YAML needs a plain one";
     char found = parser->unread ? (char)*parser->buffer.pointer : '\0';
     if (found == '\t')
         return "; YAML is indented with spaces, not tabs";
@@ -373,9 +367,10 @@ static gboolean refuse_syntax(Reader *reader, const yaml_parser_t *parser)
                       parser->problem);
     Position position = position_at(reader, parser->problem_mark);
     if (!parser->context)
-        return refuse(reader, position, "invalid YAML: %s%s", parser->problem, syntax_hint(parser));
+        return refuse(reader, position, "invalid YAML: %s%s", parser->problem,
+                      syntax_hint(reader, parser));
     return refuse(reader, position, "invalid YAML: %s, %s from line %zu%s", parser->problem,
-                  parser->context, parser->context_mark.line + 1, syntax_hint(parser));
+                  parser->context, parser->context_mark.line + 1, syntax_hint(reader, parser));
 }
 
 static gboolean read_events(Reader *reader, yaml_parser_t *parser)

@@ -10,6 +10,8 @@
 #define DOCUMENT_MAX_DEPTH 100
 /* How many nodes aliases may add, were they written out. */
 #define DOCUMENT_MAX_ALIASED 5000000
+/* Up to this many keys, a scan finds one faster than a table does. */
+#define SMALL_MAP 16
 
 typedef struct Document Document;
 typedef struct Node Node;
@@ -22,6 +24,7 @@ struct Node {
     Value *scalar;              /* NULL for a list or a map. */
     const char *text;           /* A scalar as it was written, without quotes. */
     GPtrArray *items;           /* Node: a list's items or a map's values, in the file's order. */
+    GHashTable *index;          /* Key to Node, in a large map. */
     const char *key;            /* Interned; set on a map's values. */
     Position key_position;
 };
@@ -49,6 +52,7 @@ Value *node_to_value(const Node *node);
 /* The finite number that `text` spells in decimal, such as 1.10 or 1e3; otherwise NULL. */
 Value *number_parse(const char *text);
 
-/* Each reports what is wrong to `diagnostics`. `known` ends with NULL. */
+/* Each reports what is wrong to `diagnostics`; a NULL node is just FALSE. `known` ends with NULL.
+ */
 gboolean node_expect(const Node *node, ValueKind kind, Diagnostics *diagnostics);
 gboolean node_check_keys(const Node *map, const char *const *known, Diagnostics *diagnostics);

@@ -10,6 +10,8 @@ const Node *node_get(const Node *map, const char *key)
 {
     if (!map || map->kind != VALUE_MAP)
         return NULL;
+    if (map->index)
+        return g_hash_table_lookup(map->index, key);
     FOR_EACH (const Node, item, map->items)
         if (g_str_equal(item->key, key))
             return item;

@@ -188,3 +188,10 @@ gboolean config_is_declaration(const Node *entry)
             return TRUE;
     return FALSE;
 }
+
+const Node *config_entry_value(const Node *entry)
+{
+    if (!config_is_declaration(entry))
+        return entry;
+    return node_get(entry, node_get(entry, "value") ? "value" : "default");
+}

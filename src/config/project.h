@@ -35,3 +35,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
 const ProjectPackage *project_package(const Project *project, const char *name);
 /* Whether an entry of a project's `config` declares a key, rather than being just its value. */
 gboolean config_is_declaration(const Node *entry);
+/* The value that such an entry gives its key, or NULL. */
+const Node *config_entry_value(const Node *entry);

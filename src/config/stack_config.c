@@ -49,10 +49,7 @@ void stack_config_adopt(StackConfig *config, Document *document)
 static void index_project(StackConfig *config)
 {
     FOR_EACH (const Node, entry, config_entries(document_root(config->project->document))) {
-        const Node *value = entry;
-        if (config_is_declaration(entry))
-            value = node_get(entry, node_get(entry, "value") ? "value" : "default");
-        index_value(config, config->project_values, entry->key, value);
+        index_value(config, config->project_values, entry->key, config_entry_value(entry));
         const Node *secret = node_get(entry, "secret");
         if (secret && value_bool(secret->scalar))
             index_value(config, config->declared_secrets, entry->key, entry);

@@ -127,10 +127,10 @@ Traced *evaluate_select(Task *task, const Expr *expr)
         secret ? traced_derive(value_ref(collection->value), collection) : traced_ref(collection);
     g_autoptr(GError) error = NULL;
     g_autoptr(Traced) item = select_item(task, whole, index->value, &error);
-    if (!item) {
+    if (error)
         task_report(task, SEVERITY_ERROR, expr->node, "%s", error->message);
+    if (!item)
         return NULL;
-    }
     Traced *selected =
         secret ? traced_derive(value_to_secret(item->value), item) : traced_copy(item);
     traced_absorb(selected, index);

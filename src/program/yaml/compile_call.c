@@ -29,7 +29,7 @@ static Expr *compile_invoke(Compiler *compiler, const Node *call)
     const Node *function = node_get(call, "function");
     if (!function && call->kind == VALUE_MAP)
         compile_error(compiler, call->key_position, "fn::invoke needs a function");
-    if (!node_expect(function, VALUE_STRING, compiler->diagnostics))
+    if (!function || !node_expect(function, VALUE_STRING, compiler->diagnostics))
         return expr_new_invalid(compiler, call);
 
     Expr *invoke =

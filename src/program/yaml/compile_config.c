@@ -72,12 +72,10 @@ static const char *stored_key(const Symbol *symbol)
 
 void compile_config(Compiler *compiler, Symbol *symbol)
 {
-    const Node *fallback = symbol->node;
+    const Node *fallback = config_entry_value(symbol->node);
     gboolean declared = config_is_declaration(symbol->node);
-    if (declared) {
+    if (declared)
         read_declaration(compiler, &symbol->type, symbol->node);
-        fallback = node_get(symbol->node, node_get(symbol->node, "value") ? "value" : "default");
-    }
     infer_type(&symbol->type, fallback);
 
     const char *key = stored_key(symbol);

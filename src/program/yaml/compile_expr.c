@@ -105,15 +105,19 @@ static Expr *compile_scalar(Compiler *compiler, const Node *node)
     return expr_new_literal(compiler, node, number ? number : value_ref(node->scalar));
 }
 
-static void compile_key(Compiler *compiler, Expr *item, const Node *node)
+static Expr *compile_map(Compiler *compiler, const Node *node)
 {
-    Expr *key = strchr(node->key, '$') ? compile_text(compiler, node, node->key) : NULL;
-    if (!key)
-        item->name = node->key;
-    else if (value_string(key->value))
-        item->name = g_intern_string(value_string(key->value));
-    else
-        item->key = key;
+    Expr *map = expr_new(compiler, EXPR_MAP, node);
+    if (node->items->len > SMALL_MAP)
+        map->index = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (const Node, child, node->items) {
+        Expr *item = compile_expr(compiler, child);
+        Expr *key = strchr(child->key, '$') ? compile_text(compiler, child, child->key) : NULL;
+        const char *name = key ? value_string(key->value) : child->key;
+        item->key = name ? NULL : key;
+        expr_put(map, name, item);
+    }
+    return map;
 }
 
 Expr *compile_expr(Compiler *compiler, const Node *node)
@@ -122,18 +126,14 @@ Expr *compile_expr(Compiler *compiler, const Node *node)
         return NULL;
     if (node->scalar)
         return compile_scalar(compiler, node);
-    Expr *call = node->kind == VALUE_MAP ? compile_call(compiler, node) : NULL;
-    if (call)
-        return call;
-
-    Expr *expr = expr_new(compiler, node->kind == VALUE_MAP ? EXPR_MAP : EXPR_LIST, node);
-    FOR_EACH (const Node, child, node->items) {
-        Expr *item = compile_expr(compiler, child);
-        if (child->key)
-            compile_key(compiler, item, child);
-        g_ptr_array_add(expr->items, item);
+    if (node->kind == VALUE_MAP) {
+        Expr *call = compile_call(compiler, node);
+        return call ? call : compile_map(compiler, node);
     }
-    return expr;
+    Expr *list = expr_new(compiler, EXPR_LIST, node);
+    FOR_EACH (const Node, child, node->items)
+        g_ptr_array_add(list->items, compile_expr(compiler, child));
+    return list;
 }
 
 Expr *compile_map_or_empty(Compiler *compiler, const Node *node, const Node *around)

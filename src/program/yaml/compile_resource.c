@@ -125,7 +125,7 @@ void compile_resource(Compiler *compiler, Symbol *symbol)
     const Node *type = node_get(node, "type");
     if (!type && node->kind == VALUE_MAP)
         compile_error(compiler, node->key_position, "%s needs a type", symbol->name);
-    if (node_expect(type, VALUE_STRING, compiler->diagnostics))
+    if (type && node_expect(type, VALUE_STRING, compiler->diagnostics))
         resource->member = compile_member(compiler, MEMBER_RESOURCE, type->text, type, node);
 
     compile_for_each(compiler, resource, node);

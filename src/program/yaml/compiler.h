@@ -48,6 +48,7 @@ Expr *expr_new_reference(Compiler *compiler, const Node *node, Symbol *symbol, P
 /* A reference to all of a symbol. */
 Expr *expr_new_mention(Compiler *compiler, const Node *node, Symbol *symbol);
 Expr *expr_new_select(Compiler *compiler, const Node *node, Expr *index, Expr *collection);
+/* `name` is NULL for an item whose key is computed. */
 void expr_put(Expr *map, const char *name, Expr *item);
 void expr_free(gpointer data);
 

@@ -19,6 +19,8 @@ void expr_free(gpointer data)
     Expr *expr = data;
     value_unref(expr->value);
     g_clear_pointer(&expr->items, g_ptr_array_unref);
+    if (expr->kind == EXPR_MAP && expr->index)
+        g_hash_table_unref(expr->index);
     g_free(expr->path);
     g_free(expr);
 }
@@ -68,11 +70,17 @@ void expr_put(Expr *map, const char *name, Expr *item)
 {
     item->name = g_intern_string(name);
     g_ptr_array_add(map->items, item);
+    if (map->index && name)
+        g_hash_table_insert(map->index, (gpointer)item->name, item);
 }
 
 Expr *expr_get(const Expr *map, const char *name)
 {
-    FOR_EACH (Expr, item, map && map->kind == EXPR_MAP ? map->items : NULL)
+    if (!map || map->kind != EXPR_MAP)
+        return NULL;
+    if (map->index)
+        return g_hash_table_lookup(map->index, name);
+    FOR_EACH (Expr, item, map->items)
         if (g_strcmp0(item->name, name) == 0)
             return item;
     return NULL;

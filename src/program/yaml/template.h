@@ -34,6 +34,7 @@ struct Expr {
         Symbol *symbol;
         const Function *function;
         const Member *member;
+        GHashTable *index; /* Name to Expr, in a large map. */
     };
 };
 

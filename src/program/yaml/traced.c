@@ -258,7 +258,7 @@ Traced *traced_item(const Traced *traced, const PathPart *step, GError **error)
     Traced *item =
         part ? traced_copy(part->traced) : traced_new(value ? value_ref(value) : value_new_null());
     traced_add_sources(item, traced->sources, NULL);
-    if (traced->verbatim)
+    if (traced->verbatim && item->sources)
         narrow_source(item, traced, step);
     return item;
 }

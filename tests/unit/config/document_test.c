@@ -78,6 +78,7 @@ TEST(mistakes_name_their_line_and_cause)
     assert_refused("a: 1\nb: 2\na: 3",
                    "f.yaml:3:1: duplicate key \"a\"; it is first set on line 1");
     assert_refused("a:\n\tb: 1", "not tabs");
+    assert_refused("a:\xc2\xa0x\nb: 1", "no-break space");
     assert_refused("a: [${x}]", "needs quotes");
     assert_refused("a: 1\nb: caf\xe9 noir", "f.yaml:2:");
     assert_refused("a: &a [*a]", "no anchor");

@@ -43,6 +43,24 @@ TEST(each_instance_depends_on_its_own_counterpart)
                         "lid[a],lid[b]");
 }
 
+TEST(a_large_map_keeps_the_line_of_each_key)
+{
+    g_autoptr(GString) config = g_string_new("config:\n  sizes:\n");
+    g_autoptr(GString) program = g_string_new("resources: {box: {type: toy_box, forEach: "
+                                              "'${sizes}', properties: {size: '${each.value}'}}}\n"
+                                              "outputs: {last: '${names.k39.deep}'}\n"
+                                              "variables:\n  names:\n");
+    for (int i = 0; i < 40; i++) {
+        g_string_append_printf(config, "    k%d: %d\n", i, i);
+        g_string_append_printf(program, "    k%d: {deep: %d}\n", i, i);
+    }
+    g_autoptr(Trial) trial = trial_new(program->str, config->str);
+    trial_run(trial);
+    assert_string_equal(trial_origin(trial, "box[k30]", "size"),
+                        "3: sizes.k30=30@Pulumi.dev.yaml:33");
+    assert_value(trial->outputs, "{'last': 39}");
+}
+
 TEST(a_reference_to_one_instance_waits_for_no_other)
 {
     g_autoptr(Trial) trial =
@@ -104,6 +122,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(instances_are_named_by_key),
         cmocka_unit_test(each_instance_depends_on_its_own_counterpart),
+        cmocka_unit_test(a_large_map_keeps_the_line_of_each_key),
         cmocka_unit_test(a_reference_to_one_instance_waits_for_no_other),
         cmocka_unit_test(each_instance_invokes_for_itself_once),
         cmocka_unit_test(keys_must_be_known_plain_and_distinct),
