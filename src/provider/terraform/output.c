@@ -1,0 +1,219 @@
+#include "provider/terraform/output.h"
+
+#include "base/each.h"
+#include "base/secrets.h"
+#include "base/value_json.h"
+
+#include <errno.h>
+#include <glib-unix.h>
+#include <poll.h>
+#include <string.h>
+
+#define CHUNK_SIZE (64 * 1024)
+#define MAX_LINE (1024 * 1024)
+#define LAST_WORDS_LINES 16
+#define CANCEL_CHECK (50 * G_TIME_SPAN_MILLISECOND)
+
+typedef struct {
+    int fd; /* -1 once it has ended. */
+    GString *partial;
+    void (*on_line)(TfOutput *output, const char *line);
+} Pipe;
+
+struct TfOutput {
+    GMutex lock;
+    GCond changed;
+    Pipe standard_output;
+    Pipe standard_error;
+    char *first_line;
+    GPtrArray *last_words;
+    gboolean panicked;
+    GPtrArray *listeners;
+    GCancellable *stop;
+    GThread *thread;
+};
+
+static void on_output_line(TfOutput *output, const char *line)
+{
+    if (!output->first_line)
+        output->first_line = g_strdup(line);
+}
+
+static const Call *only_listener(const TfOutput *output, const char *method, const char *type)
+{
+    const Call *found = NULL;
+    FOR_EACH (const TfListener, listener, output->listeners) {
+        if (g_strcmp0(listener->method, method) != 0 || g_strcmp0(listener->type, type) != 0)
+            continue;
+        if (found)
+            return NULL;
+        found = listener->call;
+    }
+    return found;
+}
+
+static const char *record_field(const json_t *record, const char *key)
+{
+    return json_string_value(json_object_get(record, key));
+}
+
+static void deliver_record(const TfOutput *output, const char *line)
+{
+    /* Most are traces, which are not worth parsing. */
+    if (!strstr(line, "\"tf_rpc\"") || strstr(line, "\"@level\":\"trace\"") ||
+        strstr(line, "\"@level\":\"debug\""))
+        return;
+    g_autoptr(json_t) record = json_loads(line, 0, NULL);
+    const char *type = record_field(record, "tf_resource_type");
+    const char *message = record_field(record, "@message");
+    const Call *call = only_listener(output, record_field(record, "tf_rpc"),
+                                     type ? type : record_field(record, "tf_data_source_type"));
+    if (!call || !call->on_output || !message)
+        return;
+    g_autofree char *masked = secrets_mask(message);
+    call->on_output(masked, call->data);
+}
+
+/* Go prints a panic's cause first, and then every stack. */
+static void keep_last_words(TfOutput *output, const char *line)
+{
+    GPtrArray *lines = output->last_words;
+    if (!output->panicked &&
+        (g_str_has_prefix(line, "panic: ") || g_str_has_prefix(line, "fatal error: "))) {
+        output->panicked = TRUE;
+        g_ptr_array_set_size(lines, 0);
+    }
+    if (lines->len == LAST_WORDS_LINES && !output->panicked)
+        g_ptr_array_remove_index(lines, 0);
+    if (lines->len < LAST_WORDS_LINES)
+        g_ptr_array_add(lines, g_utf8_make_valid(line, -1));
+}
+
+static void on_error_line(TfOutput *output, const char *line)
+{
+    if (g_str_has_prefix(line, "{\"@"))
+        deliver_record(output, line);
+    else if (*line && !strstr(line, "[DEBUG]") && !strstr(line, "[TRACE]"))
+        keep_last_words(output, line);
+}
+
+static void split_lines(TfOutput *output, Pipe *pipe)
+{
+    GString *text = pipe->partial;
+    char *start = text->str;
+    for (char *end; (end = memchr(start, '\n', text->str + text->len - start)); start = end + 1) {
+        *end = '\0';
+        pipe->on_line(output, start);
+    }
+    g_string_erase(text, 0, text->len > MAX_LINE ? -1 : start - text->str);
+}
+
+/* Reads one pipeful. With the lock. */
+static void drain(TfOutput *output, Pipe *pipe)
+{
+    char chunk[CHUNK_SIZE];
+    if (pipe->fd < 0)
+        return;
+    ssize_t size = read(pipe->fd, chunk, sizeof chunk);
+    if (size > 0) {
+        g_string_append_len(pipe->partial, chunk, size);
+    } else if (size == 0 || (errno != EAGAIN && errno != EINTR)) {
+        pipe->fd = -1;
+        g_string_append(pipe->partial, pipe->partial->len ? "\n" : "");
+    }
+    split_lines(output, pipe);
+}
+
+static gpointer read_until_stopped(gpointer data)
+{
+    TfOutput *output = data;
+    int stop = g_cancellable_get_fd(output->stop);
+    g_mutex_lock(&output->lock);
+    while (!g_cancellable_is_cancelled(output->stop)) {
+        struct pollfd watched[] = {
+            {output->standard_output.fd, POLLIN, 0},
+            {output->standard_error.fd, POLLIN, 0},
+            {stop, POLLIN, 0},
+        };
+        g_mutex_unlock(&output->lock);
+        poll(watched, G_N_ELEMENTS(watched), -1);
+        g_mutex_lock(&output->lock);
+        drain(output, &output->standard_output);
+        drain(output, &output->standard_error);
+        g_cond_broadcast(&output->changed);
+    }
+    g_mutex_unlock(&output->lock);
+    g_cancellable_release_fd(output->stop);
+    return NULL;
+}
+
+TfOutput *tf_output_new(int standard_output, int standard_error)
+{
+    g_unix_set_fd_nonblocking(standard_output, TRUE, NULL);
+    g_unix_set_fd_nonblocking(standard_error, TRUE, NULL);
+    TfOutput *output = g_new0(TfOutput, 1);
+    g_mutex_init(&output->lock);
+    g_cond_init(&output->changed);
+    output->standard_output = (Pipe){standard_output, g_string_new(NULL), on_output_line};
+    output->standard_error = (Pipe){standard_error, g_string_new(NULL), on_error_line};
+    output->last_words = g_ptr_array_new_with_free_func(g_free);
+    output->listeners = g_ptr_array_new();
+    output->stop = g_cancellable_new();
+    output->thread = g_thread_new("plugin output", read_until_stopped, output);
+    return output;
+}
+
+void tf_output_free(TfOutput *output)
+{
+    g_cancellable_cancel(output->stop);
+    g_thread_join(output->thread);
+    g_object_unref(output->stop);
+    g_ptr_array_unref(output->listeners);
+    g_ptr_array_unref(output->last_words);
+    g_free(output->first_line);
+    g_string_free(output->standard_output.partial, TRUE);
+    g_string_free(output->standard_error.partial, TRUE);
+    g_cond_clear(&output->changed);
+    g_mutex_clear(&output->lock);
+    g_free(output);
+}
+
+char *tf_output_first_line(TfOutput *output, GCancellable *cancellable, gint64 deadline)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->lock);
+    while (!output->first_line && output->standard_output.fd >= 0 &&
+           !g_cancellable_is_cancelled(cancellable) && g_get_monotonic_time() < deadline)
+        g_cond_wait_until(&output->changed, &output->lock, g_get_monotonic_time() + CANCEL_CHECK);
+    return g_strdup(output->first_line);
+}
+
+gboolean tf_output_wait_for_end(TfOutput *output, gint64 deadline)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->lock);
+    while (output->standard_error.fd >= 0)
+        if (!g_cond_wait_until(&output->changed, &output->lock, deadline))
+            return FALSE;
+    return TRUE;
+}
+
+char *tf_output_last_words(TfOutput *output)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->lock);
+    g_autoptr(GString) text = g_string_new(NULL);
+    FOR_EACH (const char, line, output->last_words)
+        g_string_append_printf(text, "%s%s", text->len ? "\n" : "", line);
+    return secrets_mask(text->str);
+}
+
+void tf_output_listen(TfOutput *output, TfListener *listener)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->lock);
+    g_ptr_array_add(output->listeners, listener);
+}
+
+void tf_output_unlisten(TfOutput *output, TfListener *listener)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->lock);
+    drain(output, &output->standard_error);
+    g_ptr_array_remove_fast(output->listeners, listener);
+}

@@ -1,0 +1,143 @@
+#include "provider/terraform/propose.h"
+
+#include "base/each.h"
+#include "base/path.h"
+
+#define ATTRIBUTE (TF_REQUIRED | TF_OPTIONAL | TF_COMPUTED)
+
+static gboolean is_plain_attribute(const TfShape *shape)
+{
+    return (shape->traits & ATTRIBUTE) && !(shape->traits & (TF_BLOCK | TF_NESTED));
+}
+
+/* Whether only a configuration can have put some part of `value` there. */
+static gboolean has_configured_part(const TfShape *shape, const Value *value)
+{
+    for (guint i = 0; i < value_count(value); i++) {
+        const TfShape *inner = tf_shape_item(shape, value, i);
+        const Value *item = value_at(value, i);
+        if (!inner || value_is_unset(item))
+            continue;
+        if ((inner->traits & ATTRIBUTE) && !(inner->traits & TF_COMPUTED))
+            return TRUE;
+        if (!is_plain_attribute(inner) && has_configured_part(inner, item))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Whether `prior` is `config` with computed attributes filled in, which pairs the items of sets. */
+static gboolean could_come_from(const TfShape *shape, const Value *prior, const Value *config)
+{
+    if (value_equal(prior, config))
+        return TRUE;
+    if (!shape || !config || shape->kind == TF_SET)
+        return FALSE;
+    if (is_plain_attribute(shape))
+        return (shape->traits & TF_COMPUTED) && value_is_unset(config);
+    for (guint i = 0; i < value_count(prior); i++)
+        if (!could_come_from(tf_shape_item(shape, prior, i), value_at(prior, i),
+                             tf_counterpart(config, prior, i)))
+            return FALSE;
+    return TRUE;
+}
+
+static const Value *claim_origin(const TfShape *element, GQueue *unclaimed, const Value *config)
+{
+    for (GList *link = unclaimed->head; link; link = link->next) {
+        const Value *prior = link->data;
+        if (could_come_from(element, prior, config)) {
+            g_queue_delete_link(unclaimed, link);
+            return prior;
+        }
+    }
+    return NULL;
+}
+
+static Value *propose_set(const TfShape *element, const Value *prior, const Value *config)
+{
+    if (value_kind(config) == VALUE_MAP)
+        return tf_propose(element, could_come_from(element, prior, config) ? prior : NULL, config);
+
+    g_auto(GQueue) unclaimed = G_QUEUE_INIT;
+    for (guint i = 0; i < value_count(prior); i++)
+        g_queue_push_tail(&unclaimed, (gpointer)value_at(prior, i));
+    Value *proposed = value_new_list();
+    for (guint i = 0; i < value_count(config); i++) {
+        const Value *item = value_at(config, i);
+        value_list_take(proposed,
+                        tf_propose(element, claim_origin(element, &unclaimed, item), item));
+    }
+    return proposed;
+}
+
+static gboolean keeps_prior(const TfShape *shape, const Value *prior)
+{
+    /* An optional nested attribute that was configured, and no longer is, has been removed. */
+    gboolean is_removable = (shape->traits & TF_NESTED) && (shape->traits & TF_OPTIONAL);
+    return prior && (shape->traits & TF_COMPUTED) &&
+           !(is_removable && has_configured_part(shape, prior));
+}
+
+Value *tf_propose(const TfShape *shape, const Value *prior, const Value *config)
+{
+    if (value_is_unset(config) && keeps_prior(shape, prior))
+        return value_ref(prior);
+    if (value_is_unset(prior) || !value_count(config) || !(shape->inner_traits & TF_COMPUTED))
+        return value_ref(config);
+    if (shape->kind == TF_SET)
+        return propose_set(shape->element, prior, config);
+
+    Value *proposed = value_kind(config) == VALUE_MAP ? value_new_map() : value_new_list();
+    for (guint i = 0; i < value_count(config); i++) {
+        Value *item = tf_propose(tf_shape_item(shape, config, i), tf_counterpart(prior, config, i),
+                                 value_at(config, i));
+        if (value_kind(config) == VALUE_MAP)
+            value_map_take(proposed, value_key_at(config, i), item);
+        else
+            value_list_take(proposed, item);
+    }
+    return proposed;
+}
+
+/* A program may write `block[0].name` or `block[*].name` for what is `block.name` here. */
+static void drop_lone_indexes(const TfShape *shape, Path *path)
+{
+    guint length = 0;
+    for (guint i = 0; i < path->length; i++) {
+        PathPart part = path->parts[i];
+        gboolean is_object = shape && shape->kind == TF_OBJECT;
+        gboolean is_lone =
+            (shape && (shape->traits & TF_SINGLE)) || (is_object && i > 0 && !part.wildcard);
+        if (part.key || part.index > 0 || !is_lone)
+            path->parts[length++] = part;
+        shape = tf_shape_child(shape, part.key, part.index);
+    }
+    path->length = length;
+}
+
+Value *tf_hold_paths(const TfShape *shape, const Value *value, const Value *prior,
+                     const GPtrArray *paths)
+{
+    Value *held = value_ref(value);
+    FOR_EACH (const char, text, paths) {
+        g_autoptr(Path) path = path_parse(text, NULL);
+        if (!path)
+            continue;
+        drop_lone_indexes(shape, path);
+        value_assign(&held, path_copy(held, prior, path));
+    }
+    return held;
+}
+
+static Value *drop_computed(const TfShape *shape, const Value *value, gpointer data)
+{
+    if (!tf_shape_is_settable(shape))
+        return NULL;
+    return tf_shape_rewrite_items(shape, value, drop_computed, data);
+}
+
+Value *tf_drop_computed(const TfShape *shape, const Value *config)
+{
+    return drop_computed(shape, config, NULL);
+}

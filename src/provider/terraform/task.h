@@ -1,0 +1,45 @@
+/* What every operation of a Terraform provider starts from. */
+#pragma once
+
+#include "provider/terraform/complaints.h"
+#include "provider/terraform/schema.h"
+#include "provider/terraform/wire.h"
+
+typedef struct {
+    Provider base;
+    TfSchema *schema;
+    TfPlugin *plugin;
+} TfProvider;
+
+typedef struct {
+    TfProvider *provider;
+    const Call *call;
+    const TfType *type;
+    const TfShape *shape; /* The type's. */
+    char *name;           /* The type's, as protobuf-c wants it. */
+    Pb__ClientCapabilities *capabilities;
+} TfTask;
+
+gboolean tf_task_init(TfTask *task, Provider *provider, const Call *call, MemberKind kind,
+                      GError **error);
+
+/* As tf_plugin_call. */
+gpointer tf_task_call(const TfTask *task, TfMethod method, const ProtobufCMessage *request,
+                      GError **error);
+/* Passes on the reply's diagnostics. Whether there is a reply, and it has no errors. */
+#define tf_task_accepts(task, reply, error) \
+    tf_reply_is_ok((reply), (task)->call, (task)->shape, (error))
+
+/* `method` is TF_VALIDATE_RESOURCE or TF_VALIDATE_DATA_SOURCE. */
+gboolean tf_task_validate(const TfTask *task, TfMethod method, const Value *config, GError **error);
+
+/* The operations of ProviderClass, each in the file of its name. */
+gboolean tf_read(Provider *provider, const Call *call, const Object *old, Object *out_live,
+                 GError **error);
+Value *tf_read_data_source(Provider *provider, const Call *call, const Value *arguments,
+                           GError **error);
+gboolean tf_plan(Provider *provider, const Call *call, const PlanRequest *request,
+                 Proposal *out_proposal, GError **error);
+gboolean tf_apply(Provider *provider, const Call *call, const Object *old, const Proposal *proposal,
+                  Object *out_object, GError **error);
+gboolean tf_apply_delete(Provider *provider, const Call *call, const Object *old, GError **error);

@@ -1,0 +1,21 @@
+/* How gRPC puts a protobuf message into an HTTP/2 stream; the same in both directions. */
+#pragma once
+
+#include <glib.h>
+#include <protobuf-c/protobuf-c.h>
+
+/* A compression flag, then the length. */
+#define FRAME_PREFIX_SIZE (1 + sizeof(guint32))
+#define FRAME_MAX_MIB 512
+#define FRAME_MAX_SIZE ((gsize)FRAME_MAX_MIB << 20)
+
+/* For variables that hold an unpacked message of any type. */
+#define auto_message __attribute__((cleanup(message_clear)))
+void message_clear(gpointer message_pointer);
+
+/* NULL stands for a message with no fields. */
+GBytes *frame_pack(const ProtobufCMessage *message);
+
+/* The one message that `stream` must hold. */
+gpointer frame_unpack(const GByteArray *stream, const ProtobufCMessageDescriptor *descriptor,
+                      GError **error);
