@@ -1,0 +1,37 @@
+/* The text of the detail pane and of dialogs. Each function only reads the app. */
+#pragma once
+
+#include "ui/app.h"
+
+/* Only the size of `area` matters. */
+void write_detail(Styled *out, const App *app, Tab tab, Rect area);
+/* With no resource selected: the plan as a whole, or why there is none. */
+void write_overview(Styled *out, const App *app, int width);
+/* What the step is doing, and what it has printed. */
+void write_log(Styled *out, const App *app, const PlanStep *step);
+
+/* Both orders of the selected resource: a line each, or with their steps side by side. */
+void write_orders_briefly(Styled *out, const App *app);
+void write_orders(Styled *out, const App *app, int width);
+
+/* The open dialog's text. */
+void write_dialog(Styled *out, const App *app, int width);
+void write_confirmation(Styled *out, const App *app, int width);
+void write_ending(Styled *out, const App *app, int width);
+void write_hazards(Styled *out, const App *app, int width);
+void write_decisions(Styled *out, const App *app, int width);
+void write_help(Styled *out, const App *app, int width);
+
+/* A blank line, unless `out` is empty or ends with one. */
+void write_gap(Styled *out);
+/* A line of its own. */
+void write_line(Styled *out, Role role, const char *text);
+/* Adds "k words" to the last line, where k is the key of the binding called `name`. */
+void write_key(Styled *out, const App *app, const char *name, const char *words);
+/* Wraps each to half of `width`. */
+void write_columns(Styled *out, const Styled *left, const Styled *right, int width);
+
+/* A step's status as one glyph; a running one turns with the clock. */
+const char *status_glyph(StepStatus status, gint64 now, Role *out_role);
+/* In a run, the status of its current step; otherwise NULL. */
+const char *resource_status_glyph(const App *app, const PlanResource *resource, Role *out_role);

@@ -1,0 +1,119 @@
+/* The tabs of the detail pane. */
+#include "ui/pages/pages.h"
+
+#include "base/each.h"
+#include "base/secrets.h"
+#include "report/boxes.h"
+#include "report/diff.h"
+#include "report/explain.h"
+#include "resource/urn.h"
+#include "ui/model/search.h"
+
+enum {
+    SHOWN_HAZARDS = 5
+};
+
+static void write_own_hazards(Styled *out, const Plan *plan, const PlanResource *resource)
+{
+    guint shown = 0;
+    FOR_EACH (const Hazard, hazard, resource->hazards ? plan->hazards : NULL)
+        if (g_ptr_array_find(hazard->resources, resource, NULL) && shown++ < SHOWN_HAZARDS)
+            explain_hazard(out, hazard);
+}
+
+static void write_why(Styled *out, const App *app, const PlanResource *resource)
+{
+    const Plan *plan = app->browser->plan;
+    if (app->panes.list == PANE_STEPS && app_step(app)) {
+        explain_step(out, plan, app_step(app));
+        write_gap(out);
+    }
+    explain_why(out, plan, resource);
+    if (resource->rename_to && !app->options->driver->read_only) {
+        styled_line(out, 0);
+        write_key(out, app, "rename", "renames it to ");
+        styled_add(out, ROLE_STRONG, urn_name(resource->rename_to));
+    }
+    if (resource->action == ACTION_REPLACE && app->what_if.subject) {
+        write_gap(out);
+        write_orders_briefly(out, app);
+    }
+    write_gap(out);
+    write_own_hazards(out, plan, resource);
+}
+
+static void write_value(Styled *out, const PlanResource *resource, const Value *value,
+                        const char *heading)
+{
+    g_autoptr(Value) masked = resource_masked_value(resource, value);
+    write_line(out, ROLE_MUTED,
+               value_count(value) || value_has_unknown(value) ? heading : "Nothing to show.");
+    if (value_count(value) || value_has_unknown(value))
+        value_render(out, masked, 0);
+}
+
+static void write_diff(Styled *out, const App *app, const PlanResource *resource, int width)
+{
+    DiffStyle style = {(guint)width, app->detail.side_by_side, app->detail.unfolded};
+    if (each_at(resource->changes, 0))
+        diff_render(out, resource->changes, &style);
+    else if (resource->action == ACTION_DELETE)
+        write_value(out, resource, resource->outputs, "All of this goes:");
+    else if (resource->action == ACTION_CREATE)
+        write_value(out, resource, resource->inputs, "All of this is new:");
+    else
+        write_line(out, ROLE_MUTED, "No property changes.");
+}
+
+static void write_fact(Styled *out, const char *label, const char *text)
+{
+    if (!text)
+        return;
+    g_autofree char *masked = secrets_mask(text);
+    styled_line(out, 0)->hang = 5;
+    styled_addf(out, ROLE_MUTED, "%-5s", label);
+    styled_add(out, ROLE_TEXT, masked);
+}
+
+static void write_outputs(Styled *out, const App *app, const PlanResource *resource)
+{
+    const Value *returned = app->rollout && resource->apply_step
+                                ? app->rollout->progress->steps[resource->apply_step->id].outputs
+                                : NULL;
+    if (returned)
+        write_value(out, resource, returned, "As the provider returned them:");
+    else
+        write_value(out, resource, resource->outputs,
+                    resource->apply_step ? "As expected after the run:" : "As they are now:");
+    write_gap(out);
+    write_fact(out, "id", returned ? NULL : resource->id);
+    write_fact(out, "type", resource->type);
+    write_fact(out, "urn", resource->urn);
+}
+
+static const char *mark_in_run(const PlanResource *resource, Role *out_role, gpointer app)
+{
+    *out_role = action_role(resource->action);
+    const char *glyph = resource_status_glyph(app, resource, out_role);
+    return glyph ? glyph : action_glyph(resource->action);
+}
+
+void write_detail(Styled *out, const App *app, Tab tab, Rect area)
+{
+    const PlanResource *resource = app->browser->resource;
+    BoxStyle boxes = {(guint)area.width, (guint)area.height, mark_in_run, (gpointer)app};
+    if (!resource || (tab == TAB_WHY && (app->failure || plan_has_errors(app->browser->plan))))
+        write_overview(out, app, area.width);
+    else if (tab == TAB_WHY)
+        write_why(out, app, resource);
+    else if (tab == TAB_DIFF)
+        write_diff(out, app, resource, area.width);
+    else if (tab == TAB_OUTPUTS)
+        write_outputs(out, app, resource);
+    else if (tab == TAB_AROUND)
+        boxes_render(out, app->browser->plan, resource, &boxes);
+    else
+        write_log(out, app, app_step(app));
+    while (out->len && !line_width(out->pdata[out->len - 1]))
+        g_ptr_array_remove_index(out, out->len - 1);
+}

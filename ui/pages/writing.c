@@ -1,0 +1,77 @@
+#include "ui/pages/pages.h"
+
+#include "base/each.h"
+
+#define SPINNER_STEP (125 * G_TIME_SPAN_MILLISECOND)
+
+enum {
+    GUTTER = 4
+};
+
+void write_gap(Styled *out)
+{
+    if (out->len && line_width(out->pdata[out->len - 1]))
+        styled_line(out, 0);
+}
+
+void write_line(Styled *out, Role role, const char *text)
+{
+    styled_line(out, 0);
+    styled_add(out, role, text);
+}
+
+void write_key(Styled *out, const App *app, const char *name, const char *words)
+{
+    styled_add(out, ROLE_ACCENT, keymap_key(app->keymap, name));
+    styled_addf(out, ROLE_MUTED, " %s", words);
+}
+
+static void add_spans(Styled *out, const Line *line)
+{
+    for (guint i = 0; line && i < line->spans->len; i++) {
+        const Span *span = &g_array_index(line->spans, Span, i);
+        styled_add(out, span->role, span->text);
+    }
+}
+
+void write_columns(Styled *out, const Styled *left, const Styled *right, int width)
+{
+    guint half = (guint)MAX((width - GUTTER) / 2, 8);
+    g_autoptr(Styled) first = styled_wrap(left, half);
+    g_autoptr(Styled) second = styled_wrap(right, half);
+    for (guint i = 0; i < MAX(first->len, second->len); i++) {
+        styled_line(out, 0);
+        add_spans(out, each_at(first, i));
+        styled_pad(out, half + GUTTER);
+        add_spans(out, each_at(second, i));
+    }
+}
+
+void write_dialog(Styled *out, const App *app, int width)
+{
+    styled_extend(out, app->dialog->text, 0);
+    if (app->dialog->write)
+        app->dialog->write(out, app, width);
+}
+
+const char *status_glyph(StepStatus status, gint64 now, Role *out_role)
+{
+    static const char *const SPINNER[] = {"◐", "◓", "◑", "◒"};
+    static const struct {
+        Role role;
+        const char *glyph;
+    } LOOKS[] = {
+        [STEP_WAITING] = {ROLE_MUTED, "○"},    [STEP_READY] = {ROLE_ACCENT, "▸"},
+        [STEP_STARTED] = {ROLE_RUNNING, NULL}, [STEP_DONE] = {ROLE_OK, "✓"},
+        [STEP_FAILED] = {ROLE_DANGER, "✗"},    [STEP_SKIPPED] = {ROLE_WARNING, "⊘"},
+    };
+    *out_role = LOOKS[status].role;
+    return status == STEP_STARTED ? SPINNER[(guint64)now / SPINNER_STEP % G_N_ELEMENTS(SPINNER)]
+                                  : LOOKS[status].glyph;
+}
+
+const char *resource_status_glyph(const App *app, const PlanResource *resource, Role *out_role)
+{
+    const PlanStep *step = app->rollout ? rollout_current_step(app->rollout, resource) : NULL;
+    return step ? status_glyph(rollout_status(app->rollout, step), app->now, out_role) : NULL;
+}

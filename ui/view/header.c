@@ -1,0 +1,125 @@
+/* The top line: which stack, and how far the plan or the run has come. */
+#include "ui/view/parts.h"
+
+#include "base/text.h"
+#include "report/explain.h"
+#include "ui/pages/pages.h"
+
+enum {
+    BAR_WIDTH = 30,
+    LEAST_BAR_WIDTH = 6,
+    STATE_WIDTH = 12
+};
+
+static void draw_spinner(const App *app, Pen *pen, const char *words)
+{
+    Role role = ROLE_TEXT;
+    const char *glyph = status_glyph(STEP_STARTED, app->now, &role);
+    pen_printf(pen, role, "%s %s", glyph, words);
+}
+
+static void draw_plan_state(const App *app, Pen *pen)
+{
+    const Plan *plan = app->browser->plan;
+    g_autofree char *duration = text_duration(plan->seconds);
+    const char *mode = app->options->driver->read_only ? "read-only"
+                       : app->options->preview         ? "preview"
+                                                       : command_name(plan->command);
+    pen_write(pen, plan->command == COMMAND_DESTROY ? ROLE_DANGER : ROLE_TEXT, mode);
+    pen_write(pen, ROLE_TEXT, "  ");
+    if (app_is_planning(app))
+        draw_spinner(app, pen, "planning");
+    else if (app->failure || plan_has_errors(plan))
+        pen_write(pen, ROLE_DANGER, "✗ cannot plan");
+    else if (plan->decisions->len)
+        pen_printf(pen, ROLE_ACCENT, "%u decision%s", plan->decisions->len,
+                   text_plural(plan->decisions->len));
+    else if (!app->options->driver->read_only && pen_room(pen) >= (int)text_width(duration) + 12)
+        pen_printf(pen, ROLE_MUTED, "planned in %s", duration);
+}
+
+static void draw_summary(const App *app, Pen *pen)
+{
+    const Plan *plan = app->browser->plan;
+    if (!plan->resources->len)
+        return;
+    g_autoptr(Styled) summary = styled_new();
+    styled_line(summary, 2);
+    explain_summary(summary, plan);
+    if (pen_end_with_line(pen, summary, STATE_WIDTH + 4))
+        return;
+    styled_line(summary, 0);
+    for (Action action = ACTION_SAME + 1; action < ACTION_COUNT; action++)
+        if (plan->summary[action])
+            styled_addf(summary, action_role(action), " %s%u", action_glyph(action),
+                        plan->summary[action]);
+    pen_end_with_line(pen, summary, 0);
+}
+
+static void draw_run_state(const App *app, Pen *pen)
+{
+    static const char *const DOING[] = {[ROLLOUT_GOING] = "running",
+                                        [ROLLOUT_STOPPING] = "stopping",
+                                        [ROLLOUT_CANCELLING] = "cancelling"};
+    const Rollout *rollout = app->rollout;
+    if (app_is_planning(app) && rollout->state == ROLLOUT_OVER)
+        draw_spinner(app, pen, "planning");
+    else if (rollout->state == ROLLOUT_PAUSED)
+        pen_write(pen, ROLE_WARNING, "‖ paused");
+    else if (rollout->state != ROLLOUT_OVER)
+        draw_spinner(app, pen, DOING[rollout->state]);
+    else if (rollout->finished->outcome == OUTCOME_DONE)
+        pen_write(pen, ROLE_OK, "✓ done");
+    else if (rollout->finished->outcome == OUTCOME_FAILED)
+        pen_write(pen, ROLE_DANGER, "✗ failed");
+    else
+        pen_write(pen, ROLE_WARNING, "■ stopped");
+}
+
+static void draw_progress(const App *app, Pen *pen)
+{
+    const Progress *progress = app->rollout->progress;
+    guint total = progress->plan->steps->len;
+    g_autoptr(Styled) text = styled_new();
+    styled_line(text, 1);
+    styled_addf(text, ROLE_STRONG, "%u/%u", progress_settled(progress), total);
+    if (progress->counts[STEP_FAILED])
+        styled_addf(text, ROLE_DANGER, "  %u failed", progress->counts[STEP_FAILED]);
+    if (app->rollout->state == ROLLOUT_GOING) {
+        double seconds_left = progress_seconds_left(progress, app->now);
+        g_autofree char *spent =
+            text_duration((double)(app->now - progress->started) / G_USEC_PER_SEC);
+        g_autofree char *left = text_duration(MAX(seconds_left, 0));
+        styled_addf(text, ROLE_MUTED, seconds_left < 0 ? "  %s" : "  %s, about %s left", spent,
+                    left);
+    }
+    Pen bar = pen_split(pen, pen_room(pen) - STATE_WIDTH - 1);
+    int width = MIN(bar.right / 6, BAR_WIDTH);
+    int done = total ? (int)((gint64)width * progress_settled(progress) / total) : width;
+    if (width >= LEAST_BAR_WIDTH) {
+        pen_repeat(&bar, progress->counts[STEP_FAILED] ? ROLE_DANGER : ROLE_OK,
+                   pen->canvas->ascii ? "#" : "━", done);
+        pen_repeat(&bar, INK_BORDER, "─", width - done);
+    }
+    pen_line(&bar, text->pdata[0]);
+}
+
+void draw_header(const App *app, Canvas *canvas, Rect rect)
+{
+    const Plan *plan = app->browser->plan;
+    Pen pen = pen_at(canvas, rect, 0);
+    gboolean both = plan->project && plan->stack && *plan->stack;
+    g_autofree char *name =
+        g_strconcat(plan->project ? plan->project : "", both ? "/" : "", plan->stack, NULL);
+    g_autofree char *fitted = name_fit(*name ? name : "belay", rect.width / 3);
+    pen_printf(&pen, INK_BADGE, " %s ", fitted);
+    pen.x++;
+    pen.right--;
+    if (app->rollout) {
+        draw_progress(app, &pen);
+        draw_run_state(app, &pen);
+    } else {
+        draw_summary(app, &pen);
+        draw_plan_state(app, &pen);
+    }
+}

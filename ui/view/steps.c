@@ -1,0 +1,114 @@
+#include "ui/view/parts.h"
+
+#include "base/each.h"
+#include "base/text.h"
+#include "ui/pages/pages.h"
+
+enum {
+    NOTE_WIDTH = 4,
+    TIME_WIDTH = 8,
+    COUNT_WIDTH = 6
+};
+
+typedef struct {
+    int wave, name, note;
+} Columns;
+
+static void draw_spans(const App *app, Pen *pen, const Moment *moment)
+{
+    const Timeline *timeline = app->browser->timeline;
+    for (int i = 0; i < timeline->span_count; i++) {
+        const PlanResource *down = moment->spans[i];
+        Role role = down == app->browser->resource ? ROLE_DANGER : ROLE_WARNING;
+        pen_write(pen, role, moment_span_glyph(moment, down));
+    }
+    if (timeline->overflows && moment->down)
+        pen_printf(pen, ROLE_WARNING, " %u", moment->down);
+}
+
+static void draw_note(const App *app, Pen *pen, const Moment *moment)
+{
+    static const char *const SHIFTS[] = {
+        [SHIFT_NONE] = "", [SHIFT_EARLIER] = "↑", [SHIFT_LATER] = "↓", [SHIFT_NEW] = "new"};
+    if (!app->rollout) {
+        pen_end_with(pen, ROLE_ACCENT, SHIFTS[moment->shift]);
+        return;
+    }
+    const StepProgress *progress = &app->rollout->progress->steps[moment->step->id];
+    g_autofree char *duration = text_duration(step_progress_seconds(progress, app->now));
+    if (progress->status == STEP_DONE && progress->op == ACTION_SAME)
+        pen_end_with(pen, ROLE_MUTED, "no need");
+    else if (progress->status == STEP_READY || progress->status == STEP_SKIPPED)
+        pen_end_with(pen, progress->status == STEP_READY ? ROLE_ACCENT : ROLE_WARNING,
+                     step_status_name(progress->status));
+    else if (progress->started)
+        pen_end_with(pen, progress->status == STEP_STARTED ? ROLE_RUNNING : ROLE_MUTED, duration);
+}
+
+static void draw_moment(const App *app, Pen *pen, const Moment *moment, gboolean opens_wave,
+                        Columns columns)
+{
+    const PlanStep *step = moment->step;
+    if (opens_wave)
+        pen_printf(pen, ROLE_MUTED, "%*u", columns.wave, step->wave);
+    else
+        pen->x += columns.wave;
+    pen_write(pen, ROLE_DANGER, breakpoints_stop_at(&app->breakpoints, step) ? "■" : " ");
+    if (app->rollout) {
+        Role role = ROLE_TEXT;
+        const char *glyph = status_glyph(rollout_status(app->rollout, step), app->now, &role);
+        pen_printf(pen, role, "%s ", glyph);
+    }
+    pen_printf(pen, action_role(step->op), "%s %-6s ", action_glyph(step->op),
+               action_name(step->op));
+    draw_name(app, pen, step->resource, columns.name);
+    pen->x++;
+    draw_note(app, pen, moment);
+    draw_spans(app, pen, moment);
+}
+
+static Columns choose_columns(const App *app, int width, guint waves)
+{
+    const Timeline *timeline = app->browser->timeline;
+    Columns columns = {.wave = 1, .note = app->rollout ? TIME_WIDTH : NOTE_WIDTH};
+    for (guint rest = waves; rest >= 10; rest /= 10)
+        columns.wave++;
+    int fixed = columns.wave + (int)strlen(" - delete  ") + (app->rollout ? 2 : 0) + columns.note +
+                timeline->span_count + (timeline->overflows ? COUNT_WIDTH : 0);
+    columns.name = MAX(MIN(timeline->name_width + 1, width - fixed), 6);
+    return columns;
+}
+
+void draw_steps(const App *app, Canvas *canvas, Rect rect)
+{
+    const Browser *browser = app->browser;
+    const Timeline *timeline = browser->timeline;
+    Rect content = pane_content(rect);
+    int count = (int)timeline->moments->len;
+    const PlanStep *last = each_at(browser->plan->steps, browser->plan->steps->len - 1);
+    guint waves = last ? last->wave : 0;
+
+    Pen title = draw_pane(app, canvas, PANE_STEPS, rect);
+    pen_write(&title, title_ink(app, PANE_STEPS), " Steps ");
+    pen_printf(&title, ROLE_MUTED, "%u in %u wave%s ", browser->plan->steps->len, waves,
+               text_plural(waves));
+    if (timeline->span_count && pen_room(&title) > 14)
+        pen_end_with(&title, ROLE_WARNING, " ▼ down ▲ up ");
+
+    Columns columns = choose_columns(app, content.width, waves);
+    guint wave = 0;
+    for (int row = 0; row < content.height && timeline_at(timeline, browser->steps.top + row);
+         row++) {
+        const Moment *moment = timeline_at(timeline, browser->steps.top + row);
+        Pen pen = pen_at(canvas, content, row);
+        draw_moment(app, &pen, moment, moment->step->wave != wave, columns);
+        wave = moment->step->wave;
+        if (moment->step->resource == browser->resource)
+            canvas_wash(canvas, (Rect){content.x, pen.y, content.width, 1}, INK_ECHO);
+    }
+    const PlanStep *selected = app_step(app);
+    if (selected && timeline->row_of[selected->id] >= 0)
+        draw_selection(app, canvas, PANE_STEPS,
+                       timeline->row_of[selected->id] - browser->steps.top);
+    draw_scrollbar(canvas, rect, browser->steps.top, content.height, count);
+}
