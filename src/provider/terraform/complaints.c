@@ -6,10 +6,11 @@
 void tf_complain(TfComplaints *complaints, Severity severity, const char *path, const char *message)
 {
     const Call *call = complaints->call;
-    g_autofree char *masked = secrets_mask(message);
-    Complaint complaint = {severity, path && *path ? g_intern_string(path) : NULL, masked};
+    path = path && *path ? g_intern_string(path) : NULL;
+    g_autofree char *whole = g_strconcat(path ? path : "", path ? ": " : "", message, NULL);
+    g_autofree char *masked = secrets_mask(whole);
     if (call->on_complaint)
-        call->on_complaint(&complaint, call->data);
+        call->on_complaint(&(Complaint){severity, path, masked}, call->data);
     if (severity != SEVERITY_ERROR)
         return;
 
@@ -17,8 +18,6 @@ void tf_complain(TfComplaints *complaints, Severity severity, const char *path, 
         g_string_append_c(complaints->errors, '\n');
     else
         complaints->errors = g_string_new(NULL);
-    if (complaint.path)
-        g_string_append_printf(complaints->errors, "%s: ", path);
     g_string_append(complaints->errors, masked);
 }
 

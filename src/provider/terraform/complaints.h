@@ -9,7 +9,8 @@ typedef struct {
     GString *errors;
 } TfComplaints;
 
-/* `path` is NULL or empty for the whole resource. Secrets are masked. */
+/* `path` is NULL or empty for the whole resource. It is put before the message, in which secrets
+ * are masked. */
 void tf_complain(TfComplaints *complaints, Severity severity, const char *path,
                  const char *message);
 /* Releases `complaints`. FALSE if there was an error. */

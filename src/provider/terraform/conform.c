@@ -65,7 +65,7 @@ static void refuse_stranger(Conformer *conformer, const TfShape *shape, const ch
             g_ptr_array_add(names, (gpointer)member->name);
     g_autofree char *suggestion = text_suggest(key, (const char *const *)names->pdata);
     gsize outer = enter(conformer, key, 0);
-    complain(conformer, "there is no property \"%s\"%s", key, suggestion);
+    complain(conformer, "no such property%s", suggestion);
     leave(conformer, outer);
 }
 
@@ -73,9 +73,9 @@ static Value *conform_member(Conformer *conformer, const TfShape *member, const 
 {
     gsize outer = enter(conformer, member->name, 0);
     if (value_is_unset(value) && (member->traits & TF_REQUIRED))
-        complain(conformer, "the property \"%s\" is required", member->name);
+        complain(conformer, "this property is required");
     if (!value_is_unset(value) && !tf_shape_is_settable(member))
-        complain(conformer, "the provider computes \"%s\", so it cannot be set", member->name);
+        complain(conformer, "the provider computes this property, so it cannot be set");
     Value *item = conform(conformer, member, value);
     leave(conformer, outer);
     return item;

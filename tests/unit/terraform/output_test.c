@@ -1,0 +1,76 @@
+#include "provider/terraform/output.h"
+#include "tests/support/check.h"
+
+#include <unistd.h>
+
+#define RECORD(level, type, message)                                                      \
+    "{\"@level\":\"" level "\",\"@message\":\"" message "\",\"tf_resource_type\":\"" type \
+    "\",\"tf_rpc\":\"Apply\"}\n"
+
+typedef struct {
+    int pipe[2];
+    TfOutput *output;
+} Printer;
+
+static int set_up(void **state)
+{
+    Printer *printer = g_new(Printer, 1);
+    assert_int_equal(pipe(printer->pipe), 0);
+    printer->output = tf_output_new(-1, printer->pipe[0]);
+    *state = printer;
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    g_autofree Printer *printer = *state;
+    tf_output_free(printer->output);
+    close(printer->pipe[0]);
+    close(printer->pipe[1]);
+    return 0;
+}
+
+static void print(const Printer *printer, const char *text)
+{
+    assert_int_equal(write(printer->pipe[1], text, strlen(text)), strlen(text));
+}
+
+static void collect(const char *line, gpointer lines)
+{
+    g_string_append_printf(lines, "%s;", line);
+}
+
+TEST(a_log_line_goes_to_its_call_only_when_that_is_certain)
+{
+    Printer *printer = *state;
+    g_autoptr(GString) lines = g_string_new(NULL);
+    Call call = {.on_output = collect, .data = lines};
+    TfListener listeners[] = {{&call, "Apply", "a"}, {&call, "Apply", "b"}, {&call, "Apply", "b"}};
+    for (guint i = 0; i < G_N_ELEMENTS(listeners); i++)
+        tf_output_listen(printer->output, &listeners[i]);
+    print(printer, RECORD("info", "a", "waiting") RECORD("debug", "a", "noise")
+                       RECORD("info", "b", "whose?") RECORD("info", "c", "nobody's"));
+    for (guint i = 0; i < G_N_ELEMENTS(listeners); i++)
+        tf_output_unlisten(printer->output, &listeners[i]);
+    assert_string_equal(lines->str, "waiting;");
+}
+
+TEST(the_cause_of_a_panic_outlasts_its_stacks)
+{
+    Printer *printer = *state;
+    print(printer, "earlier\npanic: nil map\n");
+    for (guint i = 0; i < 20000; i++)
+        print(printer, "goroutine\n");
+    g_autofree char *words = tf_output_last_words(printer->output);
+    assert_true(g_str_has_prefix(words, "panic: nil map\ngoroutine\n"));
+    assert_true(strlen(words) < 1000);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_log_line_goes_to_its_call_only_when_that_is_certain),
+        cmocka_unit_test(the_cause_of_a_panic_outlasts_its_stacks),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
