@@ -104,3 +104,16 @@ Value *secrets_mark_copies(const Value *value)
 {
     return value_rewrite(value, mark_copy, NULL);
 }
+
+static Value *hide(const Value *value, G_GNUC_UNUSED gpointer data)
+{
+    if (value_is_secret(value))
+        return value_new_string(SECRET_MASK);
+    g_autofree char *masked = value_string(value) ? secrets_mask(value_string(value)) : NULL;
+    return masked ? value_new_string(masked) : NULL;
+}
+
+Value *secrets_hide(const Value *value)
+{
+    return value_rewrite(value, hide, NULL);
+}

@@ -46,8 +46,8 @@ static gboolean read_config(Workspace *workspace, const Project *project, GError
     g_autoptr(StackConfig) config = stack_config_load(project, workspace->stack, diagnostics);
     if (!config)
         return fail_with_diagnostics(diagnostics, error);
-    g_autofree char *path = stack_config_path(project, workspace->stack);
-    workspace->config_directory = g_path_get_dirname(path);
+    workspace->config_path = stack_config_path(project, workspace->stack);
+    workspace->config_directory = g_path_get_dirname(workspace->config_path);
     workspace->salt = g_strdup(stack_config_salt(config));
     workspace->theme = g_intern_string(stack_config_text(config, "belay:theme"));
     return TRUE;
@@ -120,6 +120,7 @@ void workspace_free(Workspace *workspace)
     g_clear_pointer(&workspace->store, store_close);
     g_clear_pointer(&workspace->vault, vault_free);
     g_free(workspace->salt);
+    g_free(workspace->config_path);
     g_free(workspace->config_directory);
     g_free(workspace->directory);
     g_free(workspace);

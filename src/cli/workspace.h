@@ -7,6 +7,7 @@
 typedef struct {
     char *directory;        /* Absolute: the folder that holds Pulumi.yaml. */
     char *config_directory; /* Absolute: where the stacks' config files are. */
+    char *config_path;      /* This stack's, which need not exist. */
     const char *project;    /* Interned, as are the next two. */
     const char *stack;      /* From -s, or else the selected one, or else "dev". */
     const char *theme;      /* The stack's `belay:theme`, or NULL. */
