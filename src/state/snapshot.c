@@ -1,5 +1,8 @@
 #include "state/snapshot.h"
 
+#include "base/each.h"
+#include "state/entry_format.h"
+
 static const char *const operation_names[] = {
     [OPERATION_CREATING] = "creating",
     [OPERATION_UPDATING] = "updating",
@@ -35,6 +38,37 @@ void snapshot_take_operation(Snapshot *snapshot, gint64 key, OperationKind kind,
 {
     Operation operation = {.key = key, .kind = kind, .entry = entry};
     g_ptr_array_add(snapshot->operations, g_memdup2(&operation, sizeof operation));
+}
+
+GPtrArray *snapshot_urns(const Snapshot *snapshot)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GPtrArray *urns = g_ptr_array_new();
+    FOR_EACH (const Entry, entry, snapshot->entries) {
+        if (g_hash_table_add(seen, (gpointer)entry->urn))
+            g_ptr_array_add(urns, (gpointer)entry->urn);
+    }
+    FOR_EACH (const Operation, operation, snapshot->operations) {
+        if (g_hash_table_add(seen, (gpointer)operation->entry->urn))
+            g_ptr_array_add(urns, (gpointer)operation->entry->urn);
+    }
+    return urns;
+}
+
+static gboolean entry_has_secret(const Entry *entry)
+{
+    g_autoptr(Value) value = entry_to_value(entry);
+    return value_has_secret(value);
+}
+
+gboolean snapshot_has_secret(const Snapshot *snapshot)
+{
+    gboolean found = value_has_secret(snapshot->extra);
+    FOR_EACH (const Entry, entry, snapshot->entries)
+        found = found || entry_has_secret(entry);
+    FOR_EACH (const Operation, operation, snapshot->operations)
+        found = found || entry_has_secret(operation->entry);
+    return found;
 }
 
 const char *operation_kind_name(OperationKind kind)

@@ -31,6 +31,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
 /* Takes `entry`. */
 void snapshot_take_operation(Snapshot *snapshot, gint64 key, OperationKind kind, Entry *entry);
 
+/* Each URN of an entry or an operation, once. */
+GPtrArray *snapshot_urns(const Snapshot *snapshot);
+gboolean snapshot_has_secret(const Snapshot *snapshot);
+
 /* Moves each entry after those that it needs, and otherwise keeps their order. References to
  * nothing are ignored, as is the one that closes a loop. */
 void snapshot_sort(Snapshot *snapshot);

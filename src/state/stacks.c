@@ -7,7 +7,7 @@
 #define NAME_PATTERN "[A-Za-z0-9._-]{1,100}"
 #define SELECTION_FILE "selected-stack"
 
-static StackSummary *find_stack(const GPtrArray *stacks, const char *name)
+StackSummary *stacks_find(const GPtrArray *stacks, const char *name)
 {
     FOR_EACH (StackSummary, stack, stacks) {
         if (g_strcmp0(stack->name, name) == 0)
@@ -18,7 +18,7 @@ static StackSummary *find_stack(const GPtrArray *stacks, const char *name)
 
 static StackSummary *add_stack(GPtrArray *stacks, const char *name)
 {
-    StackSummary *stack = find_stack(stacks, name);
+    StackSummary *stack = stacks_find(stacks, name);
     if (!stack) {
         stack = g_new0(StackSummary, 1);
         stack->name = g_intern_string(name);
@@ -32,6 +32,7 @@ static gboolean read_stack(sqlite3_stmt *row, gpointer stacks, G_GNUC_UNUSED GEr
     StackSummary *stack = add_stack(stacks, row_text(row, 0));
     stack->resources = sqlite3_column_int(row, 1);
     stack->last_run = sqlite3_column_int64(row, 2);
+    stack->operations = sqlite3_column_int(row, 3);
     stack->stored = TRUE;
     return TRUE;
 }
@@ -57,9 +58,11 @@ static int compare_names(gconstpointer a, gconstpointer b)
 
 GPtrArray *stacks_list(const char *project_directory, const char *config_directory, GError **error)
 {
-    const Query query = {.sql = "SELECT name, (SELECT count(*) FROM records WHERE stack = name "
-                                "AND until IS NULL AND kind = 'resource'), "
-                                "(SELECT max(started) FROM runs WHERE stack = name) FROM stacks"};
+    const Query query = {
+        .sql = "SELECT name, count(*) FILTER (WHERE kind = 'resource'), "
+               "(SELECT max(started) FROM runs WHERE stack = name), "
+               "count(*) FILTER (WHERE kind NOT IN ('resource', 'deployment')) "
+               "FROM stacks LEFT JOIN records ON stack = name AND until IS NULL GROUP BY name"};
     g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Database) database = folder_open(project_directory, error);
     if (!database || !database_each(database, &query, read_stack, stacks, error)) {
@@ -80,7 +83,7 @@ gboolean stack_check_exists(const char *project_directory, const char *config_di
     if (!stack_check_name(stack, error))
         return FALSE;
     g_autoptr(GPtrArray) stacks = stacks_list(project_directory, config_directory, error);
-    if (!stacks || find_stack(stacks, stack))
+    if (!stacks || stacks_find(stacks, stack))
         return stacks != NULL;
     g_autoptr(GString) names = g_string_new(NULL);
     FOR_EACH (const StackSummary, known, stacks)

@@ -9,13 +9,17 @@
 /* Strings are interned. */
 typedef struct {
     const char *name;
-    guint resources; /* With the root and providers. */
-    gint64 last_run; /* When it began, on g_get_real_time's clock; 0 if there was none. */
-    gboolean stored; /* It is in the state. */
+    guint resources;  /* With the root and providers. */
+    guint operations; /* Open ones. */
+    gint64 last_run;  /* When it began, on g_get_real_time's clock; 0 if there was none. */
+    gboolean stored;  /* It is in the state. */
 } StackSummary;
 
 /* An array of StackSummary, sorted by name. Needs no passphrase. */
 GPtrArray *stacks_list(const char *project_directory, const char *config_directory, GError **error);
+
+/* NULL if there is none of that name. */
+StackSummary *stacks_find(const GPtrArray *stacks, const char *name);
 
 /* Fails, and names the stacks that there are, unless `stack` exists. */
 gboolean stack_check_exists(const char *project_directory, const char *config_directory,

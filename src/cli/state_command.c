@@ -1,0 +1,133 @@
+/* `belay state`: its table, and how its commands find the resources that they name. */
+#include "cli/state_command.h"
+
+#include "base/each.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "resource/urn.h"
+
+enum {
+    NAMES_SHOWN = 12,
+};
+
+char *urns_describe(const GPtrArray *urns)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < MIN(urns->len, NAMES_SHOWN); i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? ", " : "", urn_name(urns->pdata[i]));
+    if (urns->len > NAMES_SHOWN)
+        g_string_append_printf(text, " and %u more", urns->len - NAMES_SHOWN);
+    return g_string_free(text, FALSE);
+}
+
+static gboolean fail_unknown(const GPtrArray *urns, const char *word, GError **error)
+{
+    g_autofree const char **names = g_new0(const char *, urns->len + 1);
+    FOR_EACH (const char, urn, urns)
+        names[urn_index] = urn_name(urn);
+    g_autofree char *suggestion = text_suggest(word, names);
+    g_autofree char *known = urns_describe(urns);
+    return fail_with(error, BELAY_ERROR_USAGE, "no resource in the state is named \"%s\"%s\n%s%s",
+                     word, suggestion, *known ? "It has " : "It is empty", known);
+}
+
+static gboolean fail_ambiguous(const GPtrArray *matches, const char *word, GError **error)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    FOR_EACH (const char, urn, matches)
+        g_string_append_printf(list, "\n  %s", urn);
+    return fail_with(error, BELAY_ERROR_USAGE, "\"%s\" names %u resources; give one's URN:%s", word,
+                     matches->len, list->str);
+}
+
+static gboolean is_scaffolding(const char *urn)
+{
+    return g_str_equal(urn_type(urn), STACK_TYPE) || type_is_provider(urn_type(urn));
+}
+
+static gboolean select_word(Selection *selection, const GPtrArray *urns, const char *word,
+                            GError **error)
+{
+    gboolean glob = name_is_glob(word);
+    g_autoptr(GPtrArray) matches = g_ptr_array_new();
+    FOR_EACH (const char, urn, urns) {
+        if (name_matches(word, urn_name(urn), urn) && !(glob && is_scaffolding(urn)))
+            g_ptr_array_add(matches, (gpointer)urn);
+    }
+    if (matches->len == 0)
+        return fail_unknown(urns, word, error);
+    if (matches->len > 1 && !glob)
+        return fail_ambiguous(matches, word, error);
+    FOR_EACH (char, urn, matches)
+        g_hash_table_add(selection->urns, urn);
+    return TRUE;
+}
+
+gboolean selection_open(Selection *selection, const Arguments *arguments, guint count,
+                        GError **error)
+{
+    selection->urns = g_hash_table_new(NULL, NULL);
+    selection->workspace = stored_open(arguments, NULL, error);
+    selection->snapshot = selection->workspace ? stored_load(selection->workspace, 0, error) : NULL;
+    if (!selection->snapshot)
+        return FALSE;
+    g_autoptr(GPtrArray) urns = snapshot_urns(selection->snapshot);
+    for (guint i = 0; i < count; i++) {
+        if (!select_word(selection, urns, arguments->words[i], error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean selection_has(const Selection *selection, const Entry *entry)
+{
+    return g_hash_table_contains(selection->urns, entry->urn);
+}
+
+void selection_clear(Selection *selection)
+{
+    g_clear_pointer(&selection->urns, g_hash_table_unref);
+    g_clear_pointer(&selection->snapshot, snapshot_free);
+    g_clear_pointer(&selection->workspace, workspace_free);
+}
+
+static const Flag ls_flags[] = {JSON_FLAG, {0}};
+static const Flag show_flags[] = {
+    JSON_FLAG,
+    {"show-secrets", 0, FLAG_SWITCH, NULL, "Print JSON, with secrets in clear"},
+    {0},
+};
+static const Flag rm_flags[] = {
+    {"target-dependents", 0, FLAG_SWITCH, NULL, "Also remove all that depends on it"},
+    {"force", 'f', FLAG_SWITCH, NULL, "Remove it even if it is protected or others depend on it"},
+    YES_FLAG,
+    {0},
+};
+/* These edits can be undone, so they do not ask. */
+static const Flag edit_flags[] = {
+    {"yes", 'y', FLAG_SWITCH, NULL, "Accepted for scripts; this command never asks"},
+    {0},
+};
+
+static const Subcommand commands[] = {
+    {"ls", "[NAME...]", 0, ANY_COUNT, "List the stored resources and open operations",
+     "belay state ls\nbelay state ls 'subnet*' --json", ls_flags, NULL, state_ls_run},
+    {"show", "NAME...", 1, ANY_COUNT, "Show what is stored of a resource", "belay state show db",
+     show_flags, NULL, state_show_run},
+    {"rm", "NAME...", 1, ANY_COUNT, "Forget a resource, and leave the real object as it is",
+     "belay state rm old-bucket", rm_flags, NULL, state_rm_run},
+    {"rename", "NAME NEW", 2, 2, "Give a stored resource another name or URN",
+     "belay state rename db main-db", edit_flags, NULL, state_rename_run},
+    {"protect", "NAME...", 1, ANY_COUNT, "Refuse plans that delete or replace a resource",
+     "belay state protect db", edit_flags, NULL, state_protect_run},
+    {"unprotect", "NAME...", 1, ANY_COUNT, "Allow a resource to be deleted again",
+     "belay state unprotect '*'", edit_flags, NULL, state_unprotect_run},
+    RESOLVE_SUBCOMMAND,
+    {0},
+};
+
+const CommandGroup state_commands = {
+    .name = "state",
+    .summary = "Inspect and edit the stored resources",
+    .commands = commands,
+};

@@ -1,0 +1,31 @@
+/* What the files of `belay state` share. */
+#pragma once
+
+#include "cli/stored.h"
+
+/* The stack, and the resources that a command line names. */
+typedef struct {
+    Workspace *workspace;
+    Snapshot *snapshot;
+    GHashTable *urns; /* A set. */
+} Selection;
+
+void selection_clear(Selection *selection);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Selection, selection_clear)
+
+/* Loads the state, and selects what the first `count` words name, in it or in an open operation.
+ * A glob passes over the root and providers. A word that names nothing, or is no glob and names
+ * several, is an error that lists the candidates. */
+gboolean selection_open(Selection *selection, const Arguments *arguments, guint count,
+                        GError **error);
+gboolean selection_has(const Selection *selection, const Entry *entry);
+
+/* "a, b and 3 more", for the names of an array of URNs. */
+char *urns_describe(const GPtrArray *urns);
+
+gboolean state_ls_run(const Arguments *arguments, GError **error);
+gboolean state_show_run(const Arguments *arguments, GError **error);
+gboolean state_rm_run(const Arguments *arguments, GError **error);
+gboolean state_rename_run(const Arguments *arguments, GError **error);
+gboolean state_protect_run(const Arguments *arguments, GError **error);
+gboolean state_unprotect_run(const Arguments *arguments, GError **error);
