@@ -5,13 +5,11 @@
 #include "provider/terraform/plan.h"
 
 static Pb__ApplyReply *request_apply(const TfTask *task, const TfInstance *prior,
-                                     const TfInstance *planned, const Value *notes, GError **error)
+                                     const TfInstance *planned, const Value *config, GError **error)
 {
-    ProtobufCBinaryData verbatim = tf_bytes_from_value(value_get(notes, "planned"));
-    g_autoptr(TfPacked) packed_planned = verbatim.data ? tf_packed_new(verbatim.data, verbatim.len)
-                                                       : tf_pack(task->shape, planned->state);
-    g_autoptr(TfPacked) packed_prior = tf_pack(task->shape, prior->state);
-    g_autoptr(TfPacked) packed_config = tf_pack(task->shape, value_get(notes, "config"));
+    g_autoptr(TfPacked) packed_planned = tf_pack(task->shape, planned->state, planned->types);
+    g_autoptr(TfPacked) packed_prior = tf_pack(task->shape, prior->state, prior->types);
+    g_autoptr(TfPacked) packed_config = tf_pack(task->shape, config, NULL);
     Pb__ApplyRequest request = PB__APPLY_REQUEST__INIT;
     request.type = task->name;
     request.prior = packed_prior;
@@ -65,16 +63,16 @@ gboolean tf_apply(Provider *provider, const Call *call, const Object *old, const
     if (!tf_task_init(&task, provider, call, MEMBER_RESOURCE, error) ||
         !tf_instance_load(&prior, &task, old, error))
         return FALSE;
-    const Value *notes = proposal->private_state;
+    const Value *config = value_get(proposal->private_state, "config");
     g_auto(TfInstance) planned = {.state = value_ref(proposal->outputs)};
-    tf_instance_restore_extras(&planned, &task, notes);
-    auto_message Pb__ApplyReply *reply = request_apply(&task, &prior, &planned, notes, error);
+    tf_instance_restore_extras(&planned, &task, proposal->private_state);
+    auto_message Pb__ApplyReply *reply = request_apply(&task, &prior, &planned, config, error);
     if (!reply)
         return FALSE;
 
     g_auto(TfInstance) result = {0};
     if (!tf_instance_receive(&result, &task, reply->state, reply->private_data, reply->identity,
-                             value_get(notes, "config"), error))
+                             config, error))
         return set_uncertain(error);
     gboolean succeeded = check_reply(&task, reply, error) &&
                          check_result(&task, planned.state, result.state, reply->legacy, error);
@@ -111,7 +109,7 @@ gboolean tf_apply_delete(Provider *provider, const Call *call, const Object *old
     auto_message Pb__ApplyReply *reply = request_apply(&task, &prior, &planned, NULL, error);
     if (!reply || !check_reply(&task, reply, error))
         return FALSE;
-    g_autoptr(Value) left = tf_unpack(task.shape, reply->state, error);
+    g_autoptr(Value) left = tf_unpack(task.shape, reply->state, NULL, error);
     if (!left)
         return set_uncertain(error);
     return value_is_unset(left) ||

@@ -9,13 +9,13 @@
 
 #include <string.h>
 
-Value *tf_bytes_to_value(ProtobufCBinaryData bytes)
+static Value *bytes_to_value(ProtobufCBinaryData bytes)
 {
     g_autofree char *text = bytes.len ? g_base64_encode(bytes.data, bytes.len) : NULL;
     return text ? value_new_string(text) : NULL;
 }
 
-ProtobufCBinaryData tf_bytes_from_value(const Value *value)
+static ProtobufCBinaryData bytes_from_value(const Value *value)
 {
     ProtobufCBinaryData bytes = {0};
     if (value_string(value))
@@ -48,16 +48,25 @@ static void copy_identity(TfInstance *instance, const Pb__Identity *identity)
 void tf_instance_clear(TfInstance *instance)
 {
     value_unref(instance->state);
+    g_clear_pointer(&instance->types, g_hash_table_unref);
     g_free(instance->private_data.data);
     set_identity(instance, NULL);
+}
+
+static void reset_types(TfInstance *instance, const TfTask *task)
+{
+    g_clear_pointer(&instance->types, g_hash_table_unref);
+    if (tf_shape_holds(task->shape, TF_UNTYPED))
+        instance->types = tf_types_new();
 }
 
 static gboolean receive_state(TfInstance *instance, const TfTask *task, const TfPacked *packed,
                               const Value *marked, GError **error)
 {
-    g_autoptr(Value) state = tf_unpack(task->shape, packed, error);
+    reset_types(instance, task);
+    g_autoptr(Value) state = tf_unpack(task->shape, packed, instance->types, error);
     if (state)
-        instance->state = tf_mark_state(task->shape, state, marked);
+        value_assign(&instance->state, tf_mark_state(task->shape, state, marked));
     return state != NULL;
 }
 
@@ -75,10 +84,12 @@ Value *tf_instance_extras(const TfInstance *instance, const TfTask *task)
 {
     const TfType *type = task->type;
     Value *extras = value_new_map();
-    value_map_take(extras, "private", tf_bytes_to_value(instance->private_data));
-    g_autoptr(Value) identity = type->identity && instance->identity
-                                    ? tf_unpack(type->identity, instance->identity->data, NULL)
-                                    : NULL;
+    value_map_take(extras, "private", bytes_to_value(instance->private_data));
+    value_map_take(extras, "layout", tf_layout_of(task->shape, instance->state, instance->types));
+    g_autoptr(Value) identity =
+        type->identity && instance->identity
+            ? tf_unpack(type->identity, instance->identity->data, NULL, NULL)
+            : NULL;
     if (!value_is_unset(identity)) {
         value_map_take(extras, "identity", secrets_mark_copies(identity));
         value_map_take(extras, "identitySchema", value_new_int(type->identity_version));
@@ -89,9 +100,11 @@ Value *tf_instance_extras(const TfInstance *instance, const TfTask *task)
 void tf_instance_restore_extras(TfInstance *instance, const TfTask *task, const Value *extras)
 {
     const Value *identity = value_get(extras, "identity");
-    instance->private_data = tf_bytes_from_value(value_get(extras, "private"));
+    instance->private_data = bytes_from_value(value_get(extras, "private"));
+    reset_types(instance, task);
+    tf_layout_add_types(value_get(extras, "layout"), instance->state, instance->types);
     if (identity && task->type->identity)
-        set_identity(instance, tf_pack(task->type->identity, identity));
+        set_identity(instance, tf_pack(task->type->identity, identity, NULL));
 }
 
 static gpointer request_upgrade(const TfTask *task, TfMethod method, gint64 version,
@@ -134,7 +147,7 @@ static gboolean upgrade_state(TfInstance *instance, const TfTask *task, const Ob
 
     /* A state from elsewhere can only be taken to have today's layout. */
     g_autoptr(Value) layout = writer ? value_ref(value_get(object->private_state, "layout"))
-                                     : tf_layout_of(task->shape, object->outputs);
+                                     : tf_layout_of(task->shape, object->outputs, NULL);
     g_autoptr(Value) raw = tf_layout_restore(layout, object->outputs);
     auto_message Pb__StateReply *reply =
         request_upgrade(task, TF_UPGRADE_STATE, version, raw, error);
@@ -158,10 +171,11 @@ gboolean tf_instance_load(TfInstance *instance, const TfTask *task, const Object
         return TRUE;
     const Value *schema = value_get(object->private_state, "schema");
     gint64 version = schema ? value_int(schema) : task->type->version;
+    gboolean is_current =
+        version == task->type->version && is_this_version(object, "version", task);
+    instance->state = tf_conform_state(task->shape, object->outputs);
     tf_instance_restore_extras(instance, task, object->private_state);
-    if (version == task->type->version && is_this_version(object, "version", task))
-        instance->state = tf_conform_state(task->shape, object->outputs);
-    else if (!upgrade_state(instance, task, object, version, error))
+    if (!is_current && !upgrade_state(instance, task, object, version, error))
         return FALSE;
     return upgrade_identity(instance, task, object->private_state, error);
 }
@@ -182,7 +196,7 @@ void tf_instance_store(const TfInstance *instance, const TfTask *task, const Obj
     Value *notes = tf_instance_extras(instance, task);
     value_map_take(notes, "version", value_new_string(task->provider->base.version));
     value_map_take(notes, "schema", value_new_int(task->type->version));
-    value_map_take(notes, "layout", tf_layout_of(task->shape, instance->state));
+
     if (old)
         value_map_take(notes, "checkedBy", value_ref(value_get(old->private_state, "checkedBy")));
     out_object->id = choose_id(instance, task, old);

@@ -11,7 +11,8 @@
 #include "provider/terraform/task.h"
 
 typedef struct {
-    Value *state; /* Canonical; NULL or null when there is no object. */
+    Value *state;   /* Canonical; NULL or null when there is no object. */
+    TfTypes *types; /* NULL unless the schema has dynamic attributes. */
     ProtobufCBinaryData private_data;
     Pb__Identity *identity; /* Packed; may be NULL. */
 } TfInstance;
@@ -31,13 +32,11 @@ gboolean tf_instance_load(TfInstance *instance, const TfTask *task, const Object
 void tf_instance_store(const TfInstance *instance, const TfTask *task, const Object *old,
                        Object *out_object);
 
-/* The private bytes and the identity, as a map of the keys above, and back. */
+/* The private bytes, the identity and the layout, as a map of the keys above; and back, once the
+ * state has been set. */
 Value *tf_instance_extras(const TfInstance *instance, const TfTask *task);
 void tf_instance_restore_extras(TfInstance *instance, const TfTask *task, const Value *extras);
 
 /* Whether the provider, at its present version, has accepted the object's inputs. */
 gboolean tf_object_is_checked(const Object *object, const TfTask *task);
 void tf_object_set_checked(Object *object, const TfTask *task);
-
-Value *tf_bytes_to_value(ProtobufCBinaryData bytes);
-ProtobufCBinaryData tf_bytes_from_value(const Value *value);

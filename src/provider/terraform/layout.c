@@ -1,50 +1,71 @@
 #include "provider/terraform/layout.h"
 
-#include "provider/terraform/wire.h"
+#include "base/path.h"
 
-#define BLOCK "block"
-#define UNTYPED "untyped"
+typedef struct {
+    Value *layout;
+    GString *path;
+    TfTypes *types;
+} Survey;
 
-static void note(Value *layout, GString *path, const TfShape *shape, const Value *value)
+static void note(const Survey *survey, const TfShape *shape, const Value *value)
 {
+    GString *path = survey->path;
     if (!shape || !tf_shape_holds(shape, TF_SINGLE | TF_UNTYPED))
         return;
     if ((shape->traits & TF_SINGLE) && value_kind(value) != VALUE_LIST)
-        value_map_take(layout, path->str, value_new_string(BLOCK));
-    if (shape->kind == TF_DYNAMIC && !value_is_unset(value))
-        value_map_take(layout, path->str, value_new_string(UNTYPED));
+        value_map_take(survey->layout, path->str, value_new_bool(TRUE));
+
+    g_autoptr(TfShape) actual = NULL;
+    if (shape->kind == TF_DYNAMIC && !value_is_unset(value) && value_kind(value) != VALUE_UNKNOWN) {
+        Value *type = tf_type_of(survey->types, value);
+        shape = actual = tf_shape_from_type(type);
+        value_map_take(survey->layout, path->str, type);
+    }
 
     gsize length = path->len;
     for (guint i = 0; i < value_count(value); i++) {
         tf_path_append_item(path, value, i);
-        note(layout, path, tf_shape_item(shape, value, i), value_at(value, i));
+        note(survey, tf_shape_item(shape, value, i), value_at(value, i));
         g_string_truncate(path, length);
     }
 }
 
-Value *tf_layout_of(const TfShape *shape, const Value *state)
+Value *tf_layout_of(const TfShape *shape, const Value *state, TfTypes *types)
 {
     g_autoptr(Value) layout = value_new_map();
     g_autoptr(GString) path = g_string_new(NULL);
-    note(layout, path, shape, state);
+    note(&(Survey){layout, path, types}, shape, state);
     return value_count(layout) ? g_steal_pointer(&layout) : NULL;
 }
 
-static Value *with_type(const Value *value)
+void tf_layout_add_types(const Value *layout, const Value *state, TfTypes *types)
 {
-    Value *pair = value_new_map();
-    value_map_take(pair, "type", tf_type_of(value));
-    value_map_take(pair, "value", value_ref(value));
-    return pair;
+    for (guint i = 0; i < value_count(layout); i++)
+        if (!value_bool(value_at(layout, i)))
+            tf_types_add(types, path_lookup(state, value_key_at(layout, i)), value_at(layout, i));
+}
+
+/* Takes `value`. */
+static Value *wrap(Value *value, const Value *entry)
+{
+    if (!value_bool(entry)) {
+        Value *pair = value_new_map();
+        value_map_take(pair, "type", value_ref(entry));
+        value_map_take(pair, "value", value);
+        return pair;
+    }
+    Value *list = value_new_list();
+    if (value_is_unset(value))
+        value_unref(value);
+    else
+        value_list_take(list, value);
+    return list;
 }
 
 static Value *restore(const Value *layout, GString *path, const Value *value)
 {
-    const char *kind = value_string(value_get(layout, path->str));
-    if (g_strcmp0(kind, UNTYPED) == 0)
-        return with_type(value);
-
-    g_autoptr(Value) restored = value_count(value) ? value_copy(value) : value_ref(value);
+    Value *restored = value_count(value) ? value_copy(value) : value_ref(value);
     gsize length = path->len;
     for (guint i = 0; i < value_count(value); i++) {
         tf_path_append_item(path, value, i);
@@ -55,12 +76,8 @@ static Value *restore(const Value *layout, GString *path, const Value *value)
         else
             value_list_replace(restored, i, item);
     }
-    if (!kind)
-        return g_steal_pointer(&restored);
-    Value *list = value_new_list();
-    if (!value_is_unset(restored))
-        value_list_take(list, g_steal_pointer(&restored));
-    return list;
+    const Value *entry = value_get(layout, path->str);
+    return entry ? wrap(restored, entry) : restored;
 }
 
 Value *tf_layout_restore(const Value *layout, const Value *state)

@@ -10,9 +10,9 @@ Pb__PlanReply *tf_request_plan(const TfTask *task, const TfInstance *prior, cons
                                GError **error)
 {
     g_autoptr(Value) proposed = tf_propose(task->shape, prior->state, config);
-    g_autoptr(TfPacked) packed_prior = tf_pack(task->shape, prior->state);
-    g_autoptr(TfPacked) packed_proposed = tf_pack(task->shape, proposed);
-    g_autoptr(TfPacked) packed_config = tf_pack(task->shape, config);
+    g_autoptr(TfPacked) packed_prior = tf_pack(task->shape, prior->state, prior->types);
+    g_autoptr(TfPacked) packed_proposed = tf_pack(task->shape, proposed, prior->types);
+    g_autoptr(TfPacked) packed_config = tf_pack(task->shape, config, NULL);
     Pb__PlanRequest request = PB__PLAN_REQUEST__INIT;
     request.type = task->name;
     request.prior = packed_prior;
@@ -58,16 +58,6 @@ static Value *make_config(const TfTask *task, const PlanRequest *request, const 
     return tf_conform_state(task->shape, settable);
 }
 
-static Value *notes_for_apply(const TfTask *task, const TfInstance *planned, const Value *config,
-                              const Pb__PlanReply *reply)
-{
-    Value *notes = tf_instance_extras(planned, task);
-    value_map_take(notes, "config", value_ref(config));
-    if (tf_shape_holds(task->shape, TF_UNTYPED) && !reply->legacy)
-        value_map_take(notes, "planned", tf_bytes_to_value(reply->state->msgpack));
-    return notes;
-}
-
 gboolean tf_plan(Provider *provider, const Call *call, const PlanRequest *request,
                  Proposal *out_proposal, GError **error)
 {
@@ -96,8 +86,9 @@ gboolean tf_plan(Provider *provider, const Call *call, const PlanRequest *reques
         .outputs = value_ref(planned.state),
         .changed = replace_paths || !value_equal(prior.state, planned.state),
         .replace_paths = replace_paths,
-        .private_state = notes_for_apply(&task, &planned, config, reply),
+        .private_state = tf_instance_extras(&planned, &task),
     };
+    value_map_take(out_proposal->private_state, "config", value_ref(config));
     tf_describe_change(task.shape, prior.state, config, out_proposal);
     return TRUE;
 }

@@ -1,8 +1,7 @@
 /* What applying needs from planning.
  *
- * Proposal.private_state has the keys of tf_instance_extras, and:
- *     config     the configuration, with its write-only values
- *     planned    the planned state's own bytes, when the outputs cannot tell all of its types */
+ * Proposal.private_state has the keys of tf_instance_extras, and under "config" the
+ * configuration, with its write-only values. */
 #pragma once
 
 #include "provider/terraform/instance.h"

@@ -41,7 +41,7 @@ static const ProviderClass provider_class = {
 
 static gboolean send_config(const TfTask *task, const Value *config, GError **error)
 {
-    g_autoptr(TfPacked) packed = tf_pack(task->shape, config);
+    g_autoptr(TfPacked) packed = tf_pack(task->shape, config, NULL);
     Pb__ValidateProviderRequest validation = PB__VALIDATE_PROVIDER_REQUEST__INIT;
     validation.config = packed;
     auto_message Pb__ValidateProviderReply *verdict =

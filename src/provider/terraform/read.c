@@ -33,7 +33,7 @@ static gboolean import(const TfTask *task, const char *id, const Value *hints, T
 static gboolean refresh(const TfTask *task, const TfInstance *known, TfInstance *out_live,
                         GError **error)
 {
-    g_autoptr(TfPacked) state = tf_pack(task->shape, known->state);
+    g_autoptr(TfPacked) state = tf_pack(task->shape, known->state, known->types);
     Pb__ReadRequest request = PB__READ_REQUEST__INIT;
     request.type = task->name;
     request.state = state;
@@ -80,14 +80,15 @@ Value *tf_read_data_source(Provider *provider, const Call *call, const Value *ar
     if (!config || !tf_task_validate(&task, TF_VALIDATE_DATA_SOURCE, config, error))
         return NULL;
 
-    g_autoptr(TfPacked) packed = tf_pack(task.shape, config);
+    g_autoptr(TfPacked) packed = tf_pack(task.shape, config, NULL);
     Pb__ConfigRequest request = PB__CONFIG_REQUEST__INIT;
     request.type = task.name;
     request.config = packed;
     auto_message Pb__StateReply *reply =
         tf_task_call(&task, TF_READ_DATA_SOURCE, &request.base, error);
-    g_autoptr(Value) state =
-        tf_task_accepts(&task, reply, error) ? tf_unpack(task.shape, reply->state, error) : NULL;
+    g_autoptr(Value) state = tf_task_accepts(&task, reply, error)
+                                 ? tf_unpack(task.shape, reply->state, NULL, error)
+                                 : NULL;
     if (!state)
         return NULL;
     if (value_is_unset(state) || value_has_unknown(state)) {

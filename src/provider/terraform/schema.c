@@ -8,6 +8,7 @@
 
 #include <string.h>
 
+#define FETCH_TIMEOUT (2 * G_TIME_SPAN_MINUTE)
 #define IDENTITY_PREFIX "identity "
 
 static const char *const prefixes[] = {
@@ -44,7 +45,7 @@ static void add_entries(GVariantBuilder *entries, const char *prefix, Pb__NamedS
 
 static gboolean add_identities(GVariantBuilder *entries, TfPlugin *plugin, GError **error)
 {
-    const Call call = {0};
+    const Call call = {.deadline = g_get_monotonic_time() + FETCH_TIMEOUT};
     g_autoptr(GError) cause = NULL;
     auto_message Pb__IdentitySchemasReply *reply =
         tf_plugin_call(plugin, &call, TF_GET_IDENTITY_SCHEMAS, NULL, NULL, &cause);
@@ -58,7 +59,7 @@ static gboolean add_identities(GVariantBuilder *entries, TfPlugin *plugin, GErro
 
 GVariant *tf_schema_fetch(TfPlugin *plugin, GError **error)
 {
-    const Call call = {0};
+    const Call call = {.deadline = g_get_monotonic_time() + FETCH_TIMEOUT};
     auto_message Pb__SchemaReply *reply =
         tf_plugin_call(plugin, &call, TF_GET_SCHEMA, NULL, NULL, error);
     if (!tf_reply_is_ok(reply, &call, NULL, error))

@@ -59,7 +59,7 @@ static TfShape *sorted(TfShape *object)
     return object;
 }
 
-static TfShape *from_type(const Value *type)
+TfShape *tf_shape_from_type(const Value *type)
 {
     static const char *const names[] = {
         [TF_STRING] = "string",   [TF_NUMBER] = "number", [TF_BOOL] = "bool",
@@ -74,22 +74,22 @@ static TfShape *from_type(const Value *type)
     if (kind <= TF_DYNAMIC)
         return shape_new(kind);
     if (kind <= TF_MAP)
-        return collection_new(kind, from_type(argument));
+        return collection_new(kind, tf_shape_from_type(argument));
     if (value_kind(argument) != (kind == TF_TUPLE ? VALUE_LIST : VALUE_MAP))
         return NULL;
 
     g_autoptr(TfShape) shape = shape_new(kind);
     for (guint i = 0; i < value_count(argument); i++)
-        if (!add_member(shape, value_key_at(argument, i), from_type(value_at(argument, i)), 0))
+        if (!add_member(shape, value_key_at(argument, i), tf_shape_from_type(value_at(argument, i)),
+                        0))
             return NULL;
     return g_steal_pointer(&shape);
 }
 
-TfShape *tf_shape_from_type(const char *json, gsize length)
+static TfShape *from_json(const char *json)
 {
-    g_autofree char *text = g_strndup(json, length);
-    g_autoptr(Value) type = value_parse(text, NULL);
-    return from_type(type);
+    g_autoptr(Value) type = value_parse(json, NULL);
+    return tf_shape_from_type(type);
 }
 
 static TfShape *nest(Pb__Nesting nesting, TfShape *object)
@@ -133,8 +133,7 @@ static gboolean add_attribute(TfShape *object, ProtobufCBinaryData bytes, guint 
     if (in_6 && in_6->nested_type)
         return add_member(object, attribute->name, from_nested_type(in_6->nested_type),
                           traits | TF_NESTED);
-    return add_member(object, attribute->name,
-                      tf_shape_from_type(attribute->type, strlen(attribute->type)), traits);
+    return add_member(object, attribute->name, from_json(attribute->type), traits);
 }
 
 static gboolean add_block(TfShape *object, const Pb__NestedBlock *block, guint protocol)
@@ -167,8 +166,7 @@ TfShape *tf_shape_from_identity(const Pb__IdentitySchema *identity)
     g_autoptr(TfShape) object = shape_new(TF_OBJECT);
     for (gsize i = 0; i < identity->n_attributes; i++) {
         const Pb__IdentityAttribute *attribute = identity->attributes[i];
-        if (!add_member(object, attribute->name,
-                        tf_shape_from_type(attribute->type, strlen(attribute->type)),
+        if (!add_member(object, attribute->name, from_json(attribute->type),
                         attribute->required ? TF_REQUIRED : TF_OPTIONAL))
             return NULL;
     }

@@ -44,8 +44,9 @@ struct TfShape {
     guint max_items; /* 0 for no limit. */
 };
 
-/* Each gives NULL for a malformed description. `json` is a type such as ["list","string"]. */
-TfShape *tf_shape_from_type(const char *json, gsize length);
+/* Each gives NULL for a malformed description. `type` is Terraform's JSON, such as
+ * ["list","string"]. */
+TfShape *tf_shape_from_type(const Value *type);
 TfShape *tf_shape_from_block(const Pb__Block *block, guint protocol);
 TfShape *tf_shape_from_identity(const Pb__IdentitySchema *identity);
 void tf_shape_free(TfShape *shape);

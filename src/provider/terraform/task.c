@@ -32,7 +32,7 @@ gpointer tf_task_call(const TfTask *task, TfMethod method, const ProtobufCMessag
 
 gboolean tf_task_validate(const TfTask *task, TfMethod method, const Value *config, GError **error)
 {
-    g_autoptr(TfPacked) packed = tf_pack(task->shape, config);
+    g_autoptr(TfPacked) packed = tf_pack(task->shape, config, NULL);
     Pb__ConfigRequest request = PB__CONFIG_REQUEST__INIT;
     request.type = task->name;
     request.config = packed;

@@ -25,7 +25,7 @@ void tf_packed_free(TfPacked *packed)
     g_free(packed);
 }
 
-Value *tf_type_of(const Value *value)
+static Value *infer_type(const Value *value)
 {
     ValueKind kind = value_kind(value);
     if (kind == VALUE_STRING || kind == VALUE_NUMBER)
@@ -36,9 +36,9 @@ Value *tf_type_of(const Value *value)
     Value *members = kind == VALUE_LIST ? value_new_list() : value_new_map();
     for (guint i = 0; i < value_count(value); i++) {
         if (kind == VALUE_LIST)
-            value_list_take(members, tf_type_of(value_at(value, i)));
+            value_list_take(members, infer_type(value_at(value, i)));
         else
-            value_map_take(members, value_key_at(value, i), tf_type_of(value_at(value, i)));
+            value_map_take(members, value_key_at(value, i), infer_type(value_at(value, i)));
     }
     Value *type = value_new_list();
     value_list_take(type, value_new_string(kind == VALUE_LIST ? "tuple" : "object"));
@@ -46,32 +46,52 @@ Value *tf_type_of(const Value *value)
     return type;
 }
 
-static void pack(msgpack_packer *packer, const TfShape *shape, const Value *value);
+TfTypes *tf_types_new(void)
+{
+    return g_hash_table_new_full((GHashFunc)value_hash, (GEqualFunc)value_equal,
+                                 (GDestroyNotify)value_unref, (GDestroyNotify)value_unref);
+}
+
+void tf_types_add(TfTypes *types, const Value *value, const Value *type)
+{
+    if (types && !value_is_unset(value) && g_strcmp0(value_string(type), "dynamic") != 0)
+        g_hash_table_insert(types, value_ref(value), value_ref(type));
+}
+
+Value *tf_type_of(TfTypes *types, const Value *value)
+{
+    const Value *known = types ? g_hash_table_lookup(types, value) : NULL;
+    return known ? value_ref(known) : infer_type(value);
+}
+
+static void pack(msgpack_packer *packer, const TfShape *shape, const Value *value, TfTypes *types);
 
 static void pack_text(msgpack_packer *packer, const char *text)
 {
     msgpack_pack_str_with_body(packer, text, strlen(text));
 }
 
-static void pack_items(msgpack_packer *packer, const TfShape *shape, const Value *value)
+static void pack_items(msgpack_packer *packer, const TfShape *shape, const Value *value,
+                       TfTypes *types)
 {
     gboolean is_map = value_kind(value) == VALUE_MAP;
     (is_map ? msgpack_pack_map : msgpack_pack_array)(packer, value_count(value));
     for (guint i = 0; i < value_count(value); i++) {
         if (is_map)
             pack_text(packer, value_key_at(value, i));
-        pack(packer, tf_shape_item(shape, value, i), value_at(value, i));
+        pack(packer, tf_shape_item(shape, value, i), value_at(value, i), types);
     }
 }
 
-static void pack_object(msgpack_packer *packer, const TfShape *shape, const Value *value)
+static void pack_object(msgpack_packer *packer, const TfShape *shape, const Value *value,
+                        TfTypes *types)
 {
     msgpack_pack_map(packer, shape->members->len);
     FOR_EACH (const TfShape, member, shape->members) {
         const Value *item = value_get(value, member->name);
         g_autoptr(Value) empty = value_is_unset(item) ? tf_empty_value(member) : NULL;
         pack_text(packer, member->name);
-        pack(packer, member, empty ? empty : item);
+        pack(packer, member, empty ? empty : item, types);
     }
 }
 
@@ -90,16 +110,18 @@ static void pack_scalar(msgpack_packer *packer, const Value *value)
     }
 }
 
-static void pack_type(msgpack_packer *packer, const Value *value)
+static void pack_typed(msgpack_packer *packer, const Value *value, TfTypes *types)
 {
-    g_autoptr(Value) type = tf_type_of(value);
+    g_autoptr(Value) type = tf_type_of(types, value);
+    g_autoptr(TfShape) shape = tf_shape_from_type(type);
     g_autofree char *json = value_dump(type);
     msgpack_pack_array(packer, 2);
     msgpack_pack_bin_with_body(packer, json, strlen(json));
+    pack(packer, shape, value, types);
 }
 
 /* With no shape, the value is packed as it is. */
-static void pack(msgpack_packer *packer, const TfShape *shape, const Value *value)
+static void pack(msgpack_packer *packer, const TfShape *shape, const Value *value, TfTypes *types)
 {
     ValueKind kind = value_kind(value);
     if (kind == VALUE_UNKNOWN) {
@@ -107,16 +129,15 @@ static void pack(msgpack_packer *packer, const TfShape *shape, const Value *valu
     } else if (shape && (shape->traits & TF_SINGLE) && kind != VALUE_LIST) {
         msgpack_pack_array(packer, !value_is_unset(value));
         if (!value_is_unset(value))
-            pack(packer, shape->element, value);
+            pack(packer, shape->element, value, types);
     } else if (value_is_unset(value)) {
         msgpack_pack_nil(packer);
     } else if (shape && shape->kind == TF_DYNAMIC) {
-        pack_type(packer, value);
-        pack(packer, NULL, value);
+        pack_typed(packer, value, types);
     } else if (shape && shape->kind == TF_OBJECT && kind == VALUE_MAP) {
-        pack_object(packer, shape, value);
+        pack_object(packer, shape, value, types);
     } else if (kind == VALUE_LIST || kind == VALUE_MAP) {
-        pack_items(packer, shape, value);
+        pack_items(packer, shape, value, types);
     } else {
         pack_scalar(packer, value);
     }
@@ -128,17 +149,17 @@ static int append(void *buffer, const char *bytes, size_t size)
     return 0;
 }
 
-TfPacked *tf_pack(const TfShape *shape, const Value *value)
+TfPacked *tf_pack(const TfShape *shape, const Value *value, TfTypes *types)
 {
     GString *buffer = g_string_sized_new(512);
     msgpack_packer packer = {buffer, append};
-    pack(&packer, shape, value);
+    pack(&packer, shape, value, types);
     gsize size = buffer->len;
     return tf_packed_new(g_string_free(buffer, FALSE), size);
 }
 
 /* Each of these gives NULL for what does not have the shape. */
-static Value *unpack(const TfShape *shape, const msgpack_object *object);
+static Value *unpack(const TfShape *shape, const msgpack_object *object, TfTypes *types);
 
 static char *unpack_text(const msgpack_object *object)
 {
@@ -163,11 +184,12 @@ static Value *unpack_number(const msgpack_object *object)
     return text ? tf_number_from_text(text) : NULL;
 }
 
-static Value *unpack_sequence(const TfShape *shape, const msgpack_object_array *array)
+static Value *unpack_sequence(const TfShape *shape, const msgpack_object_array *array,
+                              TfTypes *types)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new_full(array->size, (GDestroyNotify)value_unref);
     for (guint i = 0; i < array->size; i++) {
-        Value *item = unpack(tf_shape_child(shape, NULL, i), &array->ptr[i]);
+        Value *item = unpack(tf_shape_child(shape, NULL, i), &array->ptr[i], types);
         if (!item)
             return NULL;
         g_ptr_array_add(items, item);
@@ -175,12 +197,12 @@ static Value *unpack_sequence(const TfShape *shape, const msgpack_object_array *
     return tf_sequence_new(shape, items);
 }
 
-static Value *unpack_map(const TfShape *shape, const msgpack_object_map *pairs)
+static Value *unpack_map(const TfShape *shape, const msgpack_object_map *pairs, TfTypes *types)
 {
     g_autoptr(Value) map = value_new_map();
     for (guint i = 0; i < pairs->size; i++) {
         g_autofree char *key = unpack_text(&pairs->ptr[i].key);
-        Value *item = key ? unpack(tf_shape_child(shape, key, 0), &pairs->ptr[i].val) : NULL;
+        Value *item = key ? unpack(tf_shape_child(shape, key, 0), &pairs->ptr[i].val, types) : NULL;
         if (!item)
             return NULL;
         value_map_take(map, key, item);
@@ -188,13 +210,16 @@ static Value *unpack_map(const TfShape *shape, const msgpack_object_map *pairs)
     return g_steal_pointer(&map);
 }
 
-static Value *unpack_typed(const msgpack_object_array *pair)
+static Value *unpack_typed(const msgpack_object_array *pair, TfTypes *types)
 {
     if (pair->size != 2 || pair->ptr[0].type != MSGPACK_OBJECT_BIN)
         return NULL;
-    const msgpack_object_bin *type = &pair->ptr[0].via.bin;
-    g_autoptr(TfShape) shape = tf_shape_from_type(type->ptr, type->size);
-    return unpack(shape, &pair->ptr[1]);
+    g_autofree char *json = g_strndup(pair->ptr[0].via.bin.ptr, pair->ptr[0].via.bin.size);
+    g_autoptr(Value) type = value_parse(json, NULL);
+    g_autoptr(TfShape) shape = tf_shape_from_type(type);
+    Value *value = unpack(shape, &pair->ptr[1], types);
+    tf_types_add(types, value, type);
+    return value;
 }
 
 static Value *unpack_string(const msgpack_object *object)
@@ -203,7 +228,7 @@ static Value *unpack_string(const msgpack_object *object)
     return text ? value_new_string(text) : NULL;
 }
 
-static Value *unpack(const TfShape *shape, const msgpack_object *object)
+static Value *unpack(const TfShape *shape, const msgpack_object *object, TfTypes *types)
 {
     if (!shape)
         return NULL;
@@ -222,16 +247,17 @@ static Value *unpack(const TfShape *shape, const msgpack_object *object)
     case TF_BOOL:
         return object->type == MSGPACK_OBJECT_BOOLEAN ? value_new_bool(object->via.boolean) : NULL;
     case TF_DYNAMIC:
-        return is_array ? unpack_typed(&object->via.array) : NULL;
+        return is_array ? unpack_typed(&object->via.array, types) : NULL;
     case TF_MAP:
     case TF_OBJECT:
-        return object->type == MSGPACK_OBJECT_MAP ? unpack_map(shape, &object->via.map) : NULL;
+        return object->type == MSGPACK_OBJECT_MAP ? unpack_map(shape, &object->via.map, types)
+                                                  : NULL;
     default:
-        return is_array ? unpack_sequence(shape, &object->via.array) : NULL;
+        return is_array ? unpack_sequence(shape, &object->via.array, types) : NULL;
     }
 }
 
-Value *tf_unpack(const TfShape *shape, const TfPacked *packed, GError **error)
+Value *tf_unpack(const TfShape *shape, const TfPacked *packed, TfTypes *types, GError **error)
 {
     if (!packed || (!packed->msgpack.len && !packed->json.len))
         return value_new_null();
@@ -244,7 +270,7 @@ Value *tf_unpack(const TfShape *shape, const TfPacked *packed, GError **error)
     g_auto(msgpack_unpacked) unpacked = {0};
     msgpack_unpack_return result = msgpack_unpack_next(
         &unpacked, (const char *)packed->msgpack.data, packed->msgpack.len, &(size_t){0});
-    Value *value = result == MSGPACK_UNPACK_SUCCESS ? unpack(shape, &unpacked.data) : NULL;
+    Value *value = result == MSGPACK_UNPACK_SUCCESS ? unpack(shape, &unpacked.data, types) : NULL;
     if (result == MSGPACK_UNPACK_NOMEM_ERROR)
         fail(error, "the provider's answer is nested over %d deep", TF_WIRE_MAX_DEPTH);
     else if (!value)

@@ -14,8 +14,8 @@
 
 static TfShape *of_type(const char *json)
 {
-    g_autofree char *text = g_strdelimit(g_strdup(json), "'", '"');
-    return tf_shape_from_type(text, strlen(text));
+    g_autoptr(Value) type = test_value(json);
+    return tf_shape_from_type(type);
 }
 
 /* An object with one block, `rule`, of an optional `port`, a computed `arn` and a sensitive `key`.
@@ -46,8 +46,8 @@ static Value *state_of(const TfShape *shape, const char *json)
 static Value *round_trip(const TfShape *shape, const char *json)
 {
     g_autoptr(Value) value = state_of(shape, json);
-    g_autoptr(TfPacked) packed = tf_pack(shape, value);
-    return tf_unpack(shape, packed, NULL);
+    g_autoptr(TfPacked) packed = tf_pack(shape, value, NULL);
+    return tf_unpack(shape, packed, NULL, NULL);
 }
 
 TEST(every_type_survives_the_wire)
@@ -94,7 +94,7 @@ static Value *unpack_bytes(const char *type, const char *bytes, gsize size, GErr
 {
     g_autoptr(TfShape) shape = of_type(type);
     g_autoptr(TfPacked) packed = tf_packed_new(g_memdup2(bytes, size), size);
-    return tf_unpack(shape, packed, error);
+    return tf_unpack(shape, packed, NULL, error);
 }
 
 TEST(a_refined_unknown_is_unknown)
@@ -187,10 +187,27 @@ TEST(a_layout_restores_terraforms_spelling_without_the_schema)
     };
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Value) stored = test_value(cases[i].stored);
-        g_autoptr(Value) layout = tf_layout_of(cases[i].shape, stored);
+        g_autoptr(Value) layout = tf_layout_of(cases[i].shape, stored, NULL);
         g_autoptr(Value) raw = tf_layout_restore(layout, stored);
         assert_value(raw, cases[i].raw);
     }
+}
+
+TEST(a_dynamic_value_goes_back_with_the_type_it_came_with)
+{
+    const char bytes[] = "\x81\xa1"
+                         "a\x92\xc4\x0e[\"set\",\"bool\"]\x91\xc3";
+    g_autoptr(TfShape) shape = of_type("['object', {'a': 'dynamic'}]");
+    g_autoptr(TfPacked) received = tf_packed_new(g_strdup(bytes), strlen(bytes));
+    g_autoptr(TfTypes) types = tf_types_new();
+    g_autoptr(Value) value = tf_unpack(shape, received, types, NULL);
+    g_autoptr(Value) layout = tf_layout_of(shape, value, types);
+
+    g_autoptr(TfTypes) loaded = tf_types_new();
+    tf_layout_add_types(layout, value, loaded);
+    g_autoptr(TfPacked) sent = tf_pack(shape, value, loaded);
+    assert_int_equal(sent->msgpack.len, strlen(bytes));
+    assert_memory_equal(sent->msgpack.data, bytes, strlen(bytes));
 }
 
 int main(void)
@@ -206,6 +223,7 @@ int main(void)
         cmocka_unit_test(a_secret_stays_marked_when_its_item_moves),
         cmocka_unit_test(a_result_is_held_to_what_was_known_in_the_plan),
         cmocka_unit_test(a_layout_restores_terraforms_spelling_without_the_schema),
+        cmocka_unit_test(a_dynamic_value_goes_back_with_the_type_it_came_with),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
