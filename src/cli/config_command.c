@@ -3,17 +3,15 @@
 
 #include "base/each.h"
 #include "base/error.h"
-#include "base/secrets.h"
 #include "base/text.h"
 #include "base/value_json.h"
 #include "cli/output.h"
 #include "cli/prompt.h"
+#include "cli/values.h"
 #include "cli/workspace.h"
 #include "config/stack_config.h"
 
 #include <string.h>
-#include <unistd.h>
-
 #define MAX_VALUE_MEBIBYTES 16
 
 /* The config that a command works on, and the key that it names, if any. */
@@ -90,30 +88,17 @@ static Value *reveal(const Subject *subject, const char *key, GError **error)
     return value_ref(narrow(subject, whole));
 }
 
-static char *value_text(const Value *value)
-{
-    char *text = value_scalar_text(value);
-    return text ? text : value_dump(value);
-}
-
 /* As `pulumi config --json` prints a value. */
 static json_t *entry_json(const Value *value, gboolean shown)
 {
     json_t *entry = json_pack("{sb}", "secret", value_has_secret(value));
     if (!shown)
         return entry;
-    g_autofree char *text = value_text(value);
+    g_autofree char *text = values_text(value, TRUE);
     json_object_set_new(entry, "value", json_string(text));
     if (value_kind(value) == VALUE_LIST || value_kind(value) == VALUE_MAP)
         json_object_set_new(entry, "objectValue", value_to_json(value, NULL, NULL, NULL));
     return entry;
-}
-
-/* A pipe gets the exact text. Secrets are not masked, since they were asked for. */
-static void print_revealed(const char *text)
-{
-    g_autofree char *printable = isatty(STDOUT_FILENO) ? text_printable(text) : NULL;
-    puts(printable ? printable : text);
 }
 
 static gboolean get_run(const Arguments *arguments, GError **error)
@@ -127,30 +112,9 @@ static gboolean get_run(const Arguments *arguments, GError **error)
         g_autoptr(json_t) json = entry_json(value, TRUE);
         output_json(json);
     } else {
-        g_autofree char *text = value_text(value);
-        print_revealed(text);
+        values_print_one(value, TRUE);
     }
     return TRUE;
-}
-
-static Value *mask_secret(const Value *value, G_GNUC_UNUSED gpointer data)
-{
-    return value_is_secret(value) ? value_new_string(SECRET_MASK) : NULL;
-}
-
-static void print_table(const Value *values, gboolean show_secrets)
-{
-    int width = 0;
-    for (guint i = 0; i < value_count(values); i++)
-        width = MAX(width, (int)strlen(value_key_at(values, i)));
-    for (guint i = 0; i < value_count(values); i++) {
-        const Value *value = value_at(values, i);
-        g_autoptr(Value) masked = value_rewrite(value, mask_secret, NULL);
-        g_autofree char *text = value_text(show_secrets ? value : masked);
-        g_autofree char *line = g_strdup_printf("%-*s  %s", width, value_key_at(values, i), text);
-        g_autofree char *printable = text_printable(line);
-        puts(printable);
-    }
 }
 
 static void print_json(const Value *values, gboolean show_secrets)
@@ -183,7 +147,7 @@ static gboolean list_run(const Arguments *arguments, GError **error)
     if (arguments_has(arguments, "json"))
         print_json(values, show_secrets);
     else if (keys->len > 0)
-        print_table(values, show_secrets);
+        values_print_all(values, show_secrets);
     else
         output_notice("the stack %s has no config", subject.workspace->stack);
     return TRUE;

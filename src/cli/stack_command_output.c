@@ -2,14 +2,11 @@
 
 #include "base/each.h"
 #include "base/error.h"
-#include "base/secrets.h"
-#include "base/text.h"
 #include "base/value_json.h"
 #include "cli/output.h"
+#include "cli/values.h"
 #include "resource/special.h"
 #include "resource/urn.h"
-
-#include <unistd.h>
 
 static Value *root_outputs(const Snapshot *snapshot)
 {
@@ -18,39 +15,6 @@ static Value *root_outputs(const Snapshot *snapshot)
             return references_flatten(entry->object.outputs);
     }
     return value_new_map();
-}
-
-/* A string as it is, and anything else as JSON. */
-static char *output_text(const Value *value, const Arguments *arguments)
-{
-    g_autoptr(Value) shown =
-        arguments_has(arguments, "show-secrets") ? value_ref(value) : secrets_hide(value);
-    return value_string(shown) ? g_strdup(value_string(shown)) : value_dump(shown);
-}
-
-static void print_all(const Value *outputs, const Arguments *arguments)
-{
-    if (value_count(outputs) == 0)
-        output_notice("the stack has no outputs");
-    guint widest = 0;
-    for (guint i = 0; i < value_count(outputs); i++)
-        widest = MAX(widest, strlen(value_key_at(outputs, i)));
-    for (guint i = 0; i < value_count(outputs); i++) {
-        g_autofree char *text = output_text(value_at(outputs, i), arguments);
-        g_autofree char *line = g_strdup_printf("%-*s  %s", widest, value_key_at(outputs, i), text);
-        g_autofree char *printable = text_printable(line);
-        puts(printable);
-    }
-}
-
-/* A script gets the exact bytes. */
-static void print_one(const Value *value, const Arguments *arguments)
-{
-    g_autofree char *text = output_text(value, arguments);
-    g_autofree char *printable = isatty(STDOUT_FILENO) ? text_printable(text) : NULL;
-    puts(printable ? printable : text);
-    if (value_has_secret(value) && !arguments_has(arguments, "show-secrets"))
-        output_notice("this output is secret; --show-secrets prints it");
 }
 
 static gboolean fail_unknown(const Value *outputs, const char *name, GError **error)
@@ -74,11 +38,16 @@ gboolean stack_output_run(const Arguments *arguments, GError **error)
     if (!chosen)
         return fail_unknown(outputs, name, error);
 
+    gboolean reveal = arguments_has(arguments, "show-secrets");
     if (arguments_has(arguments, "json")) {
         g_autoptr(json_t) json = stored_json(chosen, arguments);
         output_json(json);
     } else {
-        (name ? print_one : print_all)(chosen, arguments);
+        (name ? values_print_one : values_print_all)(chosen, reveal);
     }
+    if (!name && value_count(outputs) == 0)
+        output_notice("the stack has no outputs");
+    if (name && !reveal && value_has_secret(chosen))
+        output_notice("this output is secret; --show-secrets prints it");
     return TRUE;
 }

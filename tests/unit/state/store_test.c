@@ -140,14 +140,20 @@ TEST(a_superseded_entry_is_needed_unless_that_makes_a_loop)
 
 TEST(a_long_chain_sorts_without_recursion)
 {
+    enum {
+        LENGTH = 200000,
+    };
+    /* URNs compare by address. Interning this many makes GLib leak its outgrown tables. */
+    g_autofree char *urns = g_malloc0(LENGTH + 1);
     g_autoptr(Snapshot) snapshot = snapshot_new();
-    for (guint i = 0; i < 50000; i++) {
-        g_autofree char *name = g_strdup_printf("%u", i);
-        g_autofree char *next = g_strdup_printf("%u", i + 1);
-        add_needing(snapshot, name, next, FALSE);
+    for (guint i = 0; i < LENGTH; i++) {
+        Entry *entry = entry_new(URN_PREFIX "link");
+        entry->urn = &urns[i];
+        entry->parent = &urns[i + 1];
+        g_ptr_array_add(snapshot->entries, entry);
     }
     snapshot_sort(snapshot);
-    assert_string_equal(((Entry *)snapshot->entries->pdata[0])->urn, URN_PREFIX "49999");
+    assert_ptr_equal(((Entry *)snapshot->entries->pdata[0])->urn, &urns[LENGTH - 1]);
 }
 
 TEST(history_has_the_state_after_each_run)
