@@ -104,4 +104,5 @@ class Terminal:
         assert ending != str(SANITIZER_STATUS), f"a sanitizer stopped belay:\n{screen}"
 
     def _ending(self) -> str:
+        self.tmux("run-shell", "true")  # tmux can miss a SIGCHLD; another makes it reap.
         return self.variable("?pane_dead_signal,-#{pane_dead_signal},#{pane_dead_status}")
