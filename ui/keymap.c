@@ -86,8 +86,20 @@ static void check_pair(const Bound *first, const Bound *second, Diagnostics *dia
                             keystroke_name(*key), first->binding->name, second->binding->name);
 }
 
+/* These get pressed by habit, and by a key that repeats. */
+static void check_consent(const Bound *bound, Diagnostics *diagnostics)
+{
+    if (bound->binding->contexts == IN_CONFIRMATION &&
+        (has_key(bound, PRESS_ENTER) || has_key(bound, ' ')))
+        diagnostics_add(diagnostics, SEVERITY_ERROR, bound->position,
+                        "enter or space never runs a plan; give %s another key",
+                        bound->binding->name);
+}
+
 void keymap_check(const Keymap *keymap, Diagnostics *diagnostics)
 {
+    FOR_EACH (const Bound, bound, keymap)
+        check_consent(bound, diagnostics);
     FOR_EACH (const Bound, bound, keymap)
         for (guint i = 0; i < bound_index; i++)
             check_pair(keymap->pdata[i], bound, diagnostics);

@@ -7,7 +7,6 @@
 #include "ui/view/screen.h"
 
 #include <glib-unix.h>
-#include <locale.h>
 
 /* Events that come faster than this share a frame. Keys never wait for it. */
 #define FRAME_TIME (25 * G_TIME_SPAN_MILLISECOND)
@@ -210,7 +209,7 @@ static gboolean load_settings(const ReviewOptions *options, Theme *theme, Keymap
 
 gboolean tui_review(const ReviewOptions *options, ReviewResult *out_result, GError **error)
 {
-    (void)setlocale(LC_CTYPE, "");
+
     Theme theme;
     g_autoptr(Keymap) keymap = keymap_new();
     if (!load_settings(options, &theme, keymap, error))

@@ -105,7 +105,7 @@ void do_compare(App *app)
 {
     Dialog *dialog = dialog_new(IN_COMPARISON, "Both orders for %s", app->browser->resource->name);
     dialog->write = write_orders;
-    dialog->wide = TRUE;
+
     app_open(app, dialog);
 }
 

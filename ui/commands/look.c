@@ -148,5 +148,6 @@ void do_show_decisions(App *app)
 void do_help(App *app)
 {
     Dialog *dialog = open_page(app, "Keys", write_help);
-    dialog->wide = dialog->lasting = TRUE;
+    dialog->width = TWO_COLUMN_WIDTH;
+    dialog->lasting = TRUE;
 }

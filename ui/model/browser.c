@@ -174,6 +174,8 @@ static gboolean search_changes_rows(const Browser *browser, const guint8 *matche
 
 void browser_search(Browser *browser, const char *query)
 {
+    if (!query && browser_matches(browser, browser->resource))
+        g_hash_table_add(browser->style.revealed, (gpointer)browser->resource->urn);
     g_autofree guint8 *matched = g_steal_pointer(&browser->style.matches);
     g_free(browser->query);
     browser->query = query && *query ? g_strdup(query) : NULL;

@@ -39,7 +39,7 @@ void browser_select_step(Browser *browser, const PlanStep *step);
 void browser_move_in_graph(Browser *browser, int rows);
 void browser_move_in_steps(Browser *browser, int rows);
 
-/* NULL or "" ends the search. */
+/* NULL ends the search, and keeps a selected match in view. */
 void browser_search(Browser *browser, const char *query);
 gboolean browser_matches(const Browser *browser, const PlanResource *resource);
 /* Selects the next match, going round; `direction` 0 is forward, starting with the selection. */

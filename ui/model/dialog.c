@@ -1,9 +1,13 @@
 #include "ui/model/dialog.h"
 
 #include "base/each.h"
+#include "base/text.h"
 
 enum {
-    LONGEST_INPUT = 4096
+    LONGEST_INPUT = 4096,
+    PAGE_WIDTH = 88,
+    PROMPT_WIDTH = 60,
+    LEAST_WIDTH = 36
 };
 
 static void item_free(gpointer data)
@@ -57,15 +61,27 @@ void dialog_say(Dialog *dialog, Role role, const char *paragraph)
 Item *dialog_add_item(Dialog *dialog, const char *label, const char *note)
 {
     Item *item = g_new0(Item, 1);
-    item->label = g_strdup(label);
-    item->note = g_strdup(note ? note : "");
+    item->label = text_printable(label);
+    item->note = text_printable(note ? note : "");
     g_ptr_array_add(dialog->items, item);
+    dialog->label_width = MAX(dialog->label_width, (int)text_width(item->label));
+    dialog->note_width = MAX(dialog->note_width, (int)text_width(item->note));
     return item;
 }
 
 Item *dialog_item(const Dialog *dialog)
 {
     return each_at(dialog->items, (guint)dialog->cursor.row);
+}
+
+int dialog_width(const Dialog *dialog)
+{
+    if (dialog->width)
+        return dialog->width;
+    if (dialog->context != IN_PICKER)
+        return dialog->input ? PROMPT_WIDTH : PAGE_WIDTH;
+    int width = MAX((int)text_width(dialog->title), LEAST_WIDTH);
+    return CLAMP(dialog->label_width + 2 + dialog->note_width, width, TWO_COLUMN_WIDTH);
 }
 
 void dialog_type(Dialog *dialog, Keystroke key)

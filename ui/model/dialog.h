@@ -5,6 +5,8 @@
 #include "ui/model/filter.h"
 #include "ui/model/scroll.h"
 
+#define TWO_COLUMN_WIDTH 126
+
 typedef struct Dialog Dialog;
 
 /* One thing to pick. The dialog's owner uses whichever of the last three it needs. */
@@ -27,10 +29,11 @@ struct Dialog {
     Styled *text;     /* It comes first, */
     PageWriter write; /* and this, if set, adds what may change while the dialog is open. */
     Page page;
-    gboolean wide;
+    int width;        /* That its text would like; 0 to go by what is in it. */
     gboolean lasting; /* It does not depend on the plan, so a new plan leaves it open. */
 
     GPtrArray *items; /* Item. */
+    int label_width, note_width;
     Cursor cursor;
 
     GString *input; /* NULL unless it is typed into. */
@@ -49,6 +52,8 @@ void dialog_say(Dialog *dialog, Role role, const char *paragraph);
 Item *dialog_add_item(Dialog *dialog, const char *label, const char *note);
 /* The one under the cursor, or NULL. */
 Item *dialog_item(const Dialog *dialog);
+
+int dialog_width(const Dialog *dialog);
 
 /* Edits the input. Control keys other than Backspace and Ctrl-U are ignored. */
 void dialog_type(Dialog *dialog, Keystroke key);

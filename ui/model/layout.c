@@ -7,9 +7,7 @@ enum {
     ASIDE_WIDTH = 140,
     STACKED_HEIGHT = 13,
     LEAST_LIST_HEIGHT = 7,
-    DIALOG_WIDTH = 92,
-    WIDE_DIALOG_WIDTH = 132,
-    DIALOG_PADDING = 2,
+    DIALOG_MARGIN = 3, /* Its border and padding. */
 };
 
 static Rect cut_top(Rect *rect, int rows)
@@ -65,18 +63,13 @@ Layout layout_new(int width, int height, const Panes *panes, const LayoutNeeds *
 }
 
 /* A dialog that would leave only a sliver of the panes takes the whole width. */
-static int dialog_width(const Layout *layout, gboolean wide)
+int layout_dialog_text_width(const Layout *layout, int wanted)
 {
-    int width = wide ? WIDE_DIALOG_WIDTH : DIALOG_WIDTH;
-    return layout->body.width < width + 8 ? layout->body.width : width;
+    int room = MAX(layout->body.width - 2 * DIALOG_MARGIN, 0);
+    return room < wanted + 8 ? room : wanted;
 }
 
-int layout_dialog_text_width(const Layout *layout, gboolean wide)
-{
-    return MAX(dialog_width(layout, wide) - 2 * (DIALOG_PADDING + 1), 0);
-}
-
-void layout_place_dialog(Layout *layout, gboolean wide, int text_rows, int item_rows)
+void layout_place_dialog(Layout *layout, int columns, int text_rows, int item_rows)
 {
     Rect room = layout->body;
     room.y = layout->alerts.y;
@@ -84,12 +77,12 @@ void layout_place_dialog(Layout *layout, gboolean wide, int text_rows, int item_
     int gap = text_rows && item_rows;
     int rows = text_rows + gap + item_rows;
     int border = rows + 4 <= room.height ? 2 : 1;
-    int width = dialog_width(layout, wide);
+    int width = columns + 2 * DIALOG_MARGIN;
     int height = MIN(rows + 2 * border, room.height);
     layout->dialog =
         (Rect){(room.width - width) / 2, room.y + (room.height - height) / 3, width, height};
 
-    Rect inside = rect_inset(layout->dialog, DIALOG_PADDING + 1, border);
+    Rect inside = rect_inset(layout->dialog, DIALOG_MARGIN, border);
     int for_items = MIN(item_rows, MAX(inside.height - text_rows - gap, (inside.height + 1) / 2));
     layout->dialog_text = cut_top(&inside, inside.height - for_items - gap);
     cut_top(&inside, inside.height - for_items);

@@ -18,8 +18,7 @@ Value *resource_masked_value(const PlanResource *resource, const Value *value)
         g_autoptr(Path) path = is_withheld(change) ? path_parse(change->path, NULL) : NULL;
         if (!path || !path_get(masked, path))
             continue;
-        g_autoptr(Value) empty = value_new_string("");
-        g_autoptr(Value) secret = value_to_secret(empty);
+        g_autoptr(Value) secret = value_to_masked(path_get(masked, path));
         Value *replaced = path_set(masked, path, secret, NULL);
         if (replaced)
             value_assign(&masked, replaced);

@@ -123,10 +123,5 @@ void write_ending(Styled *out, const App *app, G_GNUC_UNUSED int width)
         write_line(out, ROLE_STRONG, "Outputs");
         value_render(out, finished->outputs, 2);
     }
-    write_gap(out);
-    styled_line(out, 0);
-    write_key(out, app, "quit", "quits   ");
-    write_key(out, app, "back", "shows the steps   ");
-    write_key(out, app, "replan",
-              finished->outcome == OUTCOME_DONE ? "plans again" : "plans what is left");
+    write_end(out);
 }

@@ -21,7 +21,24 @@ static void write_own_hazards(Styled *out, const Plan *plan, const PlanResource 
             explain_hazard(out, hazard);
 }
 
-static void write_why(Styled *out, const App *app, const PlanResource *resource)
+/* After the first paragraph if both fit on the first screen, and otherwise before it. */
+static void insert_in_view(Styled *out, const Styled *insert, Rect area)
+{
+    g_autoptr(Styled) first = styled_new();
+    while (out->len && line_width(out->pdata[0]))
+        g_ptr_array_add(first, g_ptr_array_steal_index(out, 0));
+    g_autoptr(Styled) wrapped = styled_wrap(first, (guint)MAX(area.width, 8));
+    gboolean fits = (int)(wrapped->len + 1 + insert->len) <= area.height;
+    g_autoptr(Styled) all = styled_new();
+    styled_extend(all, fits ? first : insert, 0);
+    write_gap(all);
+    styled_extend(all, fits ? insert : first, 0);
+    styled_extend(all, out, 0);
+    g_ptr_array_set_size(out, 0);
+    styled_extend(out, all, 0);
+}
+
+static void write_why(Styled *out, const App *app, const PlanResource *resource, Rect area)
 {
     const Plan *plan = app->browser->plan;
     if (app->panes.list == PANE_STEPS && app_step(app)) {
@@ -29,17 +46,19 @@ static void write_why(Styled *out, const App *app, const PlanResource *resource)
         write_gap(out);
     }
     explain_why(out, plan, resource);
-    if (resource->rename_to && !app->options->driver->read_only) {
-        styled_line(out, 0);
-        write_key(out, app, "rename", "renames it to ");
-        styled_add(out, ROLE_STRONG, urn_name(resource->rename_to));
-    }
-    if (resource->action == ACTION_REPLACE && app->what_if.subject) {
-        write_gap(out);
-        write_orders_briefly(out, app);
-    }
     write_gap(out);
     write_own_hazards(out, plan, resource);
+
+    g_autoptr(Styled) offer = styled_new();
+    if (resource->rename_to && !app->options->driver->read_only) {
+        styled_line(offer, 0);
+        write_key(offer, app, "rename", "keeps it, under the name ");
+        styled_add(offer, ROLE_STRONG, urn_name(resource->rename_to));
+    }
+    if (resource->action == ACTION_REPLACE && app->what_if.subject)
+        write_orders_briefly(offer, app);
+    if (offer->len)
+        insert_in_view(out, offer, area);
 }
 
 static void write_value(Styled *out, const PlanResource *resource, const Value *value,
@@ -105,7 +124,7 @@ void write_detail(Styled *out, const App *app, Tab tab, Rect area)
     if (!resource || (tab == TAB_WHY && (app->failure || plan_has_errors(app->browser->plan))))
         write_overview(out, app, area.width);
     else if (tab == TAB_WHY)
-        write_why(out, app, resource);
+        write_why(out, app, resource, area);
     else if (tab == TAB_DIFF)
         write_diff(out, app, resource, area.width);
     else if (tab == TAB_OUTPUTS)
@@ -114,6 +133,5 @@ void write_detail(Styled *out, const App *app, Tab tab, Rect area)
         boxes_render(out, app->browser->plan, resource, &boxes);
     else
         write_log(out, app, app_step(app));
-    while (out->len && !line_width(out->pdata[out->len - 1]))
-        g_ptr_array_remove_index(out, out->len - 1);
+    write_end(out);
 }

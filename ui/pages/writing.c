@@ -14,6 +14,12 @@ void write_gap(Styled *out)
         styled_line(out, 0);
 }
 
+void write_end(Styled *out)
+{
+    while (out->len && !line_width(out->pdata[out->len - 1]))
+        g_ptr_array_remove_index(out, out->len - 1);
+}
+
 void write_line(Styled *out, Role role, const char *text)
 {
     styled_line(out, 0);

@@ -1,6 +1,7 @@
 #include "ui/view/parts.h"
 
 #include "report/explain.h"
+#include "resource/urn.h"
 #include "ui/pages/pages.h"
 
 enum {
@@ -30,6 +31,7 @@ void draw_detail(const App *app, Canvas *canvas, Rect rect)
 {
     const PlanResource *resource = app->browser->resource;
     Pen title = draw_pane(app, canvas, PANE_DETAIL, rect);
+    Pen bottom = draw_page(canvas, rect, pane_content(rect), &app->detail.page);
     if (app->failure || plan_has_errors(app->browser->plan)) {
         pen_write(&title, ROLE_DANGER, " Errors ");
     } else if (!resource) {
@@ -38,13 +40,14 @@ void draw_detail(const App *app, Canvas *canvas, Rect rect)
         g_autofree char *verdict = explain_verdict(resource);
         g_autofree char *name = name_fit(
             resource->name, MAX(pen_room(&title) - (int)strlen(verdict) - 3, LEAST_TITLE_WIDTH));
-        Pen bottom = frame_bottom(canvas, rect);
         draw_tabs(app, &bottom);
         pen_printf(&title, ROLE_STRONG, " %s ", name);
         if (!app->rollout)
             pen_printf(&title, action_role(resource->action), "%s ", verdict);
+        g_autofree char *type = g_strdup_printf(" %s ", type_short_name(resource->type));
+        if (pen_room(&title) > (int)strlen(type))
+            pen_end_with(&title, ROLE_TYPE, type);
     }
-    draw_page(canvas, rect, pane_content(rect), &app->detail.page);
 }
 
 void draw_aside(const App *app, Canvas *canvas, Rect rect)

@@ -32,7 +32,7 @@ Ink title_ink(const App *app, Pane pane)
     return app->panes.focus == pane ? ROLE_STRONG : ROLE_TEXT;
 }
 
-Pen frame_bottom(Canvas *canvas, Rect rect)
+static Pen frame_bottom(Canvas *canvas, Rect rect)
 {
     return pen_at(canvas, rect_inset(rect, 1, 0), rect.height - 1);
 }
@@ -50,7 +50,7 @@ void draw_scrollbar(Canvas *canvas, Rect rect, int top, int height, int count)
     }
 }
 
-void draw_page(Canvas *canvas, Rect frame, Rect content, const Page *page)
+Pen draw_page(Canvas *canvas, Rect frame, Rect content, const Page *page)
 {
     int length = page_length(page);
     int top = MAX(MIN(page->top, length - content.height), 0);
@@ -60,11 +60,11 @@ void draw_page(Canvas *canvas, Rect frame, Rect content, const Page *page)
     }
     draw_scrollbar(canvas, frame, top, content.height, length);
     int below = length - top - content.height;
-    if (below > 0) {
-        g_autofree char *note = g_strdup_printf(" ↓ %d more ", below);
-        Pen pen = frame_bottom(canvas, frame);
-        pen_end_with(&pen, ROLE_MUTED, note);
-    }
+    Pen bottom = frame_bottom(canvas, frame);
+    g_autofree char *note = g_strdup_printf(" ↓ %d more ", below);
+    if (below > 0)
+        pen_end_with(&bottom, ROLE_MUTED, note);
+    return bottom;
 }
 
 void draw_selection(const App *app, Canvas *canvas, Pane pane, int row)

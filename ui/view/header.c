@@ -8,7 +8,8 @@
 enum {
     BAR_WIDTH = 30,
     LEAST_BAR_WIDTH = 6,
-    STATE_WIDTH = 12
+    STATE_WIDTH = 12,
+    PLAN_STATE_WIDTH = 22
 };
 
 static void draw_spinner(const App *app, Pen *pen, const char *words)
@@ -38,22 +39,29 @@ static void draw_plan_state(const App *app, Pen *pen)
         pen_printf(pen, ROLE_MUTED, "planned in %s", duration);
 }
 
-static void draw_summary(const App *app, Pen *pen)
+/* As much as fits: every count, then those of changes only, then those without their words. */
+static void draw_summary(const Plan *plan, Pen *pen)
 {
-    const Plan *plan = app->browser->plan;
-    if (!plan->resources->len)
+    guint changes[ACTION_COUNT];
+    memcpy(changes, plan->summary, sizeof changes);
+    changes[ACTION_SAME] = 0;
+    g_autoptr(Styled) text = styled_new();
+    styled_line(text, 2);
+    explain_summary(text, plan);
+    if (!plan->resources->len || pen_end_with_line(pen, text, PLAN_STATE_WIDTH) ||
+        !plan_has_changes(plan))
         return;
-    g_autoptr(Styled) summary = styled_new();
-    styled_line(summary, 2);
-    explain_summary(summary, plan);
-    if (pen_end_with_line(pen, summary, STATE_WIDTH + 4))
+    const Line *wordy = styled_line(text, 0);
+    explain_counts(text, changes);
+    if (pen_end_with_line(pen, text, PLAN_STATE_WIDTH))
         return;
-    styled_line(summary, 0);
-    for (Action action = ACTION_SAME + 1; action < ACTION_COUNT; action++)
-        if (plan->summary[action])
-            styled_addf(summary, action_role(action), " %s%u", action_glyph(action),
-                        plan->summary[action]);
-    pen_end_with_line(pen, summary, 0);
+    styled_line(text, 0);
+    for (guint i = 0; i < wordy->spans->len; i++) {
+        const Span *span = &g_array_index(wordy->spans, Span, i);
+        const char *count = span->text + strspn(span->text, " ");
+        styled_addf(text, span->role, " %.*s", (int)strcspn(count, " "), count);
+    }
+    pen_end_with_line(pen, text, 0);
 }
 
 static void draw_run_state(const App *app, Pen *pen)
@@ -119,7 +127,7 @@ void draw_header(const App *app, Canvas *canvas, Rect rect)
         draw_progress(app, &pen);
         draw_run_state(app, &pen);
     } else {
-        draw_summary(app, &pen);
+        draw_summary(plan, &pen);
         draw_plan_state(app, &pen);
     }
 }

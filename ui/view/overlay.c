@@ -5,17 +5,14 @@ static void draw_items(const Dialog *dialog, Canvas *canvas, Rect frame, Rect ar
 {
     int count = (int)dialog->items->len;
     int end = MIN(count, dialog->cursor.top + area.height);
-    int label_width = 0;
-    for (int row = dialog->cursor.top; row < end; row++)
-        label_width =
-            MAX(label_width, (int)strlen(((const Item *)dialog->items->pdata[row])->label));
+
     for (int row = dialog->cursor.top; row < end; row++) {
         const Item *item = dialog->items->pdata[row];
         Rect line = {area.x - 1, area.y + row - dialog->cursor.top, area.width + 2, 1};
         gboolean selected = row == dialog->cursor.row && dialog->context != IN_QUESTION;
         Pen pen = pen_at(canvas, line, 0);
         pen_write(&pen, ROLE_ACCENT, item->marked ? "▌" : selected ? "›" : " ");
-        pen_column(&pen, ROLE_TEXT, item->label, MIN(label_width, area.width * 2 / 3));
+        pen_column(&pen, ROLE_TEXT, item->label, MIN(dialog->label_width, area.width * 2 / 3));
         pen.x += 2;
         pen.right--;
         pen_write(&pen, ROLE_MUTED, item->note);
@@ -49,7 +46,7 @@ void draw_dialog(const App *app, Canvas *canvas)
     title.x++;
     pen_printf(&title, dialog->tone == ROLE_DANGER ? (Ink)INK_ALARM : ROLE_STRONG, " %s ",
                dialog->title);
-    draw_page(canvas, layout->dialog, layout->dialog_text, &dialog->page);
+    Pen bottom = draw_page(canvas, layout->dialog, layout->dialog_text, &dialog->page);
     if (dialog->input) {
         Pen pen = pen_at(canvas, layout->dialog_items, 0);
         pen_write(&pen, ROLE_ACCENT, "› ");
@@ -57,4 +54,6 @@ void draw_dialog(const App *app, Canvas *canvas)
     } else {
         draw_items(dialog, canvas, layout->dialog, layout->dialog_items);
     }
+    bottom.x++;
+    draw_dialog_keys(app, &bottom);
 }

@@ -13,6 +13,7 @@ void draw_aside(const App *app, Canvas *canvas, Rect rect);
 void draw_dialog(const App *app, Canvas *canvas);
 /* The end of what is typed, and a cursor. */
 void draw_input(const Dialog *dialog, Pen *pen);
+void draw_dialog_keys(const App *app, Pen *pen);
 void draw_footer(const App *app, Canvas *canvas, Rect rect);
 
 /* Shared pieces, in frame.c. */
@@ -21,11 +22,11 @@ void draw_footer(const App *app, Canvas *canvas, Rect rect);
 Pen draw_frame(Canvas *canvas, Rect rect, Ink ink);
 Pen draw_pane(const App *app, Canvas *canvas, Pane pane, Rect rect);
 Ink title_ink(const App *app, Pane pane);
-/* A pen for a note on the bottom edge. */
-Pen frame_bottom(Canvas *canvas, Rect rect);
+
 /* A thumb on the right edge, if `count` rows do not all fit in `height`. */
 void draw_scrollbar(Canvas *canvas, Rect rect, int top, int height, int count);
-void draw_page(Canvas *canvas, Rect frame, Rect content, const Page *page);
+/* Returns a pen for what is left of the bottom edge. */
+Pen draw_page(Canvas *canvas, Rect frame, Rect content, const Page *page);
 /* Highlights one row of a list pane. */
 void draw_selection(const App *app, Canvas *canvas, Pane pane, int row);
 /* A name in its column: marked, matched or traced. */

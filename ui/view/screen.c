@@ -28,14 +28,14 @@ static void prepare_detail(App *app)
 static void prepare_dialog(App *app)
 {
     Dialog *dialog = app->dialog;
-    int width = layout_dialog_text_width(&app->layout, dialog->wide);
+    int width = layout_dialog_text_width(&app->layout, dialog_width(dialog));
     if (!page_is_current(&dialog->page, width)) {
         g_autoptr(Styled) text = styled_new();
         write_dialog(text, app, width);
         page_set(&dialog->page, text, width);
     }
     int rows = dialog->input ? 1 : (int)dialog->items->len;
-    layout_place_dialog(&app->layout, dialog->wide, page_length(&dialog->page), rows);
+    layout_place_dialog(&app->layout, width, page_length(&dialog->page), rows);
     page_scroll(&dialog->page, 0, app->layout.dialog_text.height);
     cursor_reveal(&dialog->cursor, rows, app->layout.dialog_items.height);
 }
@@ -94,8 +94,10 @@ void screen_draw(const App *app, Canvas *canvas)
     if (layout->aside.height)
         draw_aside(app, canvas, layout->aside);
     if (app->dialog && app->dialog->context != IN_SEARCH) {
-        canvas_fade(canvas, layout->alerts);
-        canvas_fade(canvas, layout->body);
+        void (*recede)(Canvas *, Rect) =
+            layout->dialog.width < canvas->width ? canvas_fade : canvas_clear;
+        recede(canvas, layout->alerts);
+        recede(canvas, layout->body);
         draw_dialog(app, canvas);
     }
     draw_footer(app, canvas, layout->footer);

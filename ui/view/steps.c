@@ -7,7 +7,8 @@
 enum {
     NOTE_WIDTH = 4,
     TIME_WIDTH = 8,
-    COUNT_WIDTH = 6
+    COUNT_WIDTH = 6,
+    LONGEST_NAME = 44
 };
 
 typedef struct {
@@ -75,7 +76,7 @@ static Columns choose_columns(const App *app, int width, guint waves)
         columns.wave++;
     int fixed = columns.wave + (int)strlen(" - delete  ") + (app->rollout ? 2 : 0) + columns.note +
                 timeline->span_count + (timeline->overflows ? COUNT_WIDTH : 0);
-    columns.name = MAX(MIN(timeline->name_width + 1, width - fixed), 6);
+    columns.name = MAX(MIN(MIN(timeline->name_width + 1, LONGEST_NAME), width - fixed), 6);
     return columns;
 }
 
