@@ -21,7 +21,7 @@ styles:
   secret: "italic #c79bff"
   ok: "#6fd08c"
   running: "bold #6cb6ff"
-  warning: "#ffab5e"
+  warning: "#e8c35a"
   danger: "bold #ff7b7b"
   border: "#4e4e4e"
   focus: "#6cb6ff"

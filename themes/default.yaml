@@ -23,7 +23,7 @@ styles:
   secret: italic 134
   ok: 29
   running: bold 32
-  warning: 166
+  warning: 136
   danger: bold 167
   border: 242
   focus: 32

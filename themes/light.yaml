@@ -21,7 +21,7 @@ styles:
   secret: "italic #8700af"
   ok: "#006b1f"
   running: "bold #005faf"
-  warning: "#af5f00"
+  warning: "#875f00"
   danger: "bold #c00000"
   border: "#b2b2b2"
   focus: "#005faf"

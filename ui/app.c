@@ -44,6 +44,19 @@ static gboolean is_animated(const App *app)
     return app->rollout->state != ROLLOUT_PAUSED || app->rollout->progress->counts[STEP_STARTED];
 }
 
+void app_follow_run(App *app)
+{
+    if (!app->rollout || !app->following)
+        return;
+    /* A step that is running stays selected, so that its output can be read. */
+    gboolean watching = rollout_status(app->rollout, app_step(app)) == STEP_STARTED &&
+                        !app->rollout->progress->counts[STEP_FAILED];
+    const PlanStep *front = watching ? NULL : rollout_front(app->rollout);
+    if (front)
+        browser_select_step(app->browser, front);
+    app_follow_selection(app);
+}
+
 void app_follow_selection(App *app)
 {
     const PlanResource *resource = app->browser->resource;

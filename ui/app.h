@@ -92,3 +92,5 @@ Dialog *app_notice(App *app, Role tone, const char *title, const char *text);
 void app_focus(App *app, Pane pane);
 /* Brings the details and the what-if up to the selection, after any input or event. */
 void app_follow_selection(App *app);
+/* Moves the selection with the run, unless the operator has taken over. Once a frame. */
+void app_follow_run(App *app);

@@ -154,18 +154,10 @@ static void finish_run(App *app)
 static void take_run_event(App *app, Event *event)
 {
     const PlanStep *shown = app_step(app);
-    gboolean is_output = event->kind == EVENT_OUTPUT;
-    if (!is_output || (shown && shown->id == event->step))
+    if (event->kind != EVENT_OUTPUT || (shown && shown->id == event->step))
         detail_expire(&app->detail);
     app->following |= event->kind == EVENT_STEP && event->status == STEP_FAILED;
     rollout_take_event(app->rollout, event);
-
-    /* A step that is running stays selected, so that its output can be read. */
-    gboolean watching = rollout_status(app->rollout, shown) == STEP_STARTED &&
-                        !app->rollout->progress->counts[STEP_FAILED];
-    const PlanStep *front = app->following && !watching ? rollout_front(app->rollout) : NULL;
-    if (front)
-        browser_select_step(app->browser, front);
     if (!rollout_is_active(app->rollout))
         finish_run(app);
 }

@@ -82,7 +82,7 @@ static void perform(Loop *loop, const Effect *effect)
         break;
     case EFFECT_SUSPEND:
         display_leave(loop->display);
-        kill(0, SIGSTOP);
+        kill(0, SIGTSTP);
         display_enter(loop->display);
         break;
     case EFFECT_REDRAW:

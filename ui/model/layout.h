@@ -36,7 +36,7 @@ Layout layout_new(int width, int height, const Panes *panes, const LayoutNeeds *
 
 /* As near to `wanted` as the screen allows. */
 int layout_dialog_text_width(const Layout *layout, int wanted);
-void layout_place_dialog(Layout *layout, int text_width, int text_rows, int item_rows);
+void layout_place_dialog(Layout *layout, int columns, int text_rows, int item_rows);
 
 /* Inside the border and its padding. */
 Rect pane_content(Rect pane);

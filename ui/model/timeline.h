@@ -3,7 +3,7 @@
 
 #include "ui/model/filter.h"
 
-#define MAX_SPANS 6
+#define MAX_SPANS 8
 
 typedef enum {
     SHIFT_NONE,

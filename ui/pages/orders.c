@@ -8,7 +8,7 @@
 
 enum {
     SHOWN_STEPS = 200,
-    SHOWN_OUTAGES = 6,
+    SHOWN_OUTAGES = 4,
     WHOLE_PLAN_STEPS = 30,
     LABEL_WIDTH = 20,
     NAME_WIDTH = 24,

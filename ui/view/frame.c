@@ -1,7 +1,5 @@
 #include "ui/view/parts.h"
 
-#include "ui/model/trace.h"
-
 static void draw_edge(Canvas *canvas, Rect rect, int row, Ink ink, const char *left,
                       const char *right)
 {
@@ -80,16 +78,10 @@ void draw_selection(const App *app, Canvas *canvas, Pane pane, int row)
                 focused ? INK_SELECTION : INK_ECHO);
 }
 
-void draw_name(const App *app, Pen *pen, const PlanResource *resource, int columns)
+void draw_name(const App *app, Pen *pen, Ink ink, const PlanResource *resource, int columns)
 {
-    Ink ink = resource->action == ACTION_SAME ? ROLE_MUTED : ROLE_TEXT;
-    if (browser_matches(app->browser, resource))
-        ink = INK_MATCH;
-    else if (app->browser->traces[resource->index] == TRACE_CAUSE && !app->rollout)
-        ink = ROLE_CAUSE;
-    else if (app->browser->traces[resource->index] == TRACE_BLAST && !app->rollout)
-        ink = ROLE_BLAST;
-    pen_column(pen, ink, resource->name, columns);
+    pen_column(pen, browser_matches(app->browser, resource) ? INK_MATCH : ink, resource->name,
+               columns);
 }
 
 void pen_end_with(Pen *pen, Ink ink, const char *text)

@@ -34,14 +34,21 @@ static const char *paint_dot(guint node, Role *out_role, gpointer data)
     return dot_of(app, app->browser->outline->nodes->pdata[node], out_role);
 }
 
+/* In a run, colour is kept for status. */
+static Role traced_role(const App *app, const PlanResource *resource, Role otherwise)
+{
+    Trace trace = app->rollout ? TRACE_NONE : app->browser->traces[resource->index];
+    if (trace == TRACE_CAUSE)
+        return ROLE_CAUSE;
+    return trace == TRACE_BLAST ? ROLE_BLAST : otherwise;
+}
+
 static Role paint_lane(guint node, gpointer data)
 {
     const App *app = data;
     const PlanResource *resource = app->browser->outline->nodes->pdata[node];
-    Trace trace = app->rollout ? TRACE_NONE : app->browser->traces[resource->index];
-    if (trace == TRACE_NONE)
-        return ROLE_EDGE;
-    return trace == TRACE_CAUSE ? ROLE_CAUSE : ROLE_BLAST;
+    gboolean selected = resource == app->browser->resource && !app->rollout;
+    return traced_role(app, resource, selected ? ROLE_BLAST : ROLE_EDGE);
 }
 
 /* The one word that matters most about it. */
@@ -110,7 +117,9 @@ static void draw_resource(const App *app, Pen *pen, const Row *row, int index)
     int name_width = MIN(outline->name_width, room > 44 ? room * 2 / 3 : room);
     if (room < pen_room(pen))
         pen_end_with(pen, role, tag);
-    draw_name(app, pen, resource, name_width);
+    draw_name(app, pen,
+              traced_role(app, resource, resource->action == ACTION_SAME ? ROLE_MUTED : ROLE_TEXT),
+              resource, name_width);
     pen->x += 2;
     pen->right--;
     if (row->count && row->destroyed)

@@ -8,13 +8,13 @@ static void draw_items(const Dialog *dialog, Canvas *canvas, Rect frame, Rect ar
 
     for (int row = dialog->cursor.top; row < end; row++) {
         const Item *item = dialog->items->pdata[row];
-        Rect line = {area.x - 1, area.y + row - dialog->cursor.top, area.width + 2, 1};
+        Rect line = {area.x - 2, area.y + row - dialog->cursor.top, area.width + 4, 1};
         gboolean selected = row == dialog->cursor.row && dialog->context != IN_QUESTION;
         Pen pen = pen_at(canvas, line, 0);
-        pen_write(&pen, ROLE_ACCENT, item->marked ? "▌" : selected ? "›" : " ");
+        pen_write(&pen, ROLE_ACCENT, item->marked ? "▌ " : selected ? "› " : "  ");
         pen_column(&pen, ROLE_TEXT, item->label, MIN(dialog->label_width, area.width * 2 / 3));
         pen.x += 2;
-        pen.right--;
+        pen.right -= 2;
         pen_write(&pen, ROLE_MUTED, item->note);
         if (selected)
             canvas_wash(canvas, line, INK_SELECTION);

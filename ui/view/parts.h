@@ -29,8 +29,8 @@ void draw_scrollbar(Canvas *canvas, Rect rect, int top, int height, int count);
 Pen draw_page(Canvas *canvas, Rect frame, Rect content, const Page *page);
 /* Highlights one row of a list pane. */
 void draw_selection(const App *app, Canvas *canvas, Pane pane, int row);
-/* A name in its column: marked, matched or traced. */
-void draw_name(const App *app, Pen *pen, const PlanResource *resource, int columns);
+/* A name in its column, highlighted if the search matches it. */
+void draw_name(const App *app, Pen *pen, Ink ink, const PlanResource *resource, int columns);
 /* Writes at the right end, and takes that room from the pen. */
 void pen_end_with(Pen *pen, Ink ink, const char *text);
 /* The same for the last line of `text`. Nothing is written unless `spare` columns would remain. */

@@ -42,6 +42,7 @@ static void prepare_dialog(App *app)
 
 void screen_prepare(App *app, int width, int height)
 {
+    app_follow_run(app);
     Browser *browser = app->browser;
     int rows = (int)browser->outline->rows->len;
     int steps = (int)browser->timeline->moments->len;

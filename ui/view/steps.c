@@ -7,7 +7,7 @@
 enum {
     NOTE_WIDTH = 4,
     TIME_WIDTH = 8,
-    COUNT_WIDTH = 6,
+    COUNT_WIDTH = 10,
     LONGEST_NAME = 44
 };
 
@@ -15,16 +15,27 @@ typedef struct {
     int wave, name, note;
 } Columns;
 
+static gboolean is_down_at(const PlanResource *resource, const PlanStep *step)
+{
+    return resource && resource_goes_down(resource) && step->id >= resource->delete_step->id &&
+           step->id <= resource->apply_step->id;
+}
+
+/* With too many outages to draw, only the selection's is, beside a count. */
 static void draw_spans(const App *app, Pen *pen, const Moment *moment)
 {
     const Timeline *timeline = app->browser->timeline;
-    for (int i = 0; i < timeline->span_count; i++) {
-        const PlanResource *down = moment->spans[i];
-        Role role = down == app->browser->resource ? ROLE_DANGER : ROLE_WARNING;
-        pen_write(pen, role, moment_span_glyph(moment, down));
+    const PlanResource *selected = app->browser->resource;
+    if (timeline->overflows) {
+        pen_write(pen, ROLE_DANGER,
+                  moment_span_glyph(moment, is_down_at(selected, moment->step) ? selected : NULL));
+        if (moment->down)
+            pen_printf(pen, ROLE_WARNING, " %u down", moment->down);
+        return;
     }
-    if (timeline->overflows && moment->down)
-        pen_printf(pen, ROLE_WARNING, " %u", moment->down);
+    for (int i = 0; i < timeline->span_count; i++)
+        pen_write(pen, moment->spans[i] == selected ? ROLE_DANGER : ROLE_WARNING,
+                  moment_span_glyph(moment, moment->spans[i]));
 }
 
 static void draw_note(const App *app, Pen *pen, const Moment *moment)
@@ -62,7 +73,7 @@ static void draw_moment(const App *app, Pen *pen, const Moment *moment, gboolean
     }
     pen_printf(pen, action_role(step->op), "%s %-6s ", action_glyph(step->op),
                action_name(step->op));
-    draw_name(app, pen, step->resource, columns.name);
+    draw_name(app, pen, ROLE_TEXT, step->resource, columns.name);
     pen->x++;
     draw_note(app, pen, moment);
     draw_spans(app, pen, moment);
@@ -75,7 +86,7 @@ static Columns choose_columns(const App *app, int width, guint waves)
     for (guint rest = waves; rest >= 10; rest /= 10)
         columns.wave++;
     int fixed = columns.wave + (int)strlen(" - delete  ") + (app->rollout ? 2 : 0) + columns.note +
-                timeline->span_count + (timeline->overflows ? COUNT_WIDTH : 0);
+                (timeline->overflows ? COUNT_WIDTH : timeline->span_count);
     columns.name = MAX(MIN(MIN(timeline->name_width + 1, LONGEST_NAME), width - fixed), 6);
     return columns;
 }

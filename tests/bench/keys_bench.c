@@ -1,0 +1,154 @@
+/* Usage: keys_bench [RESOURCES]
+ * Times $BELAY_BIN on a pseudo-terminal, from a key's press to the frame that answers it. The plan
+ * replaces every resource: one root, and chains of five that hang on it. */
+#include "tests/support/check.h"
+
+#include <poll.h>
+#include <pty.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+
+enum {
+    RESOURCES = 10000,
+    CHAIN = 5,
+    SAMPLES = 20,
+    QUIET_MS = 25,
+    SETTLE_MS = 700,
+    PATIENCE_MS = 120000
+};
+
+typedef struct {
+    const char *name;
+    const char *before; /* Typed first, and not timed. */
+    const char *keys;   /* Pressed in turn. */
+    const char *answer; /* What the frame must show; NULL for any frame. */
+    const char *after;
+    int target_ms;
+} Case;
+
+static const Case CASES[] = {
+    {"Move in the graph", "", "j", NULL, "g", 16},
+    {"Move to and from the root", "", "Gg", NULL, "", 16},
+    {"Page down", "", "\004", NULL, "g", 16},
+    {"Move in the steps", "\t", "j", NULL, "\t\tg", 16},
+    {"Move, with boxes", "4", "jk", NULL, "1", 16},
+    {"Regroup by cause", "", "v", NULL, "", 16},
+    {"Type a search", "/r1", "7\177", NULL, "\025\rg", 16},
+    {"Open the confirmation", "", "Xq", NULL, "", 16},
+    {"Switch a leaf's order", "G", "s", "undo", "g", 50},
+    {"Switch the root's order", "", "s", "undo", "", 50},
+};
+
+static void write_program(const Scratch *folder, guint count, int release)
+{
+    g_autoptr(GString) text = g_string_new("name: bench\nruntime: yaml\nresources:\n");
+    for (guint i = 0; i < count; i++) {
+        g_string_append_printf(
+            text, "  r%u:\n    type: belay:random:String\n    properties:\n      length: 8\n", i);
+        if (i == 0)
+            g_string_append_printf(text, "      keepers: {release: v%d}\n", release);
+        else
+            g_string_append_printf(text, "      keepers:\n        from: ${r%u.result}\n",
+                                   i % CHAIN == 1 ? 0 : i - 1);
+    }
+    scratch_write(folder, "Pulumi.yaml", text->str);
+}
+
+static void deploy(const char *belay, const Scratch *folder)
+{
+    char *argv[] = {(char *)belay, "-C", (char *)folder, "up", "--yes", NULL};
+    int status = 0;
+    g_autoptr(GError) error = NULL;
+    if (!g_spawn_sync(NULL, argv, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL, &status,
+                      &error) ||
+        !g_spawn_check_wait_status(status, &error))
+        g_error("%s: %s", belay, error->message);
+}
+
+/* FALSE if nothing came in time. */
+static gboolean read_more(int terminal, GString *output, int milliseconds)
+{
+    char buffer[1 << 16];
+    if (poll(&(struct pollfd){terminal, POLLIN, 0}, 1, milliseconds) <= 0)
+        return FALSE;
+    ssize_t length = read(terminal, buffer, sizeof buffer);
+    g_string_append_len(output, buffer, MAX(length, 0));
+    return length > 0;
+}
+
+static void await(int terminal, const char *answer)
+{
+    g_autoptr(GString) output = g_string_new(NULL);
+    while (!output->len || (answer && !strstr(output->str, answer)))
+        if (!read_more(terminal, output, PATIENCE_MS))
+            g_error("belay never showed %s", answer ? answer : "a frame");
+    while (read_more(terminal, output, 0))
+        continue;
+}
+
+static void await_quiet(int terminal, int milliseconds)
+{
+    g_autoptr(GString) output = g_string_new(NULL);
+    while (read_more(terminal, output, milliseconds))
+        continue;
+}
+
+static void press(int terminal, const char *keys, gsize count)
+{
+    if (write(terminal, keys, count) != (ssize_t)count)
+        g_error("belay has gone");
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void measure(int terminal, const Case *test)
+{
+    double times[SAMPLES];
+    press(terminal, test->before, strlen(test->before));
+    await_quiet(terminal, SETTLE_MS);
+    for (gsize i = 0; i < SAMPLES; i++) {
+        gint64 start = g_get_monotonic_time();
+        press(terminal, &test->keys[i % strlen(test->keys)], 1);
+        await(terminal, test->answer);
+        times[i] = (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
+        await_quiet(terminal, QUIET_MS);
+    }
+    press(terminal, test->after, strlen(test->after));
+    qsort(times, SAMPLES, sizeof *times, compare_times);
+    printf("| %s | %.1f | %.1f | %d |\n", test->name, times[SAMPLES / 2], times[SAMPLES - 1],
+           test->target_ms);
+}
+
+int main(int argc, char **argv)
+{
+    guint count = argc > 1 ? (guint)g_ascii_strtoull(argv[1], NULL, 10) : RESOURCES;
+    const char *belay = g_getenv("BELAY_BIN") ? g_getenv("BELAY_BIN") : "build/belay";
+    g_autoptr(Scratch) folder = scratch_new();
+    g_setenv("XDG_STATE_HOME", folder, TRUE);
+    g_setenv("XDG_CONFIG_HOME", folder, TRUE);
+    g_setenv("TERM", "xterm-256color", TRUE);
+    g_setenv("LC_ALL", "C.UTF-8", TRUE);
+    g_unsetenv("PULUMI_BACKEND_URL");
+    write_program(folder, count, 1);
+    deploy(belay, folder);
+    write_program(folder, count, 2);
+
+    int terminal = -1;
+    pid_t child = forkpty(&terminal, NULL, NULL, &(struct winsize){.ws_row = 50, .ws_col = 160});
+    if (child == 0)
+        return execl(belay, belay, "-C", folder, "up", NULL);
+    if (child < 0)
+        g_error("cannot open a pseudo-terminal");
+    await(terminal, "execute");
+    printf("| %u replaces, 160x50 | Median ms | Worst ms | Target ms |\n|---|---:|---:|---:|\n",
+           count);
+    for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++)
+        measure(terminal, &CASES[i]);
+    kill(child, SIGTERM);
+    await_quiet(terminal, SETTLE_MS);
+    return waitpid(child, NULL, 0) == child ? EXIT_SUCCESS : EXIT_FAILURE;
+}
