@@ -126,9 +126,8 @@ static void receive_refusal(App *app, const Event *event)
         return;
     }
     g_clear_error(&app->failure);
-    fail_with(&app->failure, event->usage ? BELAY_ERROR_USAGE : BELAY_ERROR_FAILED, "%s",
-              event->text);
-    app->leaving |= event->usage;
+    fail_with(&app->failure, event->code, "%s", event->text);
+    app->leaving |= event->code == BELAY_ERROR_USAGE;
     detail_expire(&app->detail);
 }
 

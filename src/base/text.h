@@ -15,3 +15,6 @@ char *text_duration(double seconds);
 
 /* "" for one, otherwise "s". */
 const char *text_plural(guint count);
+
+/* `text` as one word of a shell command, quoted only if it must be. */
+char *shell_word(const char *text);

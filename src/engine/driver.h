@@ -1,6 +1,7 @@
 /* What a front end drives: it sends requests, which never block, and reads events. */
 #pragma once
 
+#include "base/error.h"
 #include "plan/plan.h"
 
 typedef struct Driver Driver;
@@ -48,7 +49,7 @@ typedef struct {
     Severity severity;
     Outcome outcome;
     gboolean new_passphrase; /* With OUTCOME_PASSPHRASE: the stack has none yet, so ask twice. */
-    gboolean usage;          /* With EVENT_REFUSED: a decision names no resource, or several. */
+    BelayError code;         /* With EVENT_REFUSED. */
     char *text;
     Value *outputs; /* Also with STEP_DONE: what the provider returned. */
 } Event;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "resource/urn.h"
 
 static const struct {
@@ -37,6 +38,14 @@ gboolean decision_equal(const Decision *a, const Decision *b)
 {
     return a->kind == b->kind && a->name == b->name && a->other == b->other && a->path == b->path &&
            a->op == b->op && a->other_op == b->other_op;
+}
+
+gboolean decisions_contain(const Decisions *decisions, const Decision *decision)
+{
+    for (guint i = 0; decisions && i < decisions->len; i++)
+        if (decision_equal(&g_array_index(decisions, Decision, i), decision))
+            return TRUE;
+    return FALSE;
 }
 
 static gboolean supersedes(const Decision *later, const Decision *earlier)
@@ -169,10 +178,9 @@ char *decision_argument(const Decision *decision)
 
 char *decision_format(const Decision *decision)
 {
-    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.,:=/@+";
     g_autofree char *argument = decision_argument(decision);
-    g_autofree char *quoted = argument[strspn(argument, plain)] ? g_shell_quote(argument) : NULL;
-    return g_strdup_printf("--%s %s", kinds[decision->kind].flag, quoted ? quoted : argument);
+    g_autofree char *word = shell_word(argument);
+    return g_strdup_printf("--%s %s", kinds[decision->kind].flag, word);
 }
 
 gboolean decision_parse_flag(const char *text, Decision *out_decision, GError **error)

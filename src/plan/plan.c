@@ -106,6 +106,12 @@ PlanResource *plan_add_resource(Plan *plan, const char *urn, const char *name, c
         .dependents = g_ptr_array_new(),
     };
     g_ptr_array_add(plan->resources, resource);
+
+    if (g_hash_table_insert(plan->by_urn, (gpointer)resource->urn, resource)) {
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(plan->name_counts, resource->name));
+        g_hash_table_insert(plan->name_counts, (gpointer)resource->name,
+                            GUINT_TO_POINTER(count + 1));
+    }
     return resource;
 }
 

@@ -181,6 +181,8 @@ const PlanResource *plan_find(const Plan *plan, const char *urn);
 /* The PlanResources that a name, URN or glob means. An unknown or ambiguous one is
  * BELAY_ERROR_USAGE, with the candidates. */
 GPtrArray *plan_select(const Plan *plan, const char *pattern, GError **error);
+/* Whether `name` is the URN of a resource, or the name of exactly one. */
+gboolean plan_names_one(const Plan *plan, const char *name);
 /* What a flag should call it: its name, or its URN where the name would not do. */
 const char *plan_flag_name(const Plan *plan, const PlanResource *resource);
 

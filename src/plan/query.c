@@ -63,10 +63,19 @@ GPtrArray *plan_select(const Plan *plan, const char *pattern, GError **error)
     return g_steal_pointer(&matches);
 }
 
+static guint count_named(const Plan *plan, const char *interned)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(plan->name_counts, interned));
+}
+
+gboolean plan_names_one(const Plan *plan, const char *name)
+{
+    return count_named(plan, g_intern_string(name)) == 1 || plan_find(plan, name);
+}
+
 const char *plan_flag_name(const Plan *plan, const PlanResource *resource)
 {
-    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(plan->name_counts, resource->name));
-    return count > 1 ? resource->urn : resource->name;
+    return count_named(plan, resource->name) > 1 ? resource->urn : resource->name;
 }
 
 gboolean plan_has_changes(const Plan *plan)

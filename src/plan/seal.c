@@ -6,18 +6,12 @@
 
 static void index_resource(Plan *plan, PlanResource *resource)
 {
-    const PlanResource *twin = g_hash_table_lookup(plan->by_urn, resource->urn);
-    if (!twin || twin->superseded)
+    if (!resource->superseded)
         g_hash_table_insert(plan->by_urn, (gpointer)resource->urn, resource);
     if (resource->implicit)
         return;
 
     plan->summary[resource->action]++;
-    if (!twin) {
-        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(plan->name_counts, resource->name));
-        g_hash_table_insert(plan->name_counts, (gpointer)resource->name,
-                            GUINT_TO_POINTER(count + 1));
-    }
     FOR_EACH (PlanResource, dependency, resource->dependencies)
         g_ptr_array_add(dependency->dependents, resource);
 }

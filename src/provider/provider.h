@@ -94,9 +94,10 @@ typedef struct {
 /* One configured provider. An implementation starts its own struct with this. */
 struct Provider {
     const ProviderClass *class;
-    const char *version;    /* Interned; NULL when built in. */
-    gboolean is_plugin;     /* It may return secrets that no plan can foresee. */
-    gboolean deletes_first; /* Its ecosystem's default order for a replace. */
-    char *place;            /* Its region, account or host, for the confirmation; or NULL. */
-    Value *config;          /* As given, with what its schema calls sensitive marked. */
+    const char *version;       /* Interned; NULL when built in. */
+    gboolean is_plugin;        /* It may return secrets that no plan can foresee. */
+    gboolean deletes_first;    /* Its ecosystem's default order for a replace. */
+    gboolean taints_half_made; /* What a failed create leaves behind is replaced, not updated. */
+    char *place;               /* Its region, account or host, for the confirmation; or NULL. */
+    Value *config;             /* As given, with what its schema calls sensitive marked. */
 };

@@ -28,6 +28,14 @@ Entry *entry_copy(const Entry *entry)
     return copy;
 }
 
+Entry *entry_supersede(const Entry *entry)
+{
+    Entry *copy = entry_copy(entry);
+    copy->superseded = TRUE;
+    copy->options.protect = FALSE;
+    return copy;
+}
+
 Entry *entry_ref(const Entry *entry)
 {
     return g_atomic_rc_box_acquire((Entry *)entry);
@@ -59,7 +67,7 @@ static gboolean links_equal(const GArray *a, const GArray *b)
     return count == 0 || memcmp(a->data, b->data, count * sizeof(Link)) == 0;
 }
 
-static gboolean references_equal(const Entry *a, const Entry *b)
+gboolean entry_same_relations(const Entry *a, const Entry *b)
 {
     return a->urn == b->urn && a->parent == b->parent && a->provider == b->provider &&
            a->provider_id == b->provider_id && names_equal(a->dependencies, b->dependencies) &&
@@ -68,7 +76,7 @@ static gboolean references_equal(const Entry *a, const Entry *b)
 
 gboolean entry_identical(const Entry *a, const Entry *b)
 {
-    return references_equal(a, b) && a->custom == b->custom && a->external == b->external &&
+    return entry_same_relations(a, b) && a->custom == b->custom && a->external == b->external &&
            a->superseded == b->superseded && a->pending_replacement == b->pending_replacement &&
            a->tainted == b->tainted && object_identical(&a->object, &b->object) &&
            value_identical(a->init_errors, b->init_errors) &&
@@ -128,5 +136,5 @@ Entry *entry_rename(const Entry *entry, GHashTable *renames)
     rename_names(&copy->dependencies, renames);
     rename_names(&copy->options.replace_with, renames);
     rename_links(&copy->links, renames);
-    return references_equal(entry, copy) ? NULL : g_steal_pointer(&copy);
+    return entry_same_relations(entry, copy) ? NULL : g_steal_pointer(&copy);
 }

@@ -38,12 +38,17 @@ typedef struct {
 
 Entry *entry_new(const char *urn);
 Entry *entry_copy(const Entry *entry);
+/* A copy that has given way to a new entry, and is only waiting to be deleted. */
+Entry *entry_supersede(const Entry *entry);
 Entry *entry_ref(const Entry *entry);
 void entry_unref(Entry *entry);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entry, entry_unref)
 
 /* Whether storing one in place of the other would change nothing. */
 gboolean entry_identical(const Entry *a, const Entry *b);
+
+/* Whether the two have the same URN, options and references to others. */
+gboolean entry_same_relations(const Entry *a, const Entry *b);
 
 /* Every URN that must outlive `entry`: its provider, parent, dependencies and deletedWith. */
 GPtrArray *entry_needs(const Entry *entry);

@@ -9,6 +9,7 @@
 #define STACK_TYPE "pulumi:pulumi:Stack"
 #define PROVIDER_TYPE_PREFIX "pulumi:providers:"
 #define PATCH_TYPE "belay:index:Patch"
+#define STACK_REFERENCE_TYPE "pulumi:pulumi:StackReference"
 
 /* `parent` is a URN, or NULL. */
 const char *urn_make(const char *stack, const char *project, const char *parent, const char *type,

@@ -224,8 +224,7 @@ gboolean job_request_plan(Job *job, const Request *request, GError **error)
             return fail_with(error, BELAY_ERROR_DECIDE, "interrupted while planning");
         }
         if (event->kind == EVENT_REFUSED)
-            return fail_with(error, event->usage ? BELAY_ERROR_USAGE : BELAY_ERROR_DECIDE, "%s",
-                             event->text);
+            return fail_with(error, event->code, "%s", event->text);
         if (event->kind == EVENT_DIAGNOSTIC)
             reporter_say(&job->reporter, event->severity, event->text);
         if (event->kind == EVENT_PLAN && !event->plan->partial) {

@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 
-Evaluation *evaluation_new(const Template *template, Setting *setting, Monitor *monitor)
+Evaluation *yaml_evaluation_new(const Template *template, Setting *setting, Monitor *monitor)
 {
     Evaluation *evaluation = g_new0(Evaluation, 1);
     evaluation->template = template;
@@ -27,7 +27,7 @@ Evaluation *evaluation_new(const Template *template, Setting *setting, Monitor *
     return evaluation;
 }
 
-void evaluation_free(Evaluation *evaluation)
+void yaml_evaluation_free(Evaluation *evaluation)
 {
     g_queue_clear(&evaluation->ready);
     g_ptr_array_unref(evaluation->tasks);

@@ -54,10 +54,10 @@ struct Evaluation {
     GHashTable *reported;  /* Nodes that have a diagnostic. */
 };
 
-Evaluation *evaluation_new(const Template *template, Setting *setting, Monitor *monitor);
+Evaluation *yaml_evaluation_new(const Template *template, Setting *setting, Monitor *monitor);
 /* Runs all that is ready, and tells the monitor when nothing is left. */
 void evaluation_advance(Evaluation *evaluation);
-void evaluation_free(Evaluation *evaluation);
+void yaml_evaluation_free(Evaluation *evaluation);
 
 /* task.c */
 

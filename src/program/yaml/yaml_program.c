@@ -16,14 +16,14 @@ static YamlProgram *yaml_of(Program *program)
 
 static void yaml_stop(Program *program)
 {
-    g_clear_pointer(&yaml_of(program)->evaluation, evaluation_free);
+    g_clear_pointer(&yaml_of(program)->evaluation, yaml_evaluation_free);
 }
 
 static void yaml_start(Program *program, Monitor *monitor)
 {
     YamlProgram *yaml = yaml_of(program);
     yaml_stop(program);
-    yaml->evaluation = evaluation_new(yaml->template, yaml->setting, monitor);
+    yaml->evaluation = yaml_evaluation_new(yaml->template, yaml->setting, monitor);
     evaluation_advance(yaml->evaluation);
 }
 

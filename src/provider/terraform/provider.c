@@ -81,6 +81,7 @@ Provider *tf_provider_new(const PackageSpec *spec, TfSchema *schema, TfPlugin *p
         .base.version = spec->version,
         .base.is_plugin = TRUE,
         .base.deletes_first = TRUE,
+        .base.taints_half_made = TRUE,
         .schema = schema,
         .plugin = plugin,
     };

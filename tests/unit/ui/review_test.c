@@ -247,7 +247,8 @@ TEST(many_operations_are_discarded_at_once_after_a_yes)
 TEST(a_bad_flag_ends_the_review_with_its_error)
 {
     g_autoptr(Console) console = console_new();
-    console_emit(console, (Event){EVENT_REFUSED, .usage = TRUE, .text = "no resource is called x"});
+    console_emit(console, (Event){EVENT_REFUSED, .code = BELAY_ERROR_USAGE,
+                                  .text = "no resource is called x"});
     assert_true(app_is_over(console->app));
     g_autoptr(GError) error = NULL;
     ReviewResult result;

@@ -1,0 +1,16 @@
+/* The events that wait for a front end, behind a descriptor that it can poll. Safe on any thread.
+ */
+#pragma once
+
+#include "engine/driver.h"
+
+typedef struct {
+    GAsyncQueue *events;
+    int fd;
+} Mailbox;
+
+void mailbox_init(Mailbox *mailbox);
+void mailbox_clear(Mailbox *mailbox);
+
+void mailbox_take(Mailbox *mailbox, Event *event);
+Event *mailbox_receive(Mailbox *mailbox);

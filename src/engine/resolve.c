@@ -1,0 +1,94 @@
+#include "engine/resolve.h"
+
+#include "base/each.h"
+#include "base/error.h"
+#include "plan/decision.h"
+#include "resource/urn.h"
+#include "verdict/inquiry.h"
+#include "verdict/secrecy.h"
+
+static GPtrArray *select_operations(const Snapshot *snapshot, const char *pattern,
+                                    gboolean just_one, GError **error)
+{
+    g_autoptr(GPtrArray) matches = g_ptr_array_new();
+    g_autoptr(GString) open = g_string_new(NULL);
+    FOR_EACH (Operation, operation, snapshot->operations) {
+        const char *urn = operation->entry->urn;
+        g_string_append_printf(open, "\n  %s (%s %s)", urn, operation_kind_name(operation->kind),
+                               urn_name(urn));
+        if (name_matches(pattern, urn_name(urn), urn))
+            g_ptr_array_add(matches, operation);
+    }
+    if (matches->len == 0)
+        fail_with(error, BELAY_ERROR_USAGE, "\"%s\" has no open operation%s%s", pattern,
+                  open->len ? "; these do:" : "", open->str);
+    else if (matches->len > 1 && (just_one || !name_is_glob(pattern)))
+        fail_with(error, BELAY_ERROR_USAGE, "\"%s\" is ambiguous; name one of these:%s", pattern,
+                  open->str);
+    else
+        return g_steal_pointer(&matches);
+    return NULL;
+}
+
+static gboolean read_object(Baseline *baseline, Entry *entry, const char *id, GError **error)
+{
+    g_auto(Inquiry) inquiry;
+    inquiry_init(&inquiry, baseline, entry->urn, entry->type, NULL);
+    Provider *provider = baseline_stored_provider(baseline, entry, &inquiry.call, error);
+    if (!provider)
+        return FALSE;
+
+    g_auto(Object) found = {0};
+    if (!inquiry_look_up(&inquiry, provider, id, entry->object.inputs, &found))
+        return fail(error, "%s",
+                    ((const Diagnostic *)each_at(inquiry.diagnostics, inquiry.diagnostics->len - 1))
+                        ->message);
+    secrecy_carry_over(&found, &entry->object, &entry->options);
+    object_assign(&entry->object, &found);
+    return TRUE;
+}
+
+static gboolean adopt(Baseline *baseline, const Operation *operation, const char *id,
+                      GError **error)
+{
+    Store *store = baseline->setting.store;
+    g_autoptr(Entry) entry = entry_copy(operation->entry);
+    if (operation->kind != OPERATION_CREATING) {
+        /* Its entry is still there, and the next refresh finds out how far the change got. */
+        return g_strcmp0(id, entry->object.id) == 0 ||
+               fail(error,
+                    "%s has the id \"%s\" already, so there is nothing to adopt; discard the "
+                    "operation instead",
+                    urn_name(entry->urn), entry->object.id);
+    }
+    if (!read_object(baseline, entry, id, error))
+        return FALSE;
+
+    const Stored *earlier = baseline_find(baseline, entry->urn);
+    gboolean is_another = earlier && !earlier->entry->pending_replacement &&
+                          g_strcmp0(earlier->entry->object.id, entry->object.id) != 0;
+    g_autoptr(Entry) superseded = is_another ? entry_supersede(earlier->entry) : NULL;
+    if (superseded)
+        store_put(store, superseded);
+    entry->key = earlier && !is_another ? earlier->entry->key : 0;
+    store_put(store, entry);
+    return TRUE;
+}
+
+gboolean resolve_operations(Baseline *baseline, const char *pattern, const char *id, GError **error)
+{
+    Store *store = baseline->setting.store;
+    g_autoptr(GPtrArray) operations =
+        select_operations(baseline->snapshot, pattern, id != NULL, error);
+    if (!operations)
+        return FALSE;
+
+    store_begin_run(store, "state resolve", "");
+    if (id && !adopt(baseline, operations->pdata[0], id, error)) {
+        store_end_run(store, "failed", NULL);
+        return FALSE;
+    }
+    FOR_EACH (const Operation, operation, operations)
+        store_close_operation(store, operation->key);
+    return store_end_run(store, "done", error);
+}

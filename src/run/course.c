@@ -1,0 +1,309 @@
+#include "run/course.h"
+
+#include "base/each.h"
+
+typedef struct {
+    const PlanStep *step;
+    StepStatus status;
+    guint blockers;
+    GPtrArray *successors; /* Leg; may be NULL. */
+    gboolean armed, needless, abandoned;
+    gboolean breakpoint;
+    gboolean allowed;     /* The operator has let it start, paused or not. */
+    GSequenceIter *place; /* Among the ready ones. */
+} Leg;
+
+struct Course {
+    CourseListener listener;
+    Leg *legs;
+    guint count, open, running;
+    GSequence *ready; /* Leg, by step id. */
+    GHashTable *busy; /* The URNs that running steps change. */
+    gboolean paused, breaks_before_deletes;
+    guint allowance; /* Steps that may start while paused. */
+    Leg *stopped_at; /* The breakpoint that paused it. */
+};
+
+Course *course_new(const Plan *plan, const CourseListener *listener)
+{
+    Course *course = g_new0(Course, 1);
+    course->listener = *listener;
+    course->count = course->open = plan->steps->len;
+    course->legs = g_new0(Leg, course->count);
+    course->ready = g_sequence_new(NULL);
+    course->busy = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const PlanStep, step, plan->steps) {
+        Leg *leg = &course->legs[step->id];
+        leg->step = step;
+        leg->blockers = step->after ? step->after->len : 0;
+        for (guint i = 0; i < leg->blockers; i++) {
+            Leg *earlier = &course->legs[g_array_index(step->after, Wait, i).step];
+            if (!earlier->successors)
+                earlier->successors = g_ptr_array_new();
+            g_ptr_array_add(earlier->successors, leg);
+        }
+    }
+    return course;
+}
+
+void course_free(Course *course)
+{
+    for (guint i = 0; i < course->count; i++)
+        g_clear_pointer(&course->legs[i].successors, g_ptr_array_unref);
+    g_free(course->legs);
+    g_sequence_free(course->ready);
+    g_hash_table_unref(course->busy);
+    g_free(course);
+}
+
+static gboolean is_open(const Leg *leg)
+{
+    return leg->status == STEP_WAITING || leg->status == STEP_READY;
+}
+
+StepStatus course_status(const Course *course, const PlanStep *step)
+{
+    return course->legs[step->id].status;
+}
+
+gboolean course_is_open(const Course *course, const PlanStep *step)
+{
+    return step && is_open(&course->legs[step->id]);
+}
+
+gboolean course_was_needless(const Course *course, const PlanStep *step)
+{
+    return course->legs[step->id].needless;
+}
+
+guint course_running(const Course *course)
+{
+    return course->running;
+}
+
+guint course_open(const Course *course)
+{
+    return course->open;
+}
+
+gboolean course_is_awaited(const Course *course, const PlanStep *delete)
+{
+    FOR_EACH (const Leg, later, course->legs[delete->id].successors)
+        if (later->step->resource != delete->resource && !later->step->last && !later->needless)
+            return TRUE;
+    return FALSE;
+}
+
+static void move_to(Course *course, Leg *leg, StepStatus status)
+{
+    course->open -= is_open(leg);
+    leg->status = status;
+    course->open += is_open(leg);
+    if (!is_open(leg))
+        g_clear_pointer(&leg->place, g_sequence_remove);
+}
+
+static void announce(Course *course, Leg *leg, StepStatus status, const char *why)
+{
+    move_to(course, leg, status);
+    course->listener.on_status(leg->step, status, why, course->listener.data);
+}
+
+static int compare_legs(gconstpointer left, gconstpointer right, G_GNUC_UNUSED gpointer data)
+{
+    return (int)((const Leg *)left - (const Leg *)right);
+}
+
+static void consider(Course *course, Leg *leg)
+{
+    if (!is_open(leg) || !leg->armed || leg->blockers > 0)
+        return;
+    if (!leg->place)
+        leg->place = g_sequence_insert_sorted(course->ready, leg, compare_legs, NULL);
+    if (course->paused && leg->status != STEP_READY)
+        announce(course, leg, STEP_READY, NULL);
+}
+
+static void release_successors(Course *course, const Leg *leg)
+{
+    FOR_EACH (Leg, later, leg->successors) {
+        later->blockers--;
+        consider(course, later);
+    }
+}
+
+void course_arm(Course *course, const PlanStep *step)
+{
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_add(queue, &course->legs[step->id]);
+    FOR_EACH (Leg, leg, queue) {
+        if (leg->armed || !is_open(leg))
+            continue;
+        leg->armed = TRUE;
+        consider(course, leg);
+        for (guint i = 0; leg->step->after && i < leg->step->after->len; i++) {
+            Leg *earlier = &course->legs[g_array_index(leg->step->after, Wait, i).step];
+            if (action_removes(earlier->step->op))
+                g_ptr_array_add(queue, earlier);
+        }
+    }
+}
+
+void course_drop(Course *course, const PlanStep *step, const char *why)
+{
+    if (!course_is_open(course, step))
+        return;
+    Leg *leg = &course->legs[step->id];
+    leg->needless = TRUE;
+    announce(course, leg, STEP_SKIPPED, why);
+    release_successors(course, leg);
+}
+
+void course_abandon(Course *course, const PlanStep *step, const char *why)
+{
+    Leg *first = &course->legs[step->id];
+    g_autofree char *knock_on =
+        g_strdup_printf("it waits for %s %s", action_name(step->op), step->resource->name);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_add(queue, first);
+    FOR_EACH (Leg, leg, queue) {
+        if (leg->abandoned || (!is_open(leg) && leg->status != STEP_FAILED))
+            continue;
+        leg->abandoned = TRUE;
+        if (is_open(leg))
+            announce(course, leg, STEP_SKIPPED, leg == first ? why : knock_on);
+        course->listener.on_abandoned(leg->step, course->listener.data);
+        FOR_EACH (Leg, later, leg->successors)
+            g_ptr_array_add(queue, later);
+    }
+}
+
+void course_close(Course *course, const char *why)
+{
+    for (guint i = 0; i < course->count; i++)
+        if (is_open(&course->legs[i]))
+            announce(course, &course->legs[i], STEP_SKIPPED, why);
+}
+
+/* A patch changes its target, so those of one target, and its own steps, go one at a time. */
+static gpointer changed_by(const Leg *leg)
+{
+    const PlanResource *resource = leg->step->resource;
+    return (gpointer)(resource->patch_target ? resource->patch_target : resource->urn);
+}
+
+static Leg *first_ready(const Course *course, gboolean only_allowed)
+{
+    GSequenceIter *place = g_sequence_get_begin_iter(course->ready);
+    for (; !g_sequence_iter_is_end(place); place = g_sequence_iter_next(place)) {
+        Leg *leg = g_sequence_get(place);
+        if ((leg->allowed || !only_allowed) &&
+            !g_hash_table_contains(course->busy, changed_by(leg)))
+            return leg;
+    }
+    return NULL;
+}
+
+static Leg *choose_while_paused(Course *course, gboolean all_armed)
+{
+    Leg *leg = first_ready(course, TRUE);
+    if (leg || course->allowance == 0 || !all_armed)
+        return leg;
+    leg = first_ready(course, FALSE);
+    course->allowance -= leg != NULL;
+    return leg;
+}
+
+static Leg *choose_while_running(Course *course)
+{
+    Leg *leg = first_ready(course, FALSE);
+    if (!leg || leg->allowed ||
+        !(leg->breakpoint || (course->breaks_before_deletes && leg->step->op == ACTION_DELETE)))
+        return leg;
+
+    g_autofree char *why = g_strdup_printf("breakpoint before %s %s", action_name(leg->step->op),
+                                           leg->step->resource->name);
+    course_pause(course, why);
+    course->stopped_at = leg;
+    return NULL;
+}
+
+const PlanStep *course_start_next(Course *course, gboolean all_armed)
+{
+    Leg *leg =
+        course->paused ? choose_while_paused(course, all_armed) : choose_while_running(course);
+    if (!leg)
+        return NULL;
+    course->running++;
+    g_hash_table_add(course->busy, changed_by(leg));
+    announce(course, leg, STEP_STARTED, NULL);
+    return leg->step;
+}
+
+void course_finish(Course *course, const PlanStep *step, gboolean ok)
+{
+    Leg *leg = &course->legs[step->id];
+    if (leg->status == STEP_STARTED) {
+        course->running--;
+        g_hash_table_remove(course->busy, changed_by(leg));
+    }
+    move_to(course, leg, ok ? STEP_DONE : STEP_FAILED);
+    if (ok)
+        release_successors(course, leg);
+}
+
+void course_retry(Course *course, const PlanStep *step)
+{
+    Leg *leg = &course->legs[step->id];
+    if (leg->status != STEP_FAILED || leg->abandoned)
+        return;
+    leg->allowed = TRUE;
+    announce(course, leg, STEP_WAITING, NULL);
+    consider(course, leg);
+}
+
+gboolean course_is_paused(const Course *course)
+{
+    return course->paused;
+}
+
+void course_pause(Course *course, const char *why)
+{
+    course->paused = TRUE;
+    course->allowance = 0;
+    course->listener.on_paused(why, course->listener.data);
+    GSequenceIter *place = g_sequence_get_begin_iter(course->ready);
+    for (; !g_sequence_iter_is_end(place); place = g_sequence_iter_next(place))
+        consider(course, g_sequence_get(place));
+}
+
+void course_continue(Course *course)
+{
+    course->paused = FALSE;
+    if (course->stopped_at)
+        course->stopped_at->allowed = TRUE;
+    course->stopped_at = NULL;
+}
+
+void course_allow(Course *course, const PlanStep *step)
+{
+    if (!course->paused)
+        return;
+    if (!step && course->stopped_at && is_open(course->stopped_at))
+        step = course->stopped_at->step;
+    course->stopped_at = NULL;
+    if (step)
+        course->legs[step->id].allowed = TRUE;
+    else
+        course->allowance++;
+}
+
+void course_set_breakpoint(Course *course, const PlanStep *step, gboolean on)
+{
+    course->legs[step->id].breakpoint = on;
+}
+
+void course_break_before_deletes(Course *course, gboolean on)
+{
+    course->breaks_before_deletes = on;
+}

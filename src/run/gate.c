@@ -1,0 +1,169 @@
+/* The gate: a step is armed only by evidence from this run that matches the approved plan. */
+#include "run/task.h"
+
+#include "base/each.h"
+#include "plan/departure.h"
+
+static Task *find_task(const Run *run, const char *urn)
+{
+    const PlanResource *row = plan_find(run->options.plan, urn);
+    Task *task = row ? task_of(run, row) : NULL;
+    return task && task->approved->goal ? task : NULL;
+}
+
+const char *gate_taken_down_by(const char *urn, gpointer run)
+{
+    const Course *course = ((const Run *)run)->course;
+    const Task *task = find_task(run, urn);
+    if (!task || task->row->action != ACTION_REPLACE ||
+        task->row->strategy != STRATEGY_DELETE_FIRST)
+        return NULL;
+
+    const PlanStep *delete = task->row->delete_step;
+    gboolean has_begun =
+        !course_is_open(course, delete) && course_status(course, delete) != STEP_SKIPPED;
+    if (!has_begun && !course_is_awaited(course, delete))
+        return NULL;
+    return task->row->chosen_for ? task->row->chosen_for : urn;
+}
+
+static char *find_departure(const Run *run, const Task *task, const Verdict *verdict)
+{
+    if (verdict->implicit)
+        return NULL;
+    if (task && task->approved->old != verdict->old)
+        return g_strdup_printf("%s: is now another stored resource than was approved",
+                               verdict->name);
+    if (task && task->approved->blind) {
+        gboolean is_unforeseen = run->options.allow_unforeseen && verdict->action == ACTION_CREATE;
+        return is_unforeseen ? NULL
+                             : departure_describe(task->row, verdict->name, verdict->action, NULL);
+    }
+    if (verdict->action == ACTION_IMPORT && verdict->proposal && task && !task->approved->proposal)
+        return g_strdup_printf("%s: now needs an update after its import", verdict->name);
+    return departure_describe(task ? task->row : NULL, verdict->name, verdict->action,
+                              verdict->changes);
+}
+
+static void reject(Run *run, Task *task, const Verdict *verdict)
+{
+    const PlanStep *step = task ? task->row->apply_step : NULL;
+    if (!course_is_open(run->course, step)) {
+        run_tell(run, verdict->diagnostics, 0);
+        evaluation_answer(run->evaluation, verdict, FALSE);
+        run_fail(run, NULL);
+        return;
+    }
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    FOR_EACH (const Diagnostic, diagnostic, verdict->diagnostics) {
+        g_autofree char *line = diagnostic_format(diagnostic);
+        g_string_append_printf(text, "%s%s", text->len ? "\n" : "", line);
+    }
+    task->unsafe_to_retry = TRUE;
+    course_finish(run->course, step, FALSE);
+    run_emit_step(run, step, STEP_FAILED, text->str, NULL);
+    evaluation_answer(run->evaluation, verdict, FALSE);
+    run_fail(run, step);
+}
+
+static void keep(Run *run, const Task *task, Verdict *verdict)
+{
+    static const char why[] = "its inputs turned out unchanged";
+    if (task) {
+        course_drop(run->course, task->row->delete_step, why);
+        course_drop(run->course, task->row->apply_step, why);
+    }
+    if (!verdict->excluded)
+        record_kept(run, verdict);
+    evaluation_answer(run->evaluation, verdict, TRUE);
+}
+
+static void arm(Run *run, const Task *task)
+{
+    const Verdict *verdict = task->actual;
+    if (verdict->action != ACTION_REPLACE)
+        course_drop(run->course, task->row->delete_step, "it turned out not to need replacing");
+    if (task->import_step)
+        course_arm(run->course, task->import_step);
+
+    if (task->import_step && !verdict->proposal && task->row->apply_step != task->import_step)
+        course_drop(run->course, task->row->apply_step, "it turned out to match already");
+    else
+        course_arm(run->course, task->row->apply_step);
+}
+
+void gate_admit(Verdict *verdict, gpointer data)
+{
+    Run *run = data;
+    Task *task = find_task(run, verdict->urn);
+    if (verdict->failed) {
+        reject(run, task, verdict);
+        return;
+    }
+    g_autofree char *departure = find_departure(run, task, verdict);
+    if (departure) {
+        run_stop(run, OUTCOME_DEPARTED, departure);
+        return;
+    }
+
+    if (task)
+        task->actual = verdict;
+    if (verdict->action == ACTION_SAME || !task || !task->row->apply_step)
+        keep(run, task, verdict);
+    else if (task->abandoned)
+        evaluation_answer(run->evaluation, verdict, FALSE);
+    else
+        arm(run, task);
+}
+
+/* It did not register because something that it needs failed or was skipped. */
+static gboolean is_accounted_for(const Run *run, const Verdict *approved)
+{
+    if (g_hash_table_contains(run->evaluation->by_urn, approved->urn) || approved->implicit)
+        return TRUE;
+    FOR_EACH (const Verdict, need, approved->needs)
+        if (!evaluation_has_result(run->evaluation, need->urn))
+            return TRUE;
+    return approved->parent && !evaluation_has_result(run->evaluation, approved->parent);
+}
+
+static char *find_missing(const Run *run)
+{
+    const Verdict *first = NULL;
+    guint count = 0;
+    FOR_EACH (const Verdict, approved, run->options.assessment->verdicts) {
+        if (!approved->goal || is_accounted_for(run, approved))
+            continue;
+        first = first ? first : approved;
+        count++;
+    }
+    if (count <= 1)
+        return first ? g_strdup_printf("the program ended without %s, which the plan has",
+                                       first->name)
+                     : NULL;
+    return g_strdup_printf("the program ended without %s and %u more that the plan has",
+                           first->name, count - 1);
+}
+
+void gate_program_ended(Run *run)
+{
+    if (diagnostics_have_error(run->evaluation->monitor.diagnostics))
+        return;
+    g_autofree char *missing = find_missing(run);
+    if (missing) {
+        run_stop(run, OUTCOME_DEPARTED, missing);
+        return;
+    }
+
+    FOR_EACH (const Verdict, approved, run->options.assessment->verdicts) {
+        const Task *task = &run->tasks[approved->index];
+        const PlanStep *step =
+            task->row->delete_step ? task->row->delete_step : task->row->apply_step;
+        if (step && (!approved->goal ||
+                     (step == task->row->delete_step && task->actual && !task->abandoned)))
+            course_arm(run->course, step);
+        else if (!step && !approved->goal && !approved->excluded)
+            record_refreshed(run, approved);
+    }
+}

@@ -1,0 +1,221 @@
+#include "run/ledger.h"
+
+#include "base/each.h"
+#include "resource/urn.h"
+#include "verdict/changes.h"
+#include "verdict/overlay.h"
+
+typedef struct {
+    Durable then;
+    gpointer data;
+} Waiter;
+
+struct Ledger {
+    const Baseline *baseline;
+    Store *store;
+    GHashTable *by_key;  /* Owns the entries. */
+    GHashTable *by_urn;  /* Those that are not superseded. */
+    GHashTable *patched; /* A set of entries. */
+    GArray *waiters;
+    gboolean removed_any;
+};
+
+static void forget(Ledger *ledger, gint64 key)
+{
+    const Entry *entry = g_hash_table_lookup(ledger->by_key, &key);
+    if (!entry)
+        return;
+    if (g_hash_table_lookup(ledger->by_urn, entry->urn) == entry)
+        g_hash_table_remove(ledger->by_urn, entry->urn);
+    g_hash_table_remove(ledger->patched, entry);
+    g_hash_table_remove(ledger->by_key, &key);
+}
+
+static void keep(Ledger *ledger, Entry *entry)
+{
+    forget(ledger, entry->key);
+    g_hash_table_insert(ledger->by_key, &entry->key, entry);
+    if (!entry->superseded)
+        g_hash_table_insert(ledger->by_urn, (gpointer)entry->urn, entry);
+    if (entry->patches)
+        g_hash_table_add(ledger->patched, entry);
+}
+
+static void write_entry(Ledger *ledger, Entry *entry)
+{
+    const Entry *current = ledger_current(ledger, entry);
+    if (current && entry_identical(current, entry)) {
+        entry_unref(entry);
+        return;
+    }
+    store_put(ledger->store, entry);
+    keep(ledger, entry);
+}
+
+static GPtrArray *all_entries(const Ledger *ledger)
+{
+    GPtrArray *entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_unref);
+    GHashTableIter iter;
+    gpointer entry = NULL;
+    g_hash_table_iter_init(&iter, ledger->by_key);
+    while (g_hash_table_iter_next(&iter, NULL, &entry))
+        g_ptr_array_add(entries, entry_ref(entry));
+    return entries;
+}
+
+static void rename_all(Ledger *ledger, GHashTable *renames)
+{
+    g_autoptr(GPtrArray) entries = g_hash_table_size(renames) ? all_entries(ledger) : NULL;
+    FOR_EACH (const Entry, entry, entries) {
+        Entry *renamed = entry_rename(entry, renames);
+        if (renamed)
+            write_entry(ledger, renamed);
+    }
+}
+
+/* A patch may come off before its target registers, and must start from the live object. */
+static void refresh_patched(Ledger *ledger, const Verdict *verdict)
+{
+    if (!verdict->old || !verdict->old->patches || !verdict->live.id)
+        return;
+    Entry *entry = entry_copy(ledger_current(ledger, verdict->old));
+    object_assign(&entry->object, &verdict->live);
+    write_entry(ledger, entry);
+}
+
+Ledger *ledger_new(const Assessment *assessment)
+{
+    const Baseline *baseline = assessment->evaluation->baseline;
+    Ledger *ledger = g_new(Ledger, 1);
+    *ledger = (Ledger){
+        .baseline = baseline,
+        .store = baseline->setting.store,
+        .by_key =
+            g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)entry_unref),
+        .by_urn = g_hash_table_new(NULL, NULL),
+        .patched = g_hash_table_new(NULL, NULL),
+        .waiters = g_array_new(FALSE, FALSE, sizeof(Waiter)),
+    };
+    FOR_EACH (const Entry, entry, baseline->snapshot->entries)
+        keep(ledger, entry_ref(entry));
+    if (baseline->program && !ledger_find(ledger, baseline->root_urn))
+        write_entry(ledger, entry_new(baseline->root_urn));
+
+    g_autoptr(GHashTable) renames = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Verdict, verdict, assessment->verdicts) {
+        refresh_patched(ledger, verdict);
+        if (verdict->old && verdict->old->urn != verdict->urn)
+            g_hash_table_insert(renames, (gpointer)verdict->old->urn, (gpointer)verdict->urn);
+    }
+    rename_all(ledger, renames);
+    return ledger;
+}
+
+void ledger_free(Ledger *ledger)
+{
+    g_hash_table_unref(ledger->patched);
+    g_hash_table_unref(ledger->by_urn);
+    g_hash_table_unref(ledger->by_key);
+    g_array_unref(ledger->waiters);
+    g_free(ledger);
+}
+
+const Entry *ledger_current(const Ledger *ledger, const Entry *stored)
+{
+    return stored ? g_hash_table_lookup(ledger->by_key, &stored->key) : NULL;
+}
+
+const Entry *ledger_find(const Ledger *ledger, const char *urn)
+{
+    return g_hash_table_lookup(ledger->by_urn, urn);
+}
+
+static gboolean has_patch(gpointer entry, G_GNUC_UNUSED gpointer same, gpointer patch_id)
+{
+    return overlay_set_of(((const Entry *)entry)->patches, patch_id) != NULL;
+}
+
+const Entry *ledger_find_patched(const Ledger *ledger, const char *patch_id)
+{
+    return g_hash_table_find(ledger->patched, has_patch, (gpointer)patch_id);
+}
+
+void ledger_take(Ledger *ledger, Entry *entry)
+{
+    const Entry *earlier = entry->key ? NULL : ledger_find(ledger, entry->urn);
+    if (earlier)
+        write_entry(ledger, entry_supersede(earlier));
+    write_entry(ledger, entry);
+}
+
+void ledger_remove(Ledger *ledger, const Entry *entry)
+{
+    store_remove(ledger->store, entry);
+    forget(ledger, entry->key);
+    ledger->removed_any = TRUE;
+}
+
+void ledger_set_outputs(Ledger *ledger, const char *urn, const Value *outputs)
+{
+    const Entry *current = ledger_find(ledger, urn);
+    if (!current)
+        return;
+    Entry *entry = entry_copy(current);
+    value_assign(&entry->object.outputs, outputs_after(current->object.outputs, outputs));
+    write_entry(ledger, entry);
+}
+
+static void drop_dangling_references(Ledger *ledger)
+{
+    g_autoptr(GHashTable) gone = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) entries = all_entries(ledger);
+    FOR_EACH (const Entry, entry, ledger->baseline->snapshot->entries)
+        g_hash_table_insert(gone, (gpointer)entry->urn, NULL);
+    FOR_EACH (const Entry, entry, entries)
+        g_hash_table_remove(gone, entry->urn);
+    rename_all(ledger, gone);
+}
+
+static void drop_unused_providers(Ledger *ledger, const Evaluation *evaluation)
+{
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) entries = all_entries(ledger);
+    FOR_EACH (const Entry, entry, entries)
+        g_hash_table_add(used, (gpointer)entry->provider);
+    FOR_EACH (const Entry, entry, entries)
+        if (type_is_provider(entry->type) && urn_is_implicit(entry->urn) &&
+            !g_hash_table_contains(used, entry->urn) &&
+            !g_hash_table_contains(evaluation->by_urn, entry->urn))
+            ledger_remove(ledger, entry);
+}
+
+void ledger_tidy(Ledger *ledger, const Evaluation *evaluation)
+{
+    drop_unused_providers(ledger, evaluation);
+    const Entry *root = ledger_find(ledger, ledger->baseline->root_urn);
+    if (evaluation->options.command == COMMAND_DESTROY && root &&
+        g_hash_table_size(ledger->by_key) == 1)
+        ledger_remove(ledger, root);
+    if (ledger->removed_any)
+        drop_dangling_references(ledger);
+}
+
+static void flush(gpointer data)
+{
+    Ledger *ledger = data;
+    g_autoptr(GArray) waiters = ledger->waiters;
+    ledger->waiters = g_array_new(FALSE, FALSE, sizeof(Waiter));
+
+    g_autoptr(GError) error = NULL;
+    store_flush(ledger->store, &error);
+    for (guint i = 0; i < waiters->len; i++)
+        g_array_index(waiters, Waiter, i).then(error, g_array_index(waiters, Waiter, i).data);
+}
+
+/* The flush goes to the back of the loop's queue, so whatever is queued already shares it. */
+void ledger_when_durable(Ledger *ledger, Durable then, gpointer data)
+{
+    if (ledger->waiters->len == 0)
+        loop_post(ledger->baseline->setting.loop, flush, ledger);
+    g_array_append_vals(ledger->waiters, &(Waiter){then, data}, 1);
+}

@@ -1,0 +1,312 @@
+/* One step, from start to end. Its intent is durable before the provider is called, and its
+ * result is durable before anything that waits for it starts. */
+#include "run/task.h"
+
+#include "base/error.h"
+#include "base/secrets.h"
+#include "resource/special.h"
+#include "run/rework.h"
+#include "verdict/secrecy.h"
+
+#define DEFAULT_TIMEOUT_SECONDS (3 * 60 * 60)
+
+typedef struct {
+    Run *run;
+    const PlanStep *step;
+    Task *task;
+    const Verdict *verdict; /* The actual one, but the approved one for a delete. */
+    Action op;
+    gint64 started;
+    gint64 operation; /* Its key in the journal; 0 for a step that calls no provider. */
+
+    Provider *provider;
+    Rework rework; /* If it has a target, the step is an update of that. */
+    Value *own_inputs;
+    char *patch_id;
+    Object result;
+    GError *error;
+} Performance;
+
+static void performance_free(Performance *self)
+{
+    rework_clear(&self->rework);
+    value_unref(self->own_inputs);
+    g_free(self->patch_id);
+    object_clear(&self->result);
+    g_clear_error(&self->error);
+    g_free(self);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Performance, performance_free)
+
+static void on_output(const char *line, gpointer data)
+{
+    const Performance *self = data;
+    Event *event = event_new(EVENT_OUTPUT);
+    event->step = self->step->id;
+    event->text = secrets_mask(line);
+    self->run->options.emit(event, self->run->options.data);
+}
+
+static void on_complaint(const Complaint *complaint, gpointer data)
+{
+    const Performance *self = data;
+    if (complaint->severity != SEVERITY_ERROR)
+        run_say(self->run, complaint->severity, "%s: %s", self->verdict->name, complaint->message);
+}
+
+static double timeout_of(const Performance *self)
+{
+    const Verdict *verdict = self->verdict;
+    const Timeouts *timeouts =
+        verdict->goal ? &verdict->goal->options.timeouts : &verdict->old->options.timeouts;
+    double seconds = timeouts->update;
+    if (self->op != ACTION_UPDATE)
+        seconds = self->op == ACTION_CREATE ? timeouts->create : timeouts->delete;
+    if (seconds <= 0)
+        seconds = self->run->baseline->setting.timeout;
+    return seconds > 0 ? seconds : DEFAULT_TIMEOUT_SECONDS;
+}
+
+static void call_provider(gpointer data)
+{
+    Performance *self = data;
+    const Verdict *verdict = self->verdict;
+    const Entry *target = self->rework.target;
+    Call call = {
+        .urn = target ? target->urn : verdict->urn,
+        .type = target ? target->type : verdict->type,
+        .cancellable = self->run->baseline->setting.cancellable,
+        .deadline = deadline_after(timeout_of(self)),
+        .on_output = on_output,
+        .on_complaint = on_complaint,
+        .data = self,
+    };
+    if (!self->provider)
+        self->provider = baseline_stored_provider(
+            self->run->baseline, target ? target : verdict->old, &call, &self->error);
+    if (!self->provider)
+        return;
+
+    const ProviderClass *class = self->provider->class;
+    if (target)
+        rework_apply(&self->rework, self->provider, &call, &self->result, &self->error);
+    else if (self->op == ACTION_DELETE)
+        class->delete (self->provider, &call, &verdict->live, &self->error);
+    else
+        class->apply(self->provider, &call, self->op == ACTION_UPDATE ? &verdict->live : NULL,
+                     verdict->proposal, &self->result, &self->error);
+}
+
+static void record_history(const Performance *self, StepStatus status)
+{
+    const PlanResource *row = self->task->row;
+    double seconds = (double)(g_get_real_time() - self->started) / G_USEC_PER_SEC;
+    store_record_step(self->run->baseline->setting.store,
+                      &(StepRecord){action_name(self->op), row->urn, row->type,
+                                    step_status_name(status), self->started, seconds});
+}
+
+static void end(const GError *write_error, gpointer data)
+{
+    g_autoptr(Performance) self = data;
+    Run *run = self->run;
+    Task *task = self->task;
+    if (write_error) {
+        run->state_is_unsure = task->unsafe_to_retry = TRUE;
+        run_stop(run, OUTCOME_FAILED, write_error->message);
+    }
+    if (write_error && !self->error)
+        fail(&self->error, "it ran, but its result could not be saved%s%s%s",
+             self->result.id ? " (id " : "", self->result.id ? self->result.id : "",
+             self->result.id ? ")" : "");
+
+    gboolean ok = self->error == NULL;
+    gboolean has_result = ok && task->actual && !action_removes(self->op);
+    run_emit_step(run, self->step, ok ? STEP_DONE : STEP_FAILED, ok ? NULL : self->error->message,
+                  has_result ? task->actual->result.outputs : NULL);
+    course_finish(run->course, self->step, ok);
+    if (!ok)
+        run_fail(run, self->step);
+    else if (has_result && (self->op != ACTION_IMPORT || !task->actual->proposal))
+        evaluation_answer(run->evaluation, task->actual, TRUE);
+}
+
+/* The target's entry changes, and the patch's own result is made from it. */
+static void record_patched(Performance *self)
+{
+    Entry *target = entry_copy(ledger_current(self->run->ledger, self->rework.target));
+    object_assign(&target->object, &self->result);
+    secrecy_mark(&target->object, &target->options);
+    value_assign(&target->patches, value_ref(self->rework.patches));
+
+    object_clear(&self->result);
+    if (!self->error && self->op != ACTION_DELETE) {
+        Value *outputs = value_copy(self->verdict->result.inputs);
+        value_map_take(outputs, "outputs", value_ref(target->object.outputs));
+        self->result = (Object){g_strdup(self->patch_id), value_ref(self->verdict->result.inputs),
+                                outputs, NULL};
+    }
+    ledger_take(self->run->ledger, target);
+}
+
+static void record(Performance *self)
+{
+    Run *run = self->run;
+    Task *task = self->task;
+    if (self->patch_id && self->result.id)
+        record_patched(self);
+    else if (self->rework.target && self->result.id)
+        value_assign(&task->actual->patches, value_ref(self->rework.patches));
+
+    if (action_removes(self->op) && !self->error) {
+        record_removed(run, task);
+    } else if (!self->verdict->goal && !self->error) {
+        record_refreshed(run, self->verdict);
+    } else if (!action_removes(self->op) && (self->result.id || !self->error)) {
+        record_result(run, task, self->op, &self->result,
+                      self->error ? self->error->message : NULL);
+        task->unsafe_to_retry = TRUE;
+        if (self->result.id && self->op != ACTION_UPDATE)
+            twins_spare(run, task);
+    }
+}
+
+static void conclude(gpointer data)
+{
+    Performance *self = data;
+    gboolean is_unknown =
+        g_error_matches(self->error, BELAY_ERROR, BELAY_ERROR_UNCERTAIN) && !self->result.id;
+    record(self);
+    if (is_unknown) {
+        self->task->unsafe_to_retry = TRUE;
+        g_autoptr(GError) cause = g_steal_pointer(&self->error);
+        fail(&self->error, "%s\nIt may have taken effect; the next plan shows how to settle it.",
+             cause->message);
+    } else if (self->operation) {
+        store_close_operation(self->run->baseline->setting.store, self->operation);
+    }
+    record_history(self, self->error ? STEP_FAILED : STEP_DONE);
+    ledger_when_durable(self->run->ledger, end, self);
+}
+
+static void begin_call(const GError *write_error, gpointer data)
+{
+    Performance *self = data;
+    if (write_error) {
+        fail(&self->error, "it was not started, since the state could not be written");
+        end(write_error, self);
+        return;
+    }
+    loop_work_now(self->run->baseline->setting.loop, call_provider, conclude, self);
+}
+
+/* The approved verdict on the resource that a patch is on, which knows how to reach it. */
+static const Verdict *verdict_on_target(const Performance *self, const Entry *target)
+{
+    if (self->op != ACTION_DELETE)
+        return self->verdict->patch_target;
+    const GPtrArray *uses = self->verdict->uses;
+    for (guint i = 0; uses && i < uses->len; i++)
+        if (((const Use *)uses->pdata[i])->used->old->key == target->key)
+            return ((const Use *)uses->pdata[i])->used;
+    return NULL;
+}
+
+/* FALSE if there is nothing to take the patch off. */
+static gboolean prepare_patch(Performance *self)
+{
+    const Verdict *verdict = self->verdict;
+    const Ledger *ledger = self->run->ledger;
+    gboolean takes_off = self->op == ACTION_DELETE;
+    self->patch_id =
+        self->op == ACTION_CREATE ? g_uuid_string_random() : g_strdup(verdict->old->object.id);
+    const Entry *target = takes_off ? ledger_find_patched(ledger, self->patch_id)
+                                    : ledger_find(ledger, verdict->patch_target->urn);
+    const Verdict *on_target = target ? verdict_on_target(self, target) : NULL;
+    if (!target || (takes_off && on_target && !on_target->live.id))
+        return FALSE;
+
+    if (on_target)
+        self->provider =
+            takes_off && on_target->old_provider ? on_target->old_provider : on_target->provider;
+    self->rework = (Rework){
+        .target = entry_ref(target),
+        .patch_id = self->patch_id,
+        .set = takes_off ? NULL : value_get(verdict->result.inputs, "set"),
+        .ignored =
+            on_target && on_target->ignored ? on_target->ignored : target->options.ignore_changes,
+    };
+    return TRUE;
+}
+
+/* An object is only gone with its owner if the owner really is deleted. */
+static gboolean goes_with_owner(const Performance *self)
+{
+    const Verdict *owner = self->verdict->owner;
+    return owner &&
+           !course_was_needless(self->run->course, self->run->tasks[owner->index].row->delete_step);
+}
+
+/* FALSE if only the state changes. */
+static gboolean prepare_call(Performance *self)
+{
+    const Verdict *verdict = self->verdict;
+    if (verdict_is_patch(verdict))
+        return self->op != ACTION_FORGET && prepare_patch(self);
+    if (self->op == ACTION_DELETE) {
+        self->provider = verdict->old_provider;
+        return verdict_deletes_object(verdict) && !goes_with_owner(self);
+    }
+
+    self->provider = verdict->provider;
+    if (self->op == ACTION_UPDATE && verdict->proposal && verdict->old && verdict->old->patches) {
+        self->own_inputs = references_flatten(verdict->goal->inputs);
+        self->rework =
+            (Rework){.target = entry_ref(ledger_current(self->run->ledger, verdict->old)),
+                     .own_inputs = self->own_inputs,
+                     .ignored = verdict->ignored};
+    }
+    return verdict->proposal && (self->op == ACTION_CREATE || self->op == ACTION_UPDATE);
+}
+
+static gint64 open_operation(const Performance *self)
+{
+    Run *run = self->run;
+    Store *store = run->baseline->setting.store;
+    if (self->rework.target)
+        return store_open_operation(store, OPERATION_UPDATING, self->rework.target);
+    if (self->op == ACTION_DELETE)
+        return store_open_operation(store, OPERATION_DELETING,
+                                    ledger_current(run->ledger, self->verdict->old));
+    if (self->op == ACTION_UPDATE)
+        return store_open_operation(store, OPERATION_UPDATING,
+                                    ledger_find(run->ledger, self->verdict->urn));
+
+    g_autoptr(Entry) intended = verdict_entry(self->verdict, run->baseline);
+    value_assign(&intended->object.outputs, NULL);
+    return store_open_operation(store, OPERATION_CREATING, intended);
+}
+
+void perform(Run *run, const PlanStep *step)
+{
+    Task *task = task_of(run, step->resource);
+    Performance *self = g_new(Performance, 1);
+    *self = (Performance){
+        .run = run,
+        .step = step,
+        .task = task,
+        .verdict = task->actual && !action_removes(step->op) ? task->actual : task->approved,
+        .op = run_real_op(run, step),
+        .started = g_get_real_time(),
+    };
+    if (prepare_call(self)) {
+        self->operation = open_operation(self);
+        ledger_when_durable(run->ledger, begin_call, self);
+        return;
+    }
+    if (!action_removes(self->op))
+        object_assign(&self->result, self->op == ACTION_IMPORT && self->verdict->proposal
+                                         ? &self->verdict->live
+                                         : &self->verdict->result);
+    conclude(self);
+}

@@ -1,0 +1,79 @@
+/* What each result does to the state. */
+#include "run/task.h"
+
+#include "base/secrets.h"
+#include "verdict/overlay.h"
+#include "verdict/secrecy.h"
+
+/* Writes the verdict's result, over `earlier` unless that is NULL. */
+static void write_result(Run *run, const Verdict *verdict, const Entry *earlier, Value *init_errors)
+{
+    Entry *entry = verdict_entry(verdict, run->baseline);
+    entry->key = earlier ? earlier->key : 0;
+    entry->init_errors = init_errors;
+    entry->tainted = init_errors && !verdict->live.id && verdict->provider->taints_half_made;
+    ledger_take(run->ledger, entry);
+}
+
+void record_kept(Run *run, Verdict *verdict)
+{
+    const Entry *current = ledger_current(run->ledger, verdict->old);
+    /* A patch may have come off since the verdict was reached. */
+    if (current && verdict->old->patches && current->patches != verdict->old->patches) {
+        const Value *inputs = overlay_own_inputs(verdict->patches, &verdict->result);
+        Value *patches = overlay_after_update(current->patches, inputs, NULL, NULL);
+        object_assign(&verdict->result, &current->object);
+        value_assign(&verdict->patches, patches);
+    }
+    write_result(run, verdict, current, NULL);
+}
+
+void record_refreshed(Run *run, const Verdict *verdict)
+{
+    if (!verdict->result.id)
+        return;
+    Entry *entry = entry_copy(ledger_current(run->ledger, verdict->old));
+    object_assign(&entry->object, &verdict->result);
+    ledger_take(run->ledger, entry);
+}
+
+static Value *list_of_failure(const char *failure)
+{
+    if (!failure)
+        return NULL;
+    g_autofree char *masked = secrets_mask(failure);
+    Value *list = value_new_list();
+    value_list_take(list, value_new_string(masked));
+    return list;
+}
+
+void record_result(Run *run, Task *task, Action op, const Object *object, const char *failure)
+{
+    Verdict *verdict = task->actual;
+    const Entry *earlier = op == ACTION_UPDATE ? ledger_find(run->ledger, verdict->urn)
+                                               : ledger_current(run->ledger, verdict->old);
+    /* An old object that still exists keeps its entry until it is deleted. */
+    if (verdict->action == ACTION_REPLACE && earlier && !earlier->pending_replacement)
+        earlier = NULL;
+
+    object_assign(&verdict->result, object);
+    if (op == ACTION_CREATE)
+        object_clear(&verdict->live);
+    else if (failure)
+        value_assign(&verdict->result.inputs, value_ref(verdict->live.inputs));
+    secrecy_mark(&verdict->result, &verdict->goal->options);
+    write_result(run, verdict, earlier, list_of_failure(failure));
+}
+
+void record_removed(Run *run, Task *task)
+{
+    const Entry *current = ledger_current(run->ledger, task->approved->old);
+    if (!task->approved->goal || current->superseded) {
+        ledger_remove(run->ledger, current);
+        return;
+    }
+    Entry *entry = entry_copy(current);
+    entry->pending_replacement = TRUE;
+    value_assign(&entry->patches, NULL);
+    ledger_take(run->ledger, entry);
+}

@@ -1,0 +1,73 @@
+/* The working state of a run, shared by the files of this folder. */
+#pragma once
+
+#include "run/course.h"
+#include "run/ledger.h"
+#include "run/run.h"
+
+/* One resource of the approved plan. */
+typedef struct {
+    const PlanResource *row;
+    const Verdict *approved;
+    Verdict *actual; /* With real values, once it has registered and passed the gate. */
+    const PlanStep *import_step;
+    gboolean abandoned;
+    gboolean unsafe_to_retry;
+} Task;
+
+struct Run {
+    RunOptions options;
+    Baseline *baseline;
+    Choices *choices;
+    Evaluation *evaluation;
+    Course *course;
+    Ledger *ledger;
+    Task *tasks;        /* By the index of the resource. */
+    GHashTable *doomed; /* From an id to the Tasks that are to delete an object with it. */
+
+    gboolean stopping;
+    gboolean program_ended;
+    gboolean state_is_unsure; /* A write was lost, so the ledger is ahead of the store. */
+    guint diagnostics_told;
+    guint failures;
+    Outcome outcome;
+    GString *explanation;
+};
+
+static inline Task *task_of(const Run *run, const PlanResource *row)
+{
+    return &run->tasks[row->index];
+}
+
+/* run.c */
+/* A replace may turn out to be an update, which then runs in the place of its create. */
+Action run_real_op(const Run *run, const PlanStep *step);
+void run_emit_step(Run *run, const PlanStep *step, StepStatus status, const char *text,
+                   const Value *outputs);
+void run_say(Run *run, Severity severity, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void run_tell(Run *run, const Diagnostics *diagnostics, guint from);
+/* Makes the outcome at least this bad; `why` may be NULL. */
+void run_mark(Run *run, Outcome outcome, const char *why);
+/* The same, and no further step starts. */
+void run_stop(Run *run, Outcome outcome, const char *why);
+/* Pauses, goes on without what waits for it, or stops, as the options say. `step` may be NULL. */
+void run_fail(Run *run, const PlanStep *step);
+
+/* gate.c: holds each registration, and the deletes, to the approved plan. */
+const char *gate_taken_down_by(const char *urn, gpointer run);
+void gate_admit(Verdict *verdict, gpointer run);
+void gate_program_ended(Run *run);
+
+/* perform.c: a step that has started, from its intent to its result. */
+void perform(Run *run, const PlanStep *step);
+
+/* record.c: what each result does to the state. */
+void record_kept(Run *run, Verdict *verdict);
+void record_refreshed(Run *run, const Verdict *verdict);
+/* `failure` is why a change only half worked, or NULL. */
+void record_result(Run *run, Task *task, Action op, const Object *object, const char *failure);
+void record_removed(Run *run, Task *task);
+
+/* twins.c: never deletes what was just created. */
+GHashTable *twins_index(const Run *run);
+void twins_spare(Run *run, const Task *creator);

@@ -1,0 +1,110 @@
+/* Tells the operator of each collision: how the plan avoids it, or what must be chosen. */
+#include "steps/schedule.h"
+
+#include "base/each.h"
+#include "base/text.h"
+
+static Hazard *add(Schedule *schedule, const Collision *collision, gboolean blocking,
+                   const char *rest)
+{
+    const Verdict *claimer = collision->claimer;
+    const Verdict *holder = collision->holder;
+    const char *key = collision->key->description;
+    g_autofree char *clash = NULL;
+    if (collision->rivals)
+        clash = g_strdup_printf("%s and %s both want %s", holder->name, claimer->name, key);
+    else if (holder->urn == claimer->urn)
+        clash = g_strdup_printf("the new %s wants %s, which the old one has", claimer->name, key);
+    else
+        clash = g_strdup_printf("%s wants %s, which %s has", claimer->name, key, holder->name);
+
+    Hazard *hazard =
+        plan_add_hazard(schedule->plan, HAZARD_COLLISION, blocking, "%s%s", clash, rest);
+    hazard_name_resource(hazard, row_of(schedule, holder));
+    if (claimer != holder)
+        hazard_name_resource(hazard, row_of(schedule, claimer));
+    if (holder->rename_to == claimer)
+        hazard_offer(hazard, schedule->plan, DECISION_RENAME, row_of(schedule, holder));
+    return hazard;
+}
+
+static gboolean operator_allows_delete(const Schedule *schedule, const Verdict *verdict)
+{
+    for (const Edge *edge = NULL;
+         (edge = dag_out(schedule->dag, node_of(verdict, PART_REMOVE), edge));)
+        if (edge->reason == WAIT_OPERATOR)
+            return TRUE;
+    return FALSE;
+}
+
+static void add_released(Schedule *schedule, const Collision *collision)
+{
+    const Verdict *holder = collision->holder;
+    const PlanResource *row = row_of(schedule, holder);
+    if (g_hash_table_contains(schedule->deadlocked, collision)) {
+        Hazard *hazard = add(schedule, collision, TRUE,
+                             "; each waits for another to go first, so one must be replaced");
+        hazard_offer(hazard, schedule->plan, DECISION_REPLACE,
+                     holder->action == ACTION_UPDATE ? row : row_of(schedule, collision->claimer));
+    } else if (holder->action == ACTION_DELETE && row->holds_data &&
+               !operator_allows_delete(schedule, holder)) {
+        Hazard *hazard = add(schedule, collision, TRUE,
+                             "; choose to rename it, or to delete it and its data first");
+        hazard_offer(hazard, schedule->plan, DECISION_DELETE_FIRST, row);
+    } else {
+        add(schedule, collision, FALSE,
+            verdict_removes(holder) ? ", so the delete comes first"
+                                    : ", so that update comes first");
+    }
+}
+
+static void add_collision(Schedule *schedule, const Collision *collision)
+{
+    const PlanResource *claimer = row_of(schedule, collision->claimer);
+    if (is_overruled(schedule, collision)) {
+        add(schedule, collision, FALSE, "; you overruled that, so the provider may refuse it");
+    } else if (collision->released) {
+        add_released(schedule, collision);
+    } else {
+        Hazard *hazard = add(schedule, collision, TRUE, collision->rivals ? "" : " and keeps");
+        g_ptr_array_add(hazard->fixes,
+                        g_strdup("change one of them in the program; or, if they can share it:"));
+        hazard_offer(hazard, schedule->plan, DECISION_CREATE_FIRST, claimer);
+    }
+}
+
+/* A run kept this old entry, because a create returned its id. */
+static void add_possible_twin(Schedule *schedule, const Verdict *verdict)
+{
+    const char *other = value_string(value_get(verdict->old->context, CONTEXT_SAME_ID_AS));
+    if (!other || operator_strategy(schedule, verdict) == STRATEGY_DELETE_FIRST)
+        return;
+
+    const PlanResource *row = row_of(schedule, verdict);
+    Hazard *hazard =
+        plan_add_hazard(schedule->plan, HAZARD_COLLISION, TRUE,
+                        "the old %s has the same id as the new %s, so deleting it may delete that",
+                        verdict->name, other);
+    g_autofree char *name = shell_word(plan_flag_name(schedule->plan, row));
+    hazard_name_resource(hazard, row);
+    g_ptr_array_add(hazard->fixes,
+                    g_strdup_printf("if they are one object: belay state rm %s%s; if they are two:",
+                                    name, row->superseded ? " --superseded" : ""));
+    hazard_offer(hazard, schedule->plan, DECISION_DELETE_FIRST, row);
+}
+
+void hazards_find_collisions(Schedule *schedule)
+{
+    const GArray *collisions = schedule->assessment->collisions;
+    const Collision *previous = NULL;
+    for (guint i = 0; i < collisions->len; i++) {
+        const Collision *collision = &g_array_index(collisions, Collision, i);
+        if (!previous || previous->claimer != collision->claimer ||
+            previous->holder != collision->holder)
+            add_collision(schedule, collision);
+        previous = collision;
+    }
+    FOR_EACH (const Verdict, verdict, schedule->verdicts)
+        if (verdict_deletes_object(verdict))
+            add_possible_twin(schedule, verdict);
+}

@@ -1,0 +1,223 @@
+/* What a plan puts at risk, other than by collisions. */
+#include "steps/schedule.h"
+
+#include "base/each.h"
+#include "base/text.h"
+#include "resource/urn.h"
+
+#define NAMES_IN_MESSAGE 3
+
+void hazard_name_resource(Hazard *hazard, const PlanResource *resource)
+{
+    g_ptr_array_add(hazard->resources, (gpointer)resource);
+    ((PlanResource *)resource)->hazards |= 1U << hazard->kind;
+}
+
+void hazard_offer(Hazard *hazard, const Plan *plan, DecisionKind kind, const PlanResource *resource)
+{
+    Decision decision = {.kind = kind, .name = plan_flag_name(plan, resource)};
+    if (kind == DECISION_RENAME)
+        decision.other = plan_flag_name(plan, plan_find(plan, resource->rename_to));
+    g_ptr_array_add(hazard->fixes, decision_format(&decision));
+}
+
+/* "a", "a and b", "a, b, c and 4 more". */
+static char *list_names(const GPtrArray *rows)
+{
+    guint shown = rows->len <= NAMES_IN_MESSAGE + 1 ? rows->len : NAMES_IN_MESSAGE;
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < shown; i++) {
+        if (i > 0)
+            g_string_append(text, i + 1 == rows->len ? " and " : ", ");
+        g_string_append(text, ((const PlanResource *)rows->pdata[i])->name);
+    }
+    if (shown < rows->len)
+        g_string_append_printf(text, " and %u more", rows->len - shown);
+    return g_string_free(text, FALSE);
+}
+
+static void add_pending(Plan *plan, const Operation *operation)
+{
+    const Entry *entry = operation->entry;
+    PlanResource *row = (PlanResource *)plan_find(plan, entry->urn);
+    if (!row)
+        row = plan_add_resource(plan, entry->urn, urn_name(entry->urn), entry->type,
+                                ACTION_UNDETERMINED);
+    row->interrupted = TRUE;
+
+    gboolean is_create = operation->kind == OPERATION_CREATING;
+    Hazard *hazard =
+        plan_add_hazard(plan, HAZARD_PENDING, TRUE,
+                        "a run was interrupted while %s %s, so it is unknown whether %s",
+                        operation_kind_name(operation->kind), row->name,
+                        is_create ? "it exists" : "that took effect");
+    hazard_name_resource(hazard, row);
+    g_autofree char *name = shell_word(plan_flag_name(plan, row));
+    if (is_create)
+        g_ptr_array_add(hazard->fixes,
+                        g_strdup_printf("if it exists: belay state resolve %s --adopt ID", name));
+    g_ptr_array_add(hazard->fixes,
+                    g_strdup_printf("%s: belay state resolve %s --discard",
+                                    is_create ? "if it does not" : "to go by its live state",
+                                    name));
+}
+
+/* Dropping the option in the same change frees a resource's own replace, but no cascade's. */
+static gboolean is_protected(const Verdict *verdict, const PlanResource *row)
+{
+    if (!verdict_removes(verdict) || !verdict->old->options.protect || !verdict->live.id)
+        return FALSE;
+    return !verdict->goal || verdict->goal->options.protect || row->chosen_by == CHOSEN_BY_CASCADE;
+}
+
+static void add_protected(Plan *plan, const PlanResource *row)
+{
+    Hazard *hazard =
+        plan_add_hazard(plan, HAZARD_PROTECTED, TRUE, "%s is protected, and would be %s", row->name,
+                        row->action == ACTION_REPLACE ? "replaced" : "deleted");
+    hazard_name_resource(hazard, row);
+    g_autofree char *name = shell_word(plan_flag_name(plan, row));
+    g_ptr_array_add(hazard->fixes, g_strdup_printf("to allow it: belay state unprotect %s", name));
+    hazard_offer(hazard, plan, DECISION_EXCLUDE, row);
+}
+
+static void add_data_loss(Plan *plan, const PlanResource *row)
+{
+    Hazard *hazard =
+        plan_add_hazard(plan, HAZARD_DATA_LOSS, FALSE, "%s %s deletes the data in it",
+                        row->action == ACTION_REPLACE ? "replacing" : "removing", row->name);
+    hazard_name_resource(hazard, row);
+    if (row->rename_to)
+        hazard_offer(hazard, plan, DECISION_RENAME, row);
+    const Change *change = each_at(row->changes, 0);
+    if (change && change->forces_replace) {
+        Decision ignore = {
+            .kind = DECISION_IGNORE, .name = plan_flag_name(plan, row), .path = change->path};
+        g_ptr_array_add(hazard->fixes, decision_format(&ignore));
+    }
+}
+
+static gboolean goes_down(const Schedule *schedule, const Verdict *verdict)
+{
+    return verdict->action == ACTION_REPLACE && verdict_deletes_object(verdict) &&
+           row_of(schedule, verdict)->strategy == STRATEGY_DELETE_FIRST;
+}
+
+/* One hazard for a replace that deletes first, and all that go down with it. */
+static void add_outage(Schedule *schedule, const Verdict *root, gboolean *counted)
+{
+    g_autoptr(GPtrArray) down = g_ptr_array_new();
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    g_ptr_array_add(down, (gpointer)root);
+    FOR_EACH (const Verdict, verdict, down) {
+        FOR_EACH (const Use, use, verdict->users) {
+            if (!use->holds || counted[use->user->index] || !goes_down(schedule, use->user))
+                continue;
+            counted[use->user->index] = TRUE;
+            g_ptr_array_add(down, use->user);
+            g_ptr_array_add(others, row_of(schedule, use->user));
+        }
+    }
+
+    const PlanResource *row = row_of(schedule, root);
+    g_autofree char *names = list_names(others);
+    Hazard *hazard = plan_add_hazard(schedule->plan, HAZARD_OUTAGE, FALSE,
+                                     "%s is down from its delete until its create%s%s", root->name,
+                                     others->len ? ", and takes with it " : "", names);
+    FOR_EACH (const Verdict, verdict, down)
+        hazard_name_resource(hazard, row_of(schedule, verdict));
+    if (row->chosen_by != CHOSEN_BY_COLLISION && row->chosen_by != CHOSEN_BY_CASCADE)
+        hazard_offer(hazard, schedule->plan, DECISION_CREATE_FIRST, row);
+}
+
+static gboolean is_held_up_by_outage(const Schedule *schedule, const Verdict *verdict)
+{
+    FOR_EACH (const Use, use, verdict->uses)
+        if (use->holds && goes_down(schedule, use->used))
+            return TRUE;
+    return FALSE;
+}
+
+/* The users that are still there, and still refer to it, when its delete runs. */
+static GPtrArray *stranded_users(const Schedule *schedule, const Verdict *used)
+{
+    g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
+    for (const Edge *edge = NULL; (edge = dag_in(schedule->dag, node_of(used, PART_REMOVE), edge));)
+        if (edge->reason == WAIT_DEPENDENT)
+            g_hash_table_add(settled, ((const Use *)edge->subject)->user);
+
+    GPtrArray *rows = g_ptr_array_new();
+    FOR_EACH (const Use, use, used->users)
+        if (use->user->live.id && use->user->provider && g_hash_table_add(settled, use->user))
+            g_ptr_array_add(rows, row_of(schedule, use->user));
+    return rows;
+}
+
+static void add_stranded(Schedule *schedule, const Verdict *used)
+{
+    g_autoptr(GPtrArray) users = stranded_users(schedule, used);
+    if (users->len == 0)
+        return;
+
+    g_autofree char *names = list_names(users);
+    Hazard *hazard =
+        plan_add_hazard(schedule->plan, HAZARD_OUTAGE, FALSE,
+                        "%s still refer%s to %s, and run%s without it meanwhile", names,
+                        users->len == 1 ? "s" : "", used->name, users->len == 1 ? "s" : "");
+    const PlanResource *row = row_of(schedule, used);
+    FOR_EACH (const PlanResource, user, users)
+        hazard_name_resource(hazard, user);
+    hazard_name_resource(hazard, row);
+
+    if (row->action == ACTION_REPLACE && row->chosen_by != CHOSEN_BY_COLLISION)
+        hazard_offer(hazard, schedule->plan, DECISION_CREATE_FIRST, row);
+    for (guint i = 0; i < MIN(users->len, NAMES_IN_MESSAGE); i++) {
+        const PlanResource *user = users->pdata[i];
+        hazard_offer(hazard, schedule->plan,
+                     user->action == ACTION_REPLACE ? DECISION_DELETE_FIRST : DECISION_REPLACE,
+                     user);
+    }
+}
+
+/* A cascade cannot take down what the operator has left out. */
+static void add_left_out(Schedule *schedule, const Verdict *used)
+{
+    FOR_EACH (const Use, use, used->users) {
+        if (!use->holds || !use->user->excluded || !use->user->live.id)
+            continue;
+        Hazard *hazard = plan_add_hazard(
+            schedule->plan, HAZARD_INCOMPLETE, TRUE,
+            "%s cannot outlive %s, which is deleted first, but is left out of the plan",
+            use->user->name, used->name);
+        hazard_name_resource(hazard, row_of(schedule, use->user));
+        hazard_name_resource(hazard, row_of(schedule, used));
+        hazard_offer(hazard, schedule->plan, DECISION_CREATE_FIRST, row_of(schedule, used));
+        if (choices_have(schedule->choices, DECISION_TARGET))
+            hazard_offer(hazard, schedule->plan, DECISION_TARGET, row_of(schedule, use->user));
+    }
+}
+
+void hazards_find(Schedule *schedule)
+{
+    Plan *plan = schedule->plan;
+    FOR_EACH (const Operation, operation,
+              schedule->assessment->evaluation->baseline->snapshot->operations)
+        add_pending(plan, operation);
+
+    g_autofree gboolean *counted = g_new0(gboolean, schedule->verdicts->len);
+    FOR_EACH (const Verdict, verdict, schedule->verdicts) {
+        const PlanResource *row = row_of(schedule, verdict);
+        if (is_protected(verdict, row))
+            add_protected(plan, row);
+        if (!verdict_deletes_object(verdict))
+            continue;
+        if (row->holds_data)
+            add_data_loss(plan, row);
+        if (goes_down(schedule, verdict) && !is_held_up_by_outage(schedule, verdict))
+            add_outage(schedule, verdict, counted);
+        if (goes_down(schedule, verdict))
+            add_left_out(schedule, verdict);
+        if (schedule->early[node_of(verdict, PART_REMOVE)] && !verdict->old->superseded)
+            add_stranded(schedule, verdict);
+    }
+}

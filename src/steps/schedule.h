@@ -1,0 +1,85 @@
+/* The working state of steps_plan(), shared by the files of this folder.
+ *
+ * Each verdict has three nodes in a graph. A node that is no step only passes order along, such as
+ * from a changed resource, through an unchanged one, to what depends on that. */
+#pragma once
+
+#include "steps/dag.h"
+#include "steps/steps.h"
+
+typedef enum {
+    PART_REMOVE, /* Its delete or forget. */
+    PART_ADOPT,  /* Its import. */
+    PART_APPLY,  /* Its create, update or read: after this, it can be used. */
+    PART_COUNT,
+} Part;
+
+typedef struct {
+    Plan *plan;
+    const Assessment *assessment;
+    const GPtrArray *verdicts;
+    const Choices *choices;
+    GHashTable *taken_down;
+    Dag *dag;
+    GHashTable *deadlocked; /* The Collisions that no order resolves. */
+    gboolean *early;        /* For each node: some create or update waits for it. */
+} Schedule;
+
+static inline guint node_of(const Verdict *verdict, Part part)
+{
+    return verdict->index * PART_COUNT + part;
+}
+
+/* One more node, which the creates wait for behind the deletes that the operator moved ahead. */
+static inline guint barrier_node(const Schedule *schedule)
+{
+    return schedule->verdicts->len * PART_COUNT;
+}
+
+static inline PlanResource *row_of(const Schedule *schedule, const Verdict *verdict)
+{
+    return schedule->plan->resources->pdata[verdict->index];
+}
+
+/* nodes.c */
+const Verdict *node_verdict(const Schedule *schedule, guint node);
+/* ACTION_SAME for a node that is no step. */
+Action node_op(const Schedule *schedule, guint node);
+/* The step that gives up the key of a collision. */
+guint node_releasing(const Collision *collision);
+Strategy operator_strategy(const Schedule *schedule, const Verdict *verdict);
+/* Whether the operator says that a collision is none. */
+gboolean is_overruled(const Schedule *schedule, const Collision *collision);
+/* Whether something early, beside its own create, waits for the verdict's delete. */
+gboolean delete_is_awaited(const Schedule *schedule, const Verdict *verdict);
+
+/* strategy.c: each replace's order. */
+void strategies_choose(Schedule *schedule);
+void strategy_set(Schedule *schedule, const Verdict *verdict, Strategy strategy, ChosenBy by,
+                  const Verdict *chosen_for);
+void strategies_cascade(Schedule *schedule);
+
+/* edges.c: what waits for what, strongest first. */
+void edges_add_required(Schedule *schedule);
+void edges_add_detaching(Schedule *schedule);
+void edges_add_patient(Schedule *schedule);
+
+/* loops.c: sets `out_reordered` if it changed a strategy, so that the graph is out of date. */
+gboolean loops_break(Schedule *schedule, gboolean *out_reordered, GError **error);
+/* The refusal of a decision, with the shortest cycle through `closing`. Returns FALSE. */
+gboolean loops_refuse(const Schedule *schedule, const Edge *closing, const Decision *decision,
+                      GError **error);
+
+/* moves.c: the steps that the operator moved. */
+gboolean moves_apply(Schedule *schedule, GError **error);
+
+/* sequence.c */
+void sequence_steps(Schedule *schedule);
+
+/* hazards.c */
+void hazards_find(Schedule *schedule);
+/* collision_hazards.c */
+void hazards_find_collisions(Schedule *schedule);
+void hazard_name_resource(Hazard *hazard, const PlanResource *resource);
+void hazard_offer(Hazard *hazard, const Plan *plan, DecisionKind kind,
+                  const PlanResource *resource);

@@ -1,0 +1,70 @@
+#include "steps/schedule.h"
+
+#include "base/each.h"
+
+static void schedule_clear(Schedule *schedule)
+{
+    g_clear_pointer(&schedule->dag, dag_free);
+    g_hash_table_unref(schedule->deadlocked);
+    g_free(schedule->early);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Schedule, schedule_clear)
+
+static void find_early_nodes(Schedule *schedule)
+{
+    schedule->early = g_new0(gboolean, schedule->dag->node_count);
+    for (guint node = 0; node < schedule->dag->node_count; node++)
+        schedule->early[node] =
+            node % PART_COUNT != PART_REMOVE && node_op(schedule, node) != ACTION_SAME;
+    dag_mark_ancestors(schedule->dag, schedule->early);
+}
+
+/* Only a replace has an order, and a delete that the operator moved ahead. */
+static void forget_unused_strategies(Schedule *schedule)
+{
+    FOR_EACH (const Verdict, verdict, schedule->verdicts) {
+        const PlanResource *row = row_of(schedule, verdict);
+        gboolean is_moved =
+            action_removes(verdict->action) && row->strategy == STRATEGY_DELETE_FIRST;
+        if (verdict->action != ACTION_REPLACE && !is_moved)
+            strategy_set(schedule, verdict, STRATEGY_NONE, CHOSEN_BY_DEFAULT, NULL);
+    }
+}
+
+gboolean steps_plan(Plan *plan, const Assessment *assessment, const Choices *choices,
+                    GHashTable *taken_down, GError **error)
+{
+    steps_add_resources(plan, assessment->verdicts, assessment->evaluation->baseline->catalog);
+    g_auto(Schedule) schedule = {
+        .plan = plan,
+        .assessment = assessment,
+        .verdicts = assessment->verdicts,
+        .choices = choices,
+        .taken_down = taken_down,
+        .deadlocked = g_hash_table_new(NULL, NULL),
+    };
+    guint known_down = g_hash_table_size(taken_down);
+    strategies_choose(&schedule);
+    for (gboolean reordered = TRUE; reordered;) {
+        strategies_cascade(&schedule);
+        if (g_hash_table_size(taken_down) > known_down)
+            return TRUE;
+        g_clear_pointer(&schedule.dag, dag_free);
+        schedule.dag = dag_new(barrier_node(&schedule) + 1);
+        edges_add_required(&schedule);
+        if (!loops_break(&schedule, &reordered, error))
+            return FALSE;
+    }
+    forget_unused_strategies(&schedule);
+
+    edges_add_detaching(&schedule);
+    if (!diagnostics_have_error(assessment->diagnostics) && !moves_apply(&schedule, error))
+        return FALSE;
+    find_early_nodes(&schedule);
+    edges_add_patient(&schedule);
+
+    hazards_find(&schedule);
+    hazards_find_collisions(&schedule);
+    sequence_steps(&schedule);
+    return TRUE;
+}

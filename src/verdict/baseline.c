@@ -1,0 +1,116 @@
+#include "verdict/baseline.h"
+
+#include "base/each.h"
+#include "base/error.h"
+#include "resource/urn.h"
+#include "verdict/inquiry.h"
+
+static void stored_free(gpointer data)
+{
+    Stored *stored = data;
+    g_mutex_clear(&stored->lock);
+    object_clear(&stored->live);
+    g_clear_error(&stored->error);
+    g_free(stored);
+}
+
+static void add_stored(Baseline *baseline, const Entry *entry)
+{
+    Stored *stored = g_new0(Stored, 1);
+    stored->entry = entry;
+    g_mutex_init(&stored->lock);
+    g_ptr_array_add(baseline->stored, stored);
+
+    Stored *first = g_hash_table_lookup(baseline->by_urn, entry->urn);
+    if (first && entry->superseded) {
+        stored->twin = first->twin;
+        first->twin = stored;
+    } else {
+        stored->twin = first;
+        g_hash_table_insert(baseline->by_urn, (gpointer)entry->urn, stored);
+    }
+    if (g_str_equal(entry->type, STACK_TYPE) && !entry->parent)
+        baseline->root_urn = entry->urn;
+}
+
+Baseline *baseline_new(const Setting *setting, Snapshot *snapshot, Program *program,
+                       Catalog *catalog)
+{
+    g_autofree char *root_name = g_strconcat(setting->project, "-", setting->stack, NULL);
+    Baseline *baseline = g_new(Baseline, 1);
+    *baseline = (Baseline){
+        .setting = *setting,
+        .snapshot = snapshot,
+        .program = program,
+        .catalog = catalog,
+        .root_urn = urn_make(setting->stack, setting->project, NULL, STACK_TYPE, root_name),
+        .stored = g_ptr_array_new_with_free_func(stored_free),
+        .by_urn = g_hash_table_new(NULL, NULL),
+        .memory = memory_new(),
+    };
+    FOR_EACH (const Entry, entry, snapshot->entries)
+        add_stored(baseline, entry);
+    return baseline;
+}
+
+void baseline_free(Baseline *baseline)
+{
+    memory_free(baseline->memory);
+    g_hash_table_unref(baseline->by_urn);
+    g_ptr_array_unref(baseline->stored);
+    g_clear_pointer(&baseline->catalog, catalog_free);
+    if (baseline->program)
+        baseline->program->class->free(baseline->program);
+    snapshot_free(baseline->snapshot);
+    g_free(baseline);
+}
+
+Stored *baseline_find(const Baseline *baseline, const char *urn)
+{
+    Stored *stored = g_hash_table_lookup(baseline->by_urn, urn);
+    return stored && !stored->entry->superseded ? stored : NULL;
+}
+
+const Value *baseline_outputs(const Baseline *baseline)
+{
+    const Stored *root = baseline_find(baseline, baseline->root_urn);
+    return root ? root->entry->object.outputs : NULL;
+}
+
+Provider *baseline_stored_provider(Baseline *baseline, const Entry *entry, const Call *call,
+                                   GError **error)
+{
+    const Stored *stored = baseline_find(baseline, entry->provider);
+    if (!stored) {
+        fail(error, "the state does not have its provider");
+        return NULL;
+    }
+
+    const Object *object = &stored->entry->object;
+    Packages *packages = baseline->setting.packages;
+    PackageSpec spec = {
+        .name = type_package(stored->entry->type),
+        .source = g_intern_string(value_string(value_get(object->private_state, "source"))),
+        .version = g_intern_string(value_string(value_get(object->private_state, "version"))),
+    };
+    /* Once the version that made it is uninstalled, a later one can still read what it stored. */
+    if (!packages_get(packages, &spec, NULL))
+        spec.version = NULL;
+    return packages_provider(packages, &spec, call, object->inputs, error);
+}
+
+gboolean urn_is_implicit(const char *urn)
+{
+    const char *type = urn_type(urn);
+    const char *name = urn_name(urn);
+    if (!type_is_provider(type))
+        return g_str_equal(type, STACK_TYPE);
+    return g_str_equal(name, "default") ||
+           (g_str_has_prefix(name, "default_") && g_ascii_isdigit(name[strlen("default_")]));
+}
+
+gboolean entry_is_real(const Entry *entry)
+{
+    return entry->custom && entry->provider && !entry->pending_replacement &&
+           !g_str_equal(entry->type, PATCH_TYPE);
+}

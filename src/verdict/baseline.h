@@ -1,0 +1,62 @@
+/* All that plans and their run start from: the state and the program as they were read once, and
+ * the providers' answers since, so that no question is asked twice. */
+#pragma once
+
+#include "base/loop.h"
+#include "plan/catalog.h"
+#include "program/program.h"
+#include "state/store.h"
+
+/* A stored resource, and what its provider last said of it. */
+typedef struct Stored {
+    const Entry *entry;
+    struct Stored *twin; /* The next with the same URN. */
+
+    GMutex lock; /* For the rest. */
+    const Provider *read_with;
+    Object live;
+    GError *error;
+} Stored;
+
+typedef struct {
+    /* Borrowed. The store is for the engine's thread alone. */
+    const char *project, *stack;
+    Loop *loop;
+    Store *store;
+    Packages *packages;
+    GCancellable *cancellable;
+    gboolean refresh;
+    gboolean target_dependents;
+    double timeout;
+} Setting;
+
+typedef struct {
+    Setting setting;
+    Snapshot *snapshot;
+    Program *program; /* NULL for a command that does not run it. */
+    Catalog *catalog;
+    const char *root_urn;
+
+    GPtrArray *stored;  /* Stored, in the snapshot's order. */
+    GHashTable *by_urn; /* To the first Stored of its twins: the current one, if there is one. */
+    struct Memory *memory;
+} Baseline;
+
+/* Takes the last three. */
+Baseline *baseline_new(const Setting *setting, Snapshot *snapshot, Program *program,
+                       Catalog *catalog);
+void baseline_free(Baseline *baseline);
+
+/* The entry with this URN that is not superseded, or NULL. */
+Stored *baseline_find(const Baseline *baseline, const char *urn);
+/* The outputs of the stack, as stored; may be NULL. */
+const Value *baseline_outputs(const Baseline *baseline);
+
+/* The provider of a stored resource, as the state has it configured. Blocks. */
+Provider *baseline_stored_provider(Baseline *baseline, const Entry *entry, const Call *call,
+                                   GError **error);
+
+/* Default providers and the stack's root: belay keeps their entries by itself. */
+gboolean urn_is_implicit(const char *urn);
+/* Whether a provider has an object for it. */
+gboolean entry_is_real(const Entry *entry);

@@ -1,0 +1,26 @@
+/* The property changes of a verdict, with stored, live and desired values. */
+#pragma once
+
+#include "verdict/verdict.h"
+
+/* The Changes that turn one map into another, or NULL. */
+GPtrArray *changes_between(const Value *before, const Value *after);
+
+/* Sets the verdict's changes to those of a proposal against its live object. */
+void changes_from_proposal(Verdict *verdict, const Proposal *proposal);
+/* Sets them to how its live object differs from the stored one. */
+void changes_from_drift(Verdict *verdict);
+
+/* Whether any change forces a replace; and whether one does so whatever the unknowns turn into. */
+gboolean changes_force_replace(const GPtrArray *changes);
+gboolean changes_are_certain(const GPtrArray *changes);
+
+/* Whether any of a set of paths overlaps `path`. */
+gboolean paths_overlap(const GPtrArray *paths, const char *path);
+/* Whether two values differ by more than the ways in which providers spell "nothing". */
+gboolean values_drifted(const Value *stored, const Value *live);
+/* `inputs`, with each ignored path as `old_inputs` has it. */
+Value *inputs_ignoring(const Value *inputs, const Value *old_inputs, const GPtrArray *ignored);
+/* The outputs to store for `registered` ones. One that is unknown, since what it comes from was
+ * left out of the run, keeps its stored value. */
+Value *outputs_after(const Value *stored, const Value *registered);

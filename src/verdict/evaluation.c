@@ -1,0 +1,327 @@
+#include "verdict/evaluation.h"
+
+#include "base/each.h"
+#include "base/secrets.h"
+#include "resource/urn.h"
+#include "verdict/causes.h"
+#include "verdict/identity.h"
+#include "verdict/invocation.h"
+#include "verdict/prefetch.h"
+#include "verdict/question.h"
+#include "verdict/stack_reference.h"
+
+typedef struct {
+    Job job;
+    gpointer data;
+} Waiter;
+
+typedef struct {
+    Evaluation *evaluation;
+    Verdict *verdict;
+    AnswerFunc on_answer;
+    gpointer data;
+    gboolean answered, ok;
+    GArray *waiters;
+} Registration;
+
+static void registration_free(gpointer data)
+{
+    Registration *registration = data;
+    verdict_free(registration->verdict);
+    g_clear_pointer(&registration->waiters, g_array_unref);
+    g_free(registration);
+}
+
+static Registration *add_registration(Evaluation *evaluation, Verdict *verdict)
+{
+    Registration *registration = g_new(Registration, 1);
+    *registration = (Registration){.evaluation = evaluation, .verdict = verdict};
+    g_hash_table_insert(evaluation->registrations, verdict, registration);
+    return registration;
+}
+
+static void tell_program(const Registration *registration)
+{
+    const Verdict *verdict = registration->verdict;
+    g_autoptr(Value) id = verdict_id(verdict);
+    g_autoptr(Value) outputs = verdict_outputs(verdict);
+    gboolean pending = !registration->evaluation->options.is_run && verdict->action != ACTION_SAME;
+    registration->on_answer(&(Answer){registration->ok, verdict->urn, id, outputs,
+                                      pending || verdict_is_absent(verdict)},
+                            registration->data);
+}
+
+void evaluation_answer(Evaluation *evaluation, const Verdict *verdict, gboolean ok)
+{
+    Registration *registration = g_hash_table_lookup(evaluation->registrations, verdict);
+    if (registration->answered || evaluation->stopped)
+        return;
+    registration->answered = TRUE;
+    registration->ok = ok;
+
+    if (registration->on_answer)
+        tell_program(registration);
+    for (guint i = 0; registration->waiters && i < registration->waiters->len; i++) {
+        const Waiter *waiter = &g_array_index(registration->waiters, Waiter, i);
+        waiter->job(waiter->data);
+    }
+    if (ok && evaluation->options.prefetch && type_is_provider(verdict->type))
+        prefetch_start(evaluation->baseline, verdict);
+}
+
+gboolean evaluation_has_result(const Evaluation *evaluation, const char *urn)
+{
+    const Verdict *verdict = g_hash_table_lookup(evaluation->by_urn, urn);
+    const Registration *registration = g_hash_table_lookup(evaluation->registrations, verdict);
+    return registration && registration->ok;
+}
+
+void evaluation_after(Evaluation *evaluation, const Verdict *verdict, Job job, gpointer data)
+{
+    Registration *registration = g_hash_table_lookup(evaluation->registrations, verdict);
+    if (!registration || registration->answered) {
+        job(data);
+        return;
+    }
+    if (!registration->waiters)
+        registration->waiters = g_array_new(FALSE, FALSE, sizeof(Waiter));
+    g_array_append_vals(registration->waiters, &(Waiter){job, data}, 1);
+}
+
+gboolean evaluation_any_changes(const Evaluation *evaluation, const GPtrArray *urns)
+{
+    FOR_EACH (const char, urn, urns) {
+        const Verdict *verdict = g_hash_table_lookup(evaluation->by_urn, urn);
+        if (verdict && !type_is_provider(verdict->type) &&
+            (verdict->action != ACTION_SAME || verdict_is_absent(verdict)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void decide(gpointer data)
+{
+    Registration *registration = data;
+    Evaluation *evaluation = registration->evaluation;
+    verdict_decide(registration->verdict, evaluation->baseline, evaluation->options.command);
+}
+
+static void conclude(gpointer data)
+{
+    Registration *registration = data;
+    Evaluation *evaluation = registration->evaluation;
+    Verdict *verdict = registration->verdict;
+    evaluation->undecided--;
+    if (evaluation->stopped)
+        return;
+
+    if (!evaluation->options.is_run)
+        verdict_explain(verdict, evaluation->options.command);
+    g_ptr_array_add(evaluation->verdicts, verdict);
+    if (evaluation->options.on_verdict)
+        evaluation->options.on_verdict(verdict, evaluation->options.data);
+    else
+        evaluation_answer(evaluation, verdict, !verdict->failed);
+}
+
+static void refuse(gpointer data)
+{
+    Registration *registration = data;
+    registration->evaluation->undecided--;
+    evaluation_answer(registration->evaluation, registration->verdict, FALSE);
+}
+
+static void dispatch(Registration *registration, Job work, Job done)
+{
+    Loop *loop = registration->evaluation->baseline->setting.loop;
+    registration->evaluation->undecided++;
+    if (work)
+        loop_work(loop, work, done, registration);
+    else
+        loop_post(loop, done, registration);
+}
+
+void evaluation_decide_stored(Evaluation *evaluation, Verdict *verdict)
+{
+    dispatch(add_registration(evaluation, verdict), decide, conclude);
+}
+
+static void ask(gpointer data)
+{
+    Registration *registration = data;
+    Evaluation *evaluation = registration->evaluation;
+    Verdict *verdict = registration->verdict;
+    const Verdict *provider = verdict->provider_verdict;
+
+    if ((provider && !evaluation_has_result(evaluation, provider->urn)) ||
+        !question_pose(evaluation, verdict)) {
+        dispatch(registration, NULL, refuse);
+    } else if (g_str_equal(verdict->type, STACK_REFERENCE_TYPE)) {
+        stack_reference_decide(verdict, evaluation->baseline);
+        dispatch(registration, NULL, conclude);
+    } else {
+        dispatch(registration, decide, conclude);
+    }
+}
+
+static gboolean find_provider(Evaluation *evaluation, Verdict *verdict)
+{
+    const Goal *goal = verdict->goal;
+    if (!goal->custom || g_str_has_prefix(goal->type, "pulumi:"))
+        return TRUE;
+    ProviderWish wish = {goal->type, goal->parent, goal->provider, goal->version, goal->position};
+    verdict->provider_verdict = evaluation_provider(evaluation, &wish);
+    return verdict->provider_verdict != NULL;
+}
+
+static Verdict *enter(Evaluation *evaluation, Goal *goal, AnswerFunc on_answer, gpointer data)
+{
+    const Setting *setting = &evaluation->baseline->setting;
+    const char *urn =
+        urn_make(setting->stack, setting->project, goal->parent, goal->type, goal->name);
+    Verdict *verdict = verdict_new(urn, goal);
+    verdict->implicit = on_answer == NULL;
+    Registration *registration = add_registration(evaluation, verdict);
+    registration->on_answer = on_answer;
+    registration->data = data;
+
+    if (identity_establish(evaluation, verdict) && find_provider(evaluation, verdict))
+        evaluation_after(evaluation, verdict->provider_verdict, ask, registration);
+    else
+        dispatch(registration, NULL, refuse);
+    return verdict;
+}
+
+static const Verdict *default_provider(Evaluation *evaluation, const ProviderWish *wish)
+{
+    const char *package = type_package(wish->type);
+    g_autofree char *type = g_strconcat(PROVIDER_TYPE_PREFIX, package, NULL);
+    g_autofree char *name = g_strjoin("_", "default", wish->version, NULL);
+    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+
+    const Setting *setting = &evaluation->baseline->setting;
+    const Verdict *known = g_hash_table_lookup(
+        evaluation->by_urn, urn_make(setting->stack, setting->project, NULL, type, name));
+    if (known)
+        return known;
+
+    Program *program = evaluation->baseline->program;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Goal) goal = goal_new(type, name);
+    goal->version = wish->version;
+    goal->inputs = program->class->provider_config(program, package, &error);
+    if (goal->inputs)
+        return enter(evaluation, g_steal_pointer(&goal), NULL, NULL);
+    diagnostics_add(evaluation->monitor.diagnostics, SEVERITY_ERROR, wish->position, "%s",
+                    error->message);
+    return NULL;
+}
+
+static const Verdict *provider_of_package(const Evaluation *evaluation, const char *urn,
+                                          const char *package)
+{
+    const Verdict *provider = g_hash_table_lookup(evaluation->by_urn, urn);
+    return provider && type_is_provider(provider->type) && type_package(provider->type) == package
+               ? provider
+               : NULL;
+}
+
+static const Verdict *inherited_provider(const Evaluation *evaluation, const char *parent_urn,
+                                         const char *package)
+{
+    const Verdict *parent = g_hash_table_lookup(evaluation->by_urn, parent_urn);
+    for (; parent; parent = parent->parent_verdict) {
+        const Verdict *provider = provider_of_package(evaluation, parent->goal->provider, package);
+        FOR_EACH (const char, urn, parent->goal->providers)
+            provider = provider ? provider : provider_of_package(evaluation, urn, package);
+        if (provider)
+            return provider;
+    }
+    return NULL;
+}
+
+const Verdict *evaluation_provider(Evaluation *evaluation, const ProviderWish *wish)
+{
+    const char *package = type_package(wish->type);
+    if (!wish->provider) {
+        const Verdict *inherited = inherited_provider(evaluation, wish->parent, package);
+        return inherited ? inherited : default_provider(evaluation, wish);
+    }
+    const Verdict *provider = provider_of_package(evaluation, wish->provider, package);
+    if (!provider)
+        diagnostics_add(evaluation->monitor.diagnostics, SEVERITY_ERROR, wish->position,
+                        "%s is not a provider for %s", urn_name(wish->provider), package);
+    return provider;
+}
+
+static void on_register(Monitor *monitor, Goal *goal, AnswerFunc on_answer, gpointer data)
+{
+    enter((Evaluation *)monitor, goal, on_answer, data);
+}
+
+static void on_invoke(Monitor *monitor, const Invocation *invocation, AnswerFunc on_answer,
+                      gpointer data)
+{
+    invocation_start((Evaluation *)monitor, invocation, on_answer, data);
+}
+
+static void on_outputs(Monitor *monitor, const char *urn, const Value *outputs)
+{
+    Evaluation *evaluation = (Evaluation *)monitor;
+    Value *marked = secrets_mark_copies(outputs);
+    if (urn)
+        g_hash_table_insert(evaluation->component_outputs, (gpointer)urn, marked);
+    else
+        value_assign(&evaluation->outputs, marked);
+}
+
+static void on_finish(Monitor *monitor, gboolean complete)
+{
+    Evaluation *evaluation = (Evaluation *)monitor;
+    evaluation->finished = TRUE;
+    evaluation->complete = complete;
+}
+
+Evaluation *evaluation_new(Baseline *baseline, const EvaluationOptions *options)
+{
+    static const MonitorClass monitor_class = {on_register, on_invoke, on_outputs, on_finish};
+    Evaluation *evaluation = g_new(Evaluation, 1);
+    *evaluation = (Evaluation){
+        .monitor = {&monitor_class, diagnostics_new()},
+        .baseline = baseline,
+        .options = *options,
+        .verdicts = g_ptr_array_new(),
+        .by_urn = g_hash_table_new(NULL, NULL),
+        .claims = g_hash_table_new(NULL, NULL),
+        .component_outputs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)value_unref),
+        .registrations = g_hash_table_new_full(NULL, NULL, NULL, registration_free),
+        .invocations = g_ptr_array_new_with_free_func(invocation_free),
+    };
+    if (baseline->program)
+        baseline->program->class->start(baseline->program, &evaluation->monitor);
+    else
+        on_finish(&evaluation->monitor, TRUE);
+    return evaluation;
+}
+
+void evaluation_stop(Evaluation *evaluation)
+{
+    Program *program = evaluation->baseline->program;
+    if (program && !evaluation->stopped)
+        program->class->stop(program);
+    evaluation->stopped = TRUE;
+}
+
+void evaluation_free(Evaluation *evaluation)
+{
+    g_ptr_array_unref(evaluation->monitor.diagnostics);
+    g_ptr_array_unref(evaluation->verdicts);
+    g_ptr_array_unref(evaluation->invocations);
+    g_hash_table_unref(evaluation->by_urn);
+    g_hash_table_unref(evaluation->claims);
+    g_hash_table_unref(evaluation->component_outputs);
+    g_hash_table_unref(evaluation->registrations);
+    value_unref(evaluation->outputs);
+    g_clear_error(&evaluation->refusal);
+    g_free(evaluation);
+}

@@ -1,0 +1,81 @@
+#include "verdict/leftovers.h"
+
+#include "base/each.h"
+#include "verdict/question.h"
+
+static Verdict *claimant(const Evaluation *evaluation, const char *urn)
+{
+    return g_hash_table_lookup(evaluation->claims,
+                               g_hash_table_lookup(evaluation->baseline->by_urn, urn));
+}
+
+static gboolean follows_dependencies(const Evaluation *evaluation, const Verdict *verdict)
+{
+    gboolean has_targets = choices_have(evaluation->options.choices, DECISION_TARGET);
+    g_autoptr(GPtrArray) needs = entry_needs(verdict->old);
+    FOR_EACH (const char, urn, needs) {
+        const Verdict *need = claimant(evaluation, urn);
+        if (need && !need->goal && need->excluded != has_targets)
+            return need->excluded;
+    }
+    return verdict->excluded;
+}
+
+static Verdict *leftover_new(Evaluation *evaluation, Stored *stored)
+{
+    const Entry *entry = stored->entry;
+    Verdict *verdict = verdict_new(entry->urn, NULL);
+    verdict_set_stored(verdict, stored);
+    g_hash_table_insert(evaluation->claims, stored, verdict);
+    verdict->parent = entry->parent == evaluation->baseline->root_urn ? NULL : entry->parent;
+
+    const Verdict *provider = claimant(evaluation, entry->provider);
+    if (provider && provider->goal && provider->provider) {
+        verdict->provider_verdict = provider;
+        verdict->provider = provider->provider;
+    }
+    verdict->excluded = choices_leave_out(evaluation->options.choices, verdict);
+    if (evaluation->baseline->setting.target_dependents)
+        verdict->excluded = follows_dependencies(evaluation, verdict);
+    return verdict;
+}
+
+/* An entry that stays as it is keeps what it needs. */
+static void spare_needs(Evaluation *evaluation, const Verdict *user)
+{
+    g_autoptr(GPtrArray) needs = entry_needs(user->old);
+    FOR_EACH (const char, urn, needs) {
+        Stored *stored = g_hash_table_lookup(evaluation->baseline->by_urn, urn);
+        for (; stored; stored = stored->twin) {
+            Verdict *need = g_hash_table_lookup(evaluation->claims, stored);
+            if (!need || need->goal || need->excluded)
+                continue;
+            need->excluded = TRUE;
+            if (!stored->entry->superseded &&
+                choices_find(evaluation->options.choices, DECISION_TARGET, need->name, need->urn))
+                diagnostics_add(evaluation->monitor.diagnostics, SEVERITY_ERROR, NO_POSITION,
+                                "%s cannot be deleted while %s needs it; target that too, or add "
+                                "--target-dependents",
+                                need->name, user->name);
+        }
+    }
+}
+
+void leftovers_decide(Evaluation *evaluation)
+{
+    const GPtrArray *all = evaluation->baseline->stored;
+    g_autoptr(GPtrArray) leftovers = g_ptr_array_new();
+    FOR_EACH (Stored, stored, all)
+        if (!g_hash_table_contains(evaluation->claims, stored) &&
+            !urn_is_implicit(stored->entry->urn))
+            g_ptr_array_add(leftovers, leftover_new(evaluation, stored));
+
+    /* Backwards, so that what a spared entry needs is spared in turn. */
+    for (guint i = all->len; i > 0 && evaluation->options.command != COMMAND_REFRESH; i--) {
+        const Verdict *verdict = g_hash_table_lookup(evaluation->claims, all->pdata[i - 1]);
+        if (verdict && verdict->excluded)
+            spare_needs(evaluation, verdict);
+    }
+    FOR_EACH (Verdict, verdict, leftovers)
+        evaluation_decide_stored(evaluation, verdict);
+}

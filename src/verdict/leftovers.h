@@ -1,0 +1,7 @@
+/* The stored resources that no goal has claimed. */
+#pragma once
+
+#include "verdict/evaluation.h"
+
+/* Has each decided, once the program has ended well. */
+void leftovers_decide(Evaluation *evaluation);

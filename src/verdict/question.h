@@ -1,0 +1,11 @@
+/* What the engine knows of a goal before its provider is asked. */
+#pragma once
+
+#include "verdict/evaluation.h"
+
+/* Fills in what the verdict needs, whether it is excluded, which paths it ignores, and what
+ * demands its replacement. FALSE, with a diagnostic, if it is targeted and cannot be. */
+gboolean question_pose(Evaluation *evaluation, Verdict *verdict);
+
+/* Whether --target and --exclude, by their names alone, leave a resource out. */
+gboolean choices_leave_out(const Choices *choices, const Verdict *verdict);

@@ -1,0 +1,92 @@
+/* What is to happen to one resource, whatever the order of the steps.
+ *
+ * The engine's thread poses the question, a worker answers it in verdict_decide(), and from then on
+ * only the engine's thread writes to it. */
+#pragma once
+
+#include "plan/plan.h"
+#include "verdict/inquiry.h"
+
+/* The keys of Entry.context. */
+#define CONTEXT_CONFIG "config"
+#define CONTEXT_VERSION "version"
+#define CONTEXT_SAME_ID_AS \
+    "sameIdAs" /* A later create returned its id, so it may be that object. */
+
+typedef struct Verdict Verdict;
+
+/* The stored form of `user` refers to the stored form of `used`. */
+typedef struct {
+    Verdict *user, *used;
+    const char *property; /* NULL for dependsOn, a parent or a provider. */
+    gboolean holds;       /* The user cannot outlive it: a change there would force a replace. */
+} Use;
+
+struct Verdict {
+    const char *urn, *name, *type;
+    const char *parent;
+    Goal *goal;       /* NULL if the program no longer has it. */
+    Stored *stored;   /* NULL if it is new. */
+    const Entry *old; /* That of `stored`. */
+    GPtrArray *needs; /* Verdict: its dependencies, and any explicit provider. */
+    const Verdict *parent_verdict;
+    const Verdict *provider_verdict;
+    const Verdict *patch_target;
+    GPtrArray *ignored; /* Paths, from the option, the operator and patches; may be NULL. */
+    gboolean implicit;  /* A default provider. */
+    gboolean excluded;
+    gboolean demanded; /* It is replaced whatever its provider says; `causes` says why. */
+    gboolean deferred; /* It may not be read yet, since something that it needs is to change. */
+    guint moment;      /* As in Inquiry. */
+
+    Action action;
+    gboolean certain;
+    gboolean failed;
+    gboolean rewrites_record; /* Its object stays the same, but its entry does not. */
+    gboolean blind;     /* Its provider's configuration is unknown, so nothing could be asked. */
+    gboolean moved;     /* Its object is where the provider's old configuration points. */
+    Provider *provider; /* Also what a provider resource configures. NULL if there is none. */
+    Provider *old_provider;         /* The one that deletes `live`. */
+    Object live;                    /* The object now; it has no id if there is none. */
+    Object result;                  /* The object afterwards; it has no id while that is unknown. */
+    Value *patches;                 /* Entry.patches afterwards. */
+    const Proposal *proposal;       /* What its create or update applies, or NULL. */
+    const GPtrArray *forcing_paths; /* Those that the provider names. */
+    gboolean provider_deletes_first;
+    GPtrArray *changes, *causes;
+    GPtrArray *old_keys, *new_keys; /* UniqueKey, of `live` and `result`; may be NULL. */
+    Diagnostics *diagnostics;       /* May be NULL. */
+
+    /* Its place in an assessment. */
+    guint index;
+    GPtrArray *uses, *users; /* Use; may be NULL. `uses` owns them. */
+    const Verdict *owner;    /* Deleting that deletes this: the option deletedWith. */
+    const Verdict *rename_to;
+};
+
+Verdict *verdict_new(const char *urn, Goal *goal);
+void verdict_free(Verdict *verdict);
+void verdict_set_stored(Verdict *verdict, Stored *stored);
+
+/* Asks the providers. It blocks, and touches nothing of the engine's but this verdict. */
+void verdict_decide(Verdict *verdict, Baseline *baseline, Command command);
+
+/* Whether its stored entry leaves the state, alone or for a new one. */
+gboolean verdict_removes(const Verdict *verdict);
+/* Whether that takes a real object with it. */
+gboolean verdict_deletes_object(const Verdict *verdict);
+/* Whether an object that it had, or still has, gives way to a new one. */
+gboolean verdict_recreates(const Verdict *verdict);
+gboolean verdict_is_patch(const Verdict *verdict);
+/* Whether it is excluded, and has no object that others could use. */
+gboolean verdict_is_absent(const Verdict *verdict);
+
+/* What references to it see. */
+Value *verdict_id(const Verdict *verdict);
+Value *verdict_outputs(const Verdict *verdict);
+
+/* The entry that records its goal with its result. It has no key. */
+Entry *verdict_entry(const Verdict *verdict, const Baseline *baseline);
+
+/* The UniqueKeys of one of its objects, or NULL. */
+GPtrArray *verdict_keys_of(const Verdict *verdict, const Baseline *baseline, const Object *object);
