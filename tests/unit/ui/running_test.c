@@ -97,6 +97,7 @@ TEST(the_operator_chooses_which_ready_step_goes_next)
     assert_int_equal(console_last(console, REQUEST_NEXT)->step, ANY_STEP);
     console_press(console, "j .");
     assert_int_equal(console_last(console, REQUEST_NEXT)->step, 1);
+    console_emit_step(console, 1, STEP_STARTED, NULL);
     console_press(console, "j -");
     assert_int_equal(console_last(console, REQUEST_SKIP)->step, 2);
 }
