@@ -258,6 +258,15 @@ static void add_own_steps(Writer *writer, const PlanResource *resource)
     styled_extend(writer->out, lines, 2);
 }
 
+/* The chain of such a resource shows its whole diff already. */
+static gboolean is_all_drift(const PlanResource *resource)
+{
+    const Change *change = each_at(resource->changes, 0);
+    const Cause *cause = each_at(resource->causes, 0);
+    return resource->changes->len == 1 && change->drifted && cause && cause->kind == CAUSE_DRIFT &&
+           cause->path == change->path;
+}
+
 void plan_text_why(const Plan *plan, const PlanResource *resource, const PlanText *text)
 {
     g_autoptr(Styled) out = styled_new();
@@ -270,7 +279,7 @@ void plan_text_why(const Plan *plan, const PlanResource *resource, const PlanTex
     g_autoptr(Styled) why = styled_new();
     explain_why(why, plan, resource);
     styled_extend(out, why, 2);
-    if (resource->changes) {
+    if (resource->changes && !is_all_drift(resource)) {
         add_heading(&writer, "Diff");
         add_diff(&writer, resource->changes, 2);
     }

@@ -56,9 +56,15 @@ static void add_property(Styled *out, Role role, const char *name, const char *p
         styled_addf(out, role, "%s%s", path[0] == '[' ? "" : ".", path);
 }
 
+/* The property has always just been named, so a detail that starts with it says "it". */
 static void add_root(Styled *out, const Cause *cause)
 {
-    styled_add(out, ROLE_CAUSE, cause->detail ? cause->detail : root_words[cause->kind]);
+    const char *detail = cause->detail ? cause->detail : root_words[cause->kind];
+    g_autofree char *opening = cause->path ? g_strconcat(cause->path, " changed ", NULL) : NULL;
+    if (opening && g_str_has_prefix(detail, opening))
+        styled_addf(out, ROLE_CAUSE, "it%s", detail + strlen(cause->path));
+    else
+        styled_add(out, ROLE_CAUSE, detail);
     explain_source(out, cause->source);
 }
 
@@ -307,10 +313,20 @@ void explain_why(Styled *out, const Plan *plan, const PlanResource *resource)
     styled_extend(out, notes, 0);
 }
 
+/* In a listing, the verdict and the diff already say that much. */
+static gboolean goes_without_saying(const Plan *plan, const PlanResource *resource,
+                                    const Cause *cause)
+{
+    if (plan->command == COMMAND_DESTROY)
+        return cause->kind == CAUSE_OPERATOR;
+    return cause->kind == CAUSE_CODE &&
+           (resource->action == ACTION_CREATE || resource->action == ACTION_UPDATE);
+}
+
 void explain_links(Styled *out, const Plan *plan, const PlanResource *resource, const Cause *stated)
 {
     FOR_EACH (const Cause, cause, resource->causes) {
-        if (cause != stated) {
+        if (cause != stated && !goes_without_saying(plan, resource, cause)) {
             styled_line(out, 0)->hang = 2;
             styled_add(out, ROLE_EDGE, "└ ");
             if (cause->path) {

@@ -45,7 +45,7 @@ def site(project):
 @pytest.fixture
 def moved(site):
     site.up()
-    site.edit("Pulumi.dev.yaml", "old", "new")
+    site.edit("Pulumi.dev.yaml", ": old", ": new")
     return site
 
 
@@ -148,12 +148,14 @@ def test_the_graph_is_drawn_in_ascii_outside_utf8(moved):
         assert "page" in text and text.isascii() and "\x1b" not in text
 
 
-def test_a_blocked_plan_is_shown_whole_and_never_runs(moved):
-    moved.edit("Pulumi.yaml", "content: hello}", "content: hello}\n    options: {protect: true}")
+def test_a_blocked_plan_is_shown_whole_and_never_runs(site):
+    site.edit("Pulumi.yaml", "content: hello}", "content: hello}\n    options: {protect: true}")
+    site.up()
+    site.edit("Pulumi.dev.yaml", ": old", ": new")
     for command in (["preview"], ["up", "--yes"]):
-        text = moved.run(*command, status=3).stdout
+        text = site.run(*command, status=3).stdout
         assert "Root cause" in text and "protected, blocks the run" in text
-    assert not (moved.path / "new").exists()
+    assert not (site.path / "new").exists()
 
 
 def test_json_lines_end_with_what_was_done(moved):
