@@ -127,7 +127,7 @@ static void lay_out(Lanes *lanes, Thrift thrift)
 Lanes *lanes_new(guint node_count, const GArray *edges, guint max_lanes)
 {
     Lanes *lanes = g_new0(Lanes, 1);
-    Dag *dag = lanes->dag = dag_new(node_count, edges);
+    Dag *dag = lanes->dag = drawn_dag_new(node_count, edges);
     lanes->max_lanes = CLAMP(max_lanes, 1, MOST_LANES);
     lanes->rows = g_new0(Row, node_count);
     lanes->sources = g_new(guint, ((gsize)node_count + 1) * lanes->max_lanes);
@@ -147,7 +147,7 @@ void lanes_free(Lanes *lanes)
 {
     if (!lanes)
         return;
-    dag_free(lanes->dag);
+    drawn_dag_free(lanes->dag);
     g_free(lanes->rows);
     g_free(lanes->sources);
     g_free(lanes);

@@ -168,7 +168,7 @@ static void order_members(Neighbourhood *out)
         FOR_EACH_IN (dependency, out->members[i].needs)
             g_array_append_val(edges, ((DagEdge){dependency, i}));
     }
-    g_autoptr(Dag) dag = dag_new(out->count, edges);
+    g_autoptr(Dag) dag = drawn_dag_new(out->count, edges);
     Set earlier = 0;
     for (guint i = 0; i < out->count; i++) {
         out->order[i] = dag->order[i];

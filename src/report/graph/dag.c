@@ -198,7 +198,7 @@ static void simplify_edges(Dag *dag)
     }
 }
 
-Dag *dag_new(guint count, const GArray *edges)
+Dag *drawn_dag_new(guint count, const GArray *edges)
 {
     g_auto(Adjacency) unsorted = dependents_of_edges(count, edges);
     Adjacency dependencies = adjacency_reverse(&unsorted, count);
@@ -218,7 +218,7 @@ Dag *dag_new(guint count, const GArray *edges)
     return dag;
 }
 
-void dag_free(Dag *dag)
+void drawn_dag_free(Dag *dag)
 {
     if (!dag)
         return;

@@ -23,6 +23,6 @@ typedef struct {
 } Dag;
 
 /* `edges` holds DagEdge, and may be NULL. */
-Dag *dag_new(guint count, const GArray *edges);
-void dag_free(Dag *dag);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dag, dag_free)
+Dag *drawn_dag_new(guint count, const GArray *edges);
+void drawn_dag_free(Dag *dag);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dag, drawn_dag_free)
