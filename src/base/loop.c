@@ -5,7 +5,7 @@
 #define UNLIMITED (-1)
 
 typedef struct {
-    Job work, done;
+    LoopJob work, done;
     gpointer data;
 } Task;
 
@@ -39,13 +39,13 @@ void loop_free(Loop *loop)
     g_free(loop);
 }
 
-static Task *task_new(Loop *loop, Job work, Job done, gpointer data)
+static Task *task_new(Loop *loop, LoopJob work, LoopJob done, gpointer data)
 {
     g_atomic_int_inc(&loop->outstanding);
     return g_memdup2(&(Task){work, done, data}, sizeof(Task));
 }
 
-void loop_post(Loop *loop, Job job, gpointer data)
+void loop_post(Loop *loop, LoopJob job, gpointer data)
 {
     g_async_queue_push(loop->queue, task_new(loop, NULL, job, data));
 }
@@ -55,14 +55,24 @@ void loop_wake(Loop *loop)
     loop_post(loop, NULL, NULL);
 }
 
-void loop_work(Loop *loop, Job work, Job done, gpointer data)
+void loop_work(Loop *loop, LoopJob work, LoopJob done, gpointer data)
 {
     g_thread_pool_push(loop->pool, task_new(loop, work, done, data), NULL);
 }
 
-void loop_work_now(Loop *loop, Job work, Job done, gpointer data)
+void loop_work_now(Loop *loop, LoopJob work, LoopJob done, gpointer data)
 {
     g_thread_pool_push(loop->unlimited_pool, task_new(loop, work, done, data), NULL);
+}
+
+void loop_hold(Loop *loop)
+{
+    g_atomic_int_inc(&loop->outstanding);
+}
+
+void loop_release(Loop *loop)
+{
+    g_async_queue_push(loop->queue, g_new0(Task, 1));
 }
 
 void loop_turn(Loop *loop, gint64 deadline)

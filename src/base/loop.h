@@ -4,7 +4,7 @@
 #include <glib.h>
 
 typedef struct Loop Loop;
-typedef void (*Job)(gpointer data);
+typedef void (*LoopJob)(gpointer data);
 
 #define NO_DEADLINE G_MAXINT64
 
@@ -13,14 +13,18 @@ Loop *loop_new(void);
 void loop_free(Loop *loop);
 
 /* Queues `job` behind those that are queued already. Safe on any thread. */
-void loop_post(Loop *loop, Job job, gpointer data);
+void loop_post(Loop *loop, LoopJob job, gpointer data);
 /* Makes a waiting loop_turn() return. Safe on any thread. */
 void loop_wake(Loop *loop);
 
 /* Runs `work` on the pool, in its turn, and then posts `done`, which may be NULL. */
-void loop_work(Loop *loop, Job work, Job done, gpointer data);
+void loop_work(Loop *loop, LoopJob work, LoopJob done, gpointer data);
 /* The same at once, however full the pool is, for a caller with a limit of its own. */
-void loop_work_now(Loop *loop, Job work, Job done, gpointer data);
+void loop_work_now(Loop *loop, LoopJob work, LoopJob done, gpointer data);
+
+/* Between these, the loop is not idle: something outside it may yet post a job. */
+void loop_hold(Loop *loop);
+void loop_release(Loop *loop);
 
 /* Runs one job, waiting for it until `deadline` on g_get_monotonic_time's clock. */
 void loop_turn(Loop *loop, gint64 deadline);

@@ -1,6 +1,7 @@
 #include "base/path.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 
 static const char *parse_quoted_key(const char *cursor, PathPart *part)
 {
@@ -10,7 +11,7 @@ static const char *parse_quoted_key(const char *cursor, PathPart *part)
             cursor++;
         g_string_append_c(key, *cursor);
     }
-    part->key = g_intern_string(key->str);
+    part->key = intern(key->str);
     return g_str_has_prefix(cursor, "\"]") ? cursor + 2 : NULL;
 }
 
@@ -34,7 +35,7 @@ static const char *parse_bare_key(const char *cursor, PathPart *part)
     gsize length = strcspn(cursor, ".[");
     g_autofree char *key = g_strndup(cursor, length);
     part->wildcard = g_str_equal(key, "*");
-    part->key = part->wildcard ? NULL : g_intern_string(key);
+    part->key = part->wildcard ? NULL : intern(key);
     return length > 0 ? cursor + length : NULL;
 }
 

@@ -2,6 +2,7 @@
 #include "base/path.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 
 static const Value *child_of(const Value *parent, const PathPart *part)
 {
@@ -149,7 +150,7 @@ static void compare_key(Comparison *comparison, const char *key, const Value *be
     if (is_open_map(before) && is_open_map(after))
         compare_maps(comparison, before, after);
     else
-        comparison->report(g_intern_string(comparison->path->str), before, after, comparison->data);
+        comparison->report(intern(comparison->path->str), before, after, comparison->data);
     g_string_truncate(comparison->path, length);
 }
 

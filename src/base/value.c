@@ -1,5 +1,6 @@
 #include "base/value.h"
 
+#include "base/intern.h"
 #include "base/secrets.h"
 
 #include <math.h>
@@ -181,7 +182,7 @@ void value_map_take(Value *map, const char *key, Value *item)
         return;
     }
     if (!found)
-        open_slot(map, index, g_intern_string(key));
+        open_slot(map, index, intern(key));
     store(map, index, item);
 }
 

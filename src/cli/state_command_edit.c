@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "cli/output.h"
 #include "resource/urn.h"
 
@@ -129,7 +130,7 @@ static Value *rename_in_text(const Value *value, gpointer renames)
 {
     const char *text = value_string(value);
     gboolean is_urn = text && !value_is_secret(value) && urn_is_valid(text);
-    const char *renamed = is_urn ? g_hash_table_lookup(renames, g_intern_string(text)) : NULL;
+    const char *renamed = is_urn ? g_hash_table_lookup(renames, intern(text)) : NULL;
     return renamed ? value_new_string(renamed) : NULL;
 }
 
@@ -175,7 +176,7 @@ gboolean state_rename_run(const Arguments *arguments, GError **error)
         return fail_with(error, BELAY_ERROR_USAGE, "rename takes one resource, not %s", names);
     }
     const char *word = arguments->words[1];
-    const char *new_urn = urn_is_valid(word) ? g_intern_string(word) : urn_with_name(urns[0], word);
+    const char *new_urn = urn_is_valid(word) ? intern(word) : urn_with_name(urns[0], word);
     if (!check_new_urn(&selection, urns[0], new_urn, error) ||
         !stored_begin(selection.workspace, selection.snapshot, "state rename", error))
         return FALSE;

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "cli/output.h"
 #include "cli/prompt.h"
 #include "config/stack_config.h"
@@ -49,7 +50,7 @@ static gboolean read_config(Workspace *workspace, const Project *project, GError
     workspace->config_path = stack_config_path(project, workspace->stack);
     workspace->config_directory = g_path_get_dirname(workspace->config_path);
     workspace->salt = g_strdup(stack_config_salt(config));
-    workspace->theme = g_intern_string(stack_config_text(config, "belay:theme"));
+    workspace->theme = intern(stack_config_text(config, "belay:theme"));
     return TRUE;
 }
 
@@ -86,7 +87,7 @@ Workspace *workspace_open_stack(const Arguments *arguments, const char *stack, G
     g_autoptr(Workspace) workspace = g_new0(Workspace, 1);
     workspace->directory = g_strdup(project->directory);
     workspace->project = project->name;
-    workspace->stack = g_intern_string(stack);
+    workspace->stack = intern(stack);
     workspace->refresh = project->refresh;
     workspace->vault = vault_new();
     if (!stack_check_name(stack, error) || !read_config(workspace, project, error))

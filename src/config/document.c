@@ -1,6 +1,7 @@
 #include "config/document.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "config/file.h"
 
 #include <string.h>
@@ -180,7 +181,7 @@ static Frame *frame_awaiting_key(Reader *reader)
 
 static void set_key(Frame *frame, const char *key, gboolean bare, Position position)
 {
-    frame->key = g_intern_string(key);
+    frame->key = intern(key);
     frame->key_position = position;
     frame->key_merges = bare && g_str_equal(key, "<<");
 }
@@ -407,7 +408,7 @@ static gboolean read_document(Document *document, const char *name, Diagnostics 
 
 Document *document_parse(GBytes *content, const char *name, Diagnostics *diagnostics)
 {
-    name = g_intern_string(name);
+    name = intern(name);
     g_autoptr(Document) document = g_new0(Document, 1);
     document->content = g_bytes_ref(content);
     document->blocks = g_ptr_array_new_with_free_func(block_free);
@@ -430,7 +431,7 @@ Document *document_load(const char *path, const char *name, Diagnostics *diagnos
     g_autoptr(GBytes) content = file_read(path, &error);
     if (content)
         return document_parse(content, name, diagnostics);
-    diagnostics_add(diagnostics, SEVERITY_ERROR, (Position){.file = g_intern_string(name)}, "%s",
+    diagnostics_add(diagnostics, SEVERITY_ERROR, (Position){.file = intern(name)}, "%s",
                     error->message);
     return NULL;
 }

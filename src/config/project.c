@@ -1,6 +1,7 @@
 #include "config/project.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "config/file.h"
 
 #include <string.h>
@@ -12,7 +13,7 @@ static const char *optional_text(const Node *map, const char *key, Diagnostics *
     const Node *node = node_get(map, key);
     if (node && !node->text)
         node_expect(node, VALUE_STRING, diagnostics);
-    return g_intern_string(node_get_text(map, key));
+    return intern(node_get_text(map, key));
 }
 
 static const Node *optional_map(const Node *map, const char *key, Diagnostics *diagnostics)
@@ -41,8 +42,7 @@ static void read_name(Project *project, const Node *root, Diagnostics *diagnosti
 static void read_runtime(Project *project, const Node *root, Diagnostics *diagnostics)
 {
     const char *runtime = node_get_text(root, "runtime");
-    project->runtime =
-        g_intern_string(runtime ? runtime : node_get_text(node_get(root, "runtime"), "name"));
+    project->runtime = intern(runtime ? runtime : node_get_text(node_get(root, "runtime"), "name"));
     if (!project->runtime)
         diagnostics_add(diagnostics, SEVERITY_ERROR, root->position,
                         "the project needs a runtime, such as `runtime: yaml`");
@@ -65,8 +65,8 @@ static void read_package(Project *project, const Node *node, Diagnostics *diagno
     ProjectPackage package = {.name = node->key};
     if (node->kind == VALUE_STRING && *node->text) {
         g_auto(GStrv) parts = g_strsplit(node->text, "@", 2);
-        package.source = g_intern_string(parts[0]);
-        package.version = g_intern_string(parts[1]);
+        package.source = intern(parts[0]);
+        package.version = intern(parts[1]);
     } else if (node_check_keys(node, keys, diagnostics)) {
         package.source = optional_text(node, "source", diagnostics);
         package.version = optional_text(node, "version", diagnostics);
@@ -96,7 +96,7 @@ static Project *project_load(const char *directory, const char *file, Diagnostic
     g_autofree char *path = g_build_filename(directory, file, NULL);
     g_autoptr(Project) project = g_atomic_rc_box_new0(Project);
     project->directory = g_strdup(directory);
-    project->file = g_intern_string(file);
+    project->file = intern(file);
     project->packages = g_ptr_array_new_with_free_func(g_free);
     project->document = document_load(path, file, diagnostics);
     if (!project->document)

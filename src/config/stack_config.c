@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "config/file.h"
 
 #include <string.h>
@@ -103,7 +104,7 @@ StackConfig *stack_config_load(const Project *project, const char *stack, Diagno
     g_autoptr(StackConfig) config = g_new0(StackConfig, 1);
     config->project = project_ref(project);
     config->path = stack_config_path(project, stack);
-    config->name = g_intern_string(name);
+    config->name = intern(name);
     config->stack_values = g_hash_table_new(NULL, NULL);
     config->project_values = g_hash_table_new(NULL, NULL);
     config->declared_secrets = g_hash_table_new(NULL, NULL);
@@ -184,9 +185,9 @@ gboolean stack_config_has_secrets(const StackConfig *config)
 const char *stack_config_full_key(const StackConfig *config, const char *key)
 {
     if (strchr(key, ':'))
-        return g_intern_string(key);
+        return intern(key);
     g_autofree char *full = g_strconcat(config->project->name, ":", key, NULL);
-    return g_intern_string(full);
+    return intern(full);
 }
 
 static int compare_keys(gconstpointer a, gconstpointer b)

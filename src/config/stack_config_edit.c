@@ -1,6 +1,7 @@
 #include "config/stack_config_private.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "config/edit.h"
 #include "config/file.h"
 
@@ -34,7 +35,7 @@ static Path *whole_path(const StackConfig *config, const char *key, const Path *
     guint length = 2 + (inner ? inner->length : 0);
     Path *path = g_malloc0(sizeof(Path) + length * sizeof(PathPart));
     path->length = length;
-    path->parts[0].key = g_intern_static_string("config");
+    path->parts[0].key = intern("config");
     path->parts[1].key = existing ? existing->key : stack_config_full_key(config, key);
     for (guint i = 2; i < length; i++)
         path->parts[i] = inner->parts[i - 2];

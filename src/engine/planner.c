@@ -1,6 +1,7 @@
 #include "engine/planner.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "resource/special.h"
 #include "resource/urn.h"
 #include "steps/steps.h"
@@ -92,7 +93,7 @@ static Plan *start_plan(const Planner *planner, const Choices *choices)
 {
     const SessionOptions *session = planner->options.session;
     Plan *plan = plan_new(session->command, session->project, session->stack);
-    plan->backend = g_intern_string(store_location(session->store));
+    plan->backend = intern(store_location(session->store));
     plan->refreshed = planner->baseline->setting.refresh;
     plan->state_revision = g_strdup(planner->baseline->snapshot->revision);
     g_array_append_vals(plan->decisions, choices_decisions(choices)->data,

@@ -1,6 +1,7 @@
 #include "plan/catalog.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "config/document.h"
 #include "plan/key_rule.h"
 
@@ -85,7 +86,7 @@ static GPtrArray *read_rules(const Node *entry, Diagnostics *diagnostics)
     GPtrArray *rules = g_ptr_array_new_with_free_func((GDestroyNotify)key_rule_free);
     for (guint i = 0; item_at(unique, i); i++) {
         g_autofree char *space = g_strdup_printf("%s#%u", entry->key, i);
-        KeyRule *rule = read_rule(item_at(unique, i), g_intern_string(space), diagnostics);
+        KeyRule *rule = read_rule(item_at(unique, i), intern(space), diagnostics);
         if (rule)
             g_ptr_array_add(rules, rule);
     }
@@ -174,7 +175,7 @@ static void add_identity_keys(const char *type, const char *const *identity,
 {
     g_autofree char *names = g_strjoinv(" ", (char **)identity);
     g_autofree char *text = g_strconcat(names, " " IDENTITY_SCOPE, NULL);
-    g_autoptr(KeyRule) rule = key_rule_parse(g_intern_string(type), text, NULL);
+    g_autoptr(KeyRule) rule = key_rule_parse(intern(type), text, NULL);
     if (rule)
         key_rule_apply(rule, subject, keys);
 }

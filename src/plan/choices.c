@@ -1,6 +1,7 @@
 #include "plan/choices.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 
 struct Choices {
     Decisions *decisions;
@@ -35,7 +36,7 @@ Choices *choices_new(const Decisions *decisions)
     choices->globs = g_ptr_array_new();
     for (guint i = 0; i < choices->decisions->len; i++) {
         Decision *decision = &g_array_index(choices->decisions, Decision, i);
-        g_ptr_array_add(list_for(choices, g_intern_string(subject_of(decision))), decision);
+        g_ptr_array_add(list_for(choices, intern(subject_of(decision))), decision);
         choices->kinds |= 1U << decision->kind;
     }
     return choices;

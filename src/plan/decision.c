@@ -1,6 +1,7 @@
 #include "plan/decision.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "resource/urn.h"
@@ -63,9 +64,9 @@ static gboolean supersedes(const Decision *later, const Decision *earlier)
 Decisions *decisions_with(const Decisions *decisions, const Decision *decision)
 {
     Decision added = *decision;
-    added.name = g_intern_string(added.name);
-    added.other = g_intern_string(added.other);
-    added.path = g_intern_string(added.path);
+    added.name = intern(added.name);
+    added.other = intern(added.other);
+    added.path = intern(added.path);
 
     Decisions *result = decisions_new();
     for (guint i = 0; decisions && i < decisions->len; i++)
@@ -87,7 +88,7 @@ const char *decision_flag_name(DecisionKind kind)
 static const char *intern_part(const char *start, const char *end)
 {
     g_autofree char *part = g_strndup(start, end - start);
-    return *part ? g_intern_string(part) : NULL;
+    return *part ? intern(part) : NULL;
 }
 
 /* Reads "OP:", and returns what follows it, or NULL. */
@@ -106,7 +107,7 @@ static gboolean parse_order(const char *argument, Decision *decision)
         const char *second = parse_op(comma + 1, &decision->other_op);
         if (second) {
             decision->name = intern_part(first, comma);
-            decision->other = g_intern_string(second);
+            decision->other = intern(second);
             return decision->name && *second;
         }
     }
@@ -130,7 +131,7 @@ static gboolean parse_pair(const char *argument, char separator, const char **ou
 {
     const char *at = find_separator(argument, separator);
     *out_first = at ? intern_part(argument, at) : NULL;
-    *out_second = at ? g_intern_string(at + 1) : NULL;
+    *out_second = at ? intern(at + 1) : NULL;
     return *out_first && **out_second;
 }
 
@@ -147,7 +148,7 @@ static gboolean parse_argument(const char *argument, Decision *decision)
         return path != NULL;
     }
     default:
-        decision->name = g_intern_string(argument);
+        decision->name = intern(argument);
         return *argument != '\0';
     }
 }

@@ -1,6 +1,8 @@
 /* Building a plan, and freeing it. */
 #include "plan/plan.h"
 
+#include "base/intern.h"
+
 static void change_free(gpointer data)
 {
     Change *change = data;
@@ -66,8 +68,8 @@ Plan *plan_new(Command command, const char *project, const char *stack)
 {
     Plan *plan = g_atomic_rc_box_new0(Plan);
     plan->command = command;
-    plan->project = g_intern_string(project);
-    plan->stack = g_intern_string(stack);
+    plan->project = intern(project);
+    plan->stack = intern(stack);
     plan->backend = "";
     plan->places = g_ptr_array_new();
     plan->decisions = decisions_new();
@@ -97,9 +99,9 @@ PlanResource *plan_add_resource(Plan *plan, const char *urn, const char *name, c
     PlanResource *resource = g_new(PlanResource, 1);
     *resource = (PlanResource){
         .index = plan->resources->len,
-        .urn = g_intern_string(urn),
-        .name = g_intern_string(name),
-        .type = g_intern_string(type),
+        .urn = intern(urn),
+        .name = intern(name),
+        .type = intern(type),
         .action = action,
         .certain = TRUE,
         .dependencies = g_ptr_array_new(),
@@ -150,7 +152,7 @@ Change *changes_add(GPtrArray **array, const char *path, const Value *stored, co
         *array = g_ptr_array_new_with_free_func(change_free);
     Change *change = g_new(Change, 1);
     *change = (Change){
-        .path = g_intern_string(path),
+        .path = intern(path),
         .stored = value_ref(stored),
         .live = value_ref(stored),
         .desired = value_ref(desired),
@@ -164,7 +166,7 @@ Cause *causes_add(GPtrArray **array, CauseKind kind, const char *path)
     if (!*array)
         *array = g_ptr_array_new_with_free_func(cause_free);
     Cause *cause = g_new(Cause, 1);
-    *cause = (Cause){.kind = kind, .path = g_intern_string(path)};
+    *cause = (Cause){.kind = kind, .path = intern(path)};
     g_ptr_array_add(*array, cause);
     return cause;
 }

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/text.h"
 #include "resource/urn.h"
 
@@ -11,7 +12,7 @@
 const PlanResource *plan_find(const Plan *plan, const char *urn)
 {
     const PlanResource *resource = g_hash_table_lookup(plan->by_urn, urn);
-    return resource || !urn ? resource : g_hash_table_lookup(plan->by_urn, g_intern_string(urn));
+    return resource || !urn ? resource : g_hash_table_lookup(plan->by_urn, intern(urn));
 }
 
 static char *list_candidates(const Plan *plan, const GPtrArray *resources)
@@ -70,7 +71,7 @@ static guint count_named(const Plan *plan, const char *interned)
 
 gboolean plan_names_one(const Plan *plan, const char *name)
 {
-    return count_named(plan, g_intern_string(name)) == 1 || plan_find(plan, name);
+    return count_named(plan, intern(name)) == 1 || plan_find(plan, name);
 }
 
 const char *plan_flag_name(const Plan *plan, const PlanResource *resource)

@@ -5,6 +5,7 @@
  * evaluation that is stopped leaves requests unanswered. */
 #pragma once
 
+#include "base/loop.h"
 #include "provider/packages.h"
 #include "resource/goal.h"
 
@@ -40,11 +41,17 @@ typedef struct {
     /* Called once, when all is answered and no more will come. `complete` is FALSE if anything
      * was left out, so that nothing may be deleted for being absent. */
     void (*finish)(Monitor *monitor, gboolean complete);
+    /* The program has long done nothing but wait for answers. The engine stops it if none can come.
+     */
+    void (*stalled)(Monitor *monitor);
 } MonitorClass;
 
 struct Monitor {
     const MonitorClass *class;
     Diagnostics *diagnostics; /* The program adds its own mistakes and logs here. */
+    Loop *loop;      /* A program in another process holds this, and posts its requests to it. */
+    gboolean is_run; /* FALSE in a plan. */
+    GCancellable *cancellable; /* A program in another process finishes, incomplete, on this. */
 };
 
 typedef struct {
@@ -65,4 +72,5 @@ typedef struct {
 
 struct Program {
     const ProgramClass *class;
+    gboolean can_hide_resources; /* It may register some only once an unknown value is known. */
 };

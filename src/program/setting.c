@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/value_json.h"
 
 #include <string.h>
@@ -15,7 +16,7 @@ Setting *setting_new(const Project *project, const char *stack, Vault *vault,
     if (!config)
         return NULL;
     Setting *setting = g_new(Setting, 1);
-    *setting = (Setting){project_ref(project), g_intern_string(stack), config, vault,
+    *setting = (Setting){project_ref(project), intern(stack), config, vault,
                          source_files_new(project->directory)};
     source_files_add_content(setting->files, project->file, document_content(project->document));
     source_files_add_content(setting->files, stack_config_name(config),
@@ -38,7 +39,7 @@ PackageSpec setting_package_spec(const Setting *setting, const char *package)
     const ProjectPackage *listed = project_package(setting->project, package);
     if (listed)
         return (PackageSpec){listed->name, listed->source, listed->version};
-    return (PackageSpec){.name = g_intern_string(package)};
+    return (PackageSpec){.name = intern(package)};
 }
 
 const char *config_key_within(const char *key, const char *namespace)

@@ -1,6 +1,7 @@
 #include "program/sources.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/value_json.h"
 #include "config/file.h"
 
@@ -37,7 +38,7 @@ void source_files_add(SourceFiles *files, const char *name, const char *digest)
     gsize length = strlen(files->directory);
     if (g_str_has_prefix(name, files->directory) && name[length] == G_DIR_SEPARATOR)
         name += length + 1;
-    g_hash_table_insert(files->digests, (gpointer)g_intern_string(name), g_strdup(digest));
+    g_hash_table_insert(files->digests, (gpointer)intern(name), g_strdup(digest));
 }
 
 void source_files_add_content(SourceFiles *files, const char *name, GBytes *content)

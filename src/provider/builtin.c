@@ -2,6 +2,7 @@
 #include "provider/builtin.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/text.h"
 #include "provider/builtin/inputs.h"
 #include "resource/urn.h"
@@ -193,8 +194,8 @@ static void fill_description(Description *description, const BuiltinType *type)
             description->required[required++] = input->name;
     }
     description->outputs[count] = type->computed;
-    description->member = (Member){g_intern_static_string(type->token), description->inputs,
-                                   description->required, description->outputs};
+    description->member = (Member){intern(type->token), description->inputs, description->required,
+                                   description->outputs};
 }
 
 static void free_package(Package *package)
@@ -207,9 +208,10 @@ static void free_package(Package *package)
 
 Package *builtin_package_new(const char *project_directory)
 {
-    static const PackageClass class = {describe, configure, free_package};
+    static const PackageClass class = {
+        .describe = describe, .configure = configure, .free = free_package};
     BuiltinPackage *self = g_new0(BuiltinPackage, 1);
-    self->package = (Package){.class = &class, .spec.name = g_intern_static_string("belay")};
+    self->package = (Package){.class = &class, .spec.name = intern("belay")};
     self->site.directory =
         g_canonicalize_filename(project_directory ? project_directory : ".", NULL);
     g_mutex_init(&self->site.tree_lock);

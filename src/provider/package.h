@@ -33,6 +33,10 @@ typedef struct {
     /* `config` is a wholly known map. Strings are accepted where the schema wants another type. */
     Provider *(*configure)(Package *package, const Call *call, const Value *config, GError **error);
     void (*free)(Package *package);
+    /* Whether resources made with one configuration must be replaced under another: fills in
+     * `replace_paths` and `delete_first`. `after` may hold unknowns. May be NULL, for never. */
+    gboolean (*compare_configs)(Package *package, const Call *call, const Value *before,
+                                const Value *after, Proposal *out_proposal, GError **error);
 } PackageClass;
 
 struct Package {

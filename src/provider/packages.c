@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "provider/builtin.h"
 #include "provider/terraform/locate.h"
 #include "provider/terraform/package.h"
@@ -125,7 +126,7 @@ void packages_add(Packages *packages, Package *package)
 {
     keep(packages, packages->packages, package);
     g_mutex_lock(&packages->lock);
-    g_hash_table_insert(packages->by_name, (gpointer)g_intern_string(package->spec.name), package);
+    g_hash_table_insert(packages->by_name, (gpointer)intern(package->spec.name), package);
     g_mutex_unlock(&packages->lock);
 }
 

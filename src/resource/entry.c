@@ -1,12 +1,13 @@
 #include "resource/entry.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "resource/urn.h"
 
 Entry *entry_new(const char *urn)
 {
     Entry *entry = g_atomic_rc_box_new0(Entry);
-    entry->urn = g_intern_string(urn);
+    entry->urn = intern(urn);
     entry->type = urn_type(urn);
     return entry;
 }

@@ -1,6 +1,7 @@
 #include "resource/goal.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "base/path.h"
 
 static void origin_free(gpointer data)
@@ -13,8 +14,8 @@ static void origin_free(gpointer data)
 Goal *goal_new(const char *type, const char *name)
 {
     Goal *goal = g_atomic_rc_box_new0(Goal);
-    goal->type = g_intern_string(type);
-    goal->name = g_intern_string(name);
+    goal->type = intern(type);
+    goal->name = intern(name);
     goal->custom = TRUE;
     goal->origins = g_ptr_array_new_with_free_func(origin_free);
     return goal;
@@ -45,7 +46,7 @@ void goal_unref(Goal *goal)
 Origin *goal_add_origin(Goal *goal, const char *path, Position position)
 {
     Origin *origin = g_new(Origin, 1);
-    *origin = (Origin){.path = g_intern_string(path), .position = position};
+    *origin = (Origin){.path = intern(path), .position = position};
     g_ptr_array_add(goal->origins, origin);
     return origin;
 }

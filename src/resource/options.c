@@ -1,5 +1,7 @@
 #include "resource/options.h"
 
+#include "base/intern.h"
+
 static const gsize name_lists[] = {
     offsetof(Options, replace_with),       offsetof(Options, ignore_changes),
     offsetof(Options, replace_on_changes), offsetof(Options, additional_secret_outputs),
@@ -43,7 +45,7 @@ gboolean options_equal(const Options *a, const Options *b)
 
 void names_add(GPtrArray **names, const char *name)
 {
-    const char *interned = g_intern_string(name);
+    const char *interned = intern(name);
     if (!*names)
         *names = g_ptr_array_new();
     if (!names_contain(*names, interned))

@@ -1,5 +1,7 @@
 #include "resource/special.h"
 
+#include "base/intern.h"
+
 gboolean special_is(const Value *value, const char *signature)
 {
     return g_strcmp0(value_string(value_get(value, SIGNATURE_KEY)), signature) == 0;
@@ -18,7 +20,7 @@ const char *reference_urn(const Value *value)
 {
     if (!special_is(value, SIGNATURE_REFERENCE))
         return NULL;
-    return g_intern_string(value_string(value_get(value, "urn")));
+    return intern(value_string(value_get(value, "urn")));
 }
 
 static Value *flatten_reference(const Value *value, G_GNUC_UNUSED gpointer data)

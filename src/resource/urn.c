@@ -1,5 +1,7 @@
 #include "resource/urn.h"
 
+#include "base/intern.h"
+
 #define URN_PREFIX "urn:pulumi:"
 
 enum {
@@ -10,7 +12,7 @@ enum {
 static const char *intern_range(const char *start, const char *end)
 {
     g_autofree char *text = g_strndup(start, end - start);
-    return g_intern_string(text);
+    return intern(text);
 }
 
 /* Where a field starts, or NULL. Only the last, the name, may itself hold "::". */
@@ -27,7 +29,7 @@ static const char *field_start(const char *urn, guint field)
 static const char *type_chain(const char *urn)
 {
     const char *name = field_start(urn, FIELD_NAME);
-    return name ? intern_range(field_start(urn, FIELD_TYPES), name - 2) : g_intern_string("");
+    return name ? intern_range(field_start(urn, FIELD_TYPES), name - 2) : intern("");
 }
 
 const char *urn_make(const char *stack, const char *project, const char *parent, const char *type,
@@ -37,7 +39,7 @@ const char *urn_make(const char *stack, const char *project, const char *parent,
     gboolean nested = !g_str_equal(chain, STACK_TYPE);
     g_autofree char *urn = g_strconcat(URN_PREFIX, stack, "::", project, "::", nested ? chain : "",
                                        nested ? "$" : "", type, "::", name, NULL);
-    return g_intern_string(urn);
+    return intern(urn);
 }
 
 gboolean urn_is_valid(const char *text)
@@ -48,14 +50,14 @@ gboolean urn_is_valid(const char *text)
 const char *urn_name(const char *urn)
 {
     const char *name = field_start(urn, FIELD_NAME);
-    return g_intern_string(name ? name : urn);
+    return intern(name ? name : urn);
 }
 
 const char *urn_type(const char *urn)
 {
     const char *chain = type_chain(urn);
     const char *last = strrchr(chain, '$');
-    return last ? g_intern_string(last + 1) : chain;
+    return last ? intern(last + 1) : chain;
 }
 
 const char *urn_with_name(const char *urn, const char *name)
@@ -63,7 +65,7 @@ const char *urn_with_name(const char *urn, const char *name)
     const char *old_name = field_start(urn, FIELD_NAME);
     g_autofree char *renamed =
         g_strdup_printf("%.*s%s", old_name ? (int)(old_name - urn) : 0, urn, name);
-    return g_intern_string(renamed);
+    return intern(renamed);
 }
 
 gboolean type_is_provider(const char *type)
@@ -74,7 +76,7 @@ gboolean type_is_provider(const char *type)
 const char *type_package(const char *type)
 {
     if (type_is_provider(type))
-        return g_intern_string(type + strlen(PROVIDER_TYPE_PREFIX));
+        return intern(type + strlen(PROVIDER_TYPE_PREFIX));
     return intern_range(type, type + strcspn(type, ":"));
 }
 
@@ -82,11 +84,11 @@ const char *type_short_name(const char *type)
 {
     if (type_is_provider(type)) {
         g_autofree char *name = g_strconcat("provider:", type_package(type), NULL);
-        return g_intern_string(name);
+        return intern(name);
     }
     if (g_str_has_prefix(type, "tf-") && strchr(type, ':'))
-        return g_intern_string(strrchr(type, ':') + 1);
+        return intern(strrchr(type, ':') + 1);
     if (g_str_has_prefix(type, "belay:index:"))
-        return g_intern_string(type + strlen("belay:index:"));
-    return g_intern_string(g_str_has_prefix(type, "belay:") ? type + strlen("belay:") : type);
+        return intern(type + strlen("belay:index:"));
+    return intern(g_str_has_prefix(type, "belay:") ? type + strlen("belay:") : type);
 }

@@ -112,6 +112,14 @@ static void on_paused(const char *why, gpointer run)
     emit(run, event_new(EVENT_PAUSED), why);
 }
 
+static void on_stalled(gpointer data)
+{
+    Run *run = data;
+    if (course_running(run->course) == 0 && !course_is_paused(run->course))
+        run_stop(run, OUTCOME_DEPARTED,
+                 "the steps that are left wait for a resource that the program has not registered");
+}
+
 static Task *make_tasks(const RunOptions *options)
 {
     Task *tasks = g_new0(Task, options->plan->resources->len);
@@ -145,6 +153,7 @@ Run *run_new(const RunOptions *options)
                                                         .is_run = TRUE,
                                                         .taken_down_by = gate_taken_down_by,
                                                         .on_verdict = gate_admit,
+                                                        .on_stalled = on_stalled,
                                                         .data = run,
                                                     });
     return run;

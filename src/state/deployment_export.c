@@ -1,6 +1,7 @@
 #include "state/deployment.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "base/secrets.h"
 #include "state/deployment_value.h"
 #include "state/entry_format.h"
@@ -88,9 +89,9 @@ static json_t *features_json(const Value *resources, const Value *imported)
 {
     g_autoptr(GPtrArray) features = g_ptr_array_new();
     for (guint i = 0; i < value_count(imported); i++)
-        g_ptr_array_add(features, (gpointer)g_intern_string(value_string(value_at(imported, i))));
+        g_ptr_array_add(features, (gpointer)intern(value_string(value_at(imported, i))));
     for (guint i = 0; i < G_N_ELEMENTS(feature_fields); i++) {
-        const char *feature = g_intern_string(feature_fields[i].feature);
+        const char *feature = intern(feature_fields[i].feature);
         g_ptr_array_remove(features, (gpointer)feature);
         if (any_has(resources, feature_fields[i].field))
             g_ptr_array_add(features, (gpointer)feature);

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/secrets.h"
 #include "resource/urn.h"
 
@@ -46,7 +47,7 @@ static Value *write_name(const void *member)
 static gboolean read_name(void *member, const Value *value)
 {
     const char *name = value_string(value);
-    *(const char **)member = *name ? g_intern_string(name) : NULL;
+    *(const char **)member = *name ? intern(name) : NULL;
     return TRUE;
 }
 
@@ -98,7 +99,7 @@ static gboolean read_names(void *member, const Value *list)
         const char *name = value_string(value_at(list, i));
         if (!name)
             return FALSE;
-        g_ptr_array_add(names, (gpointer)g_intern_string(name));
+        g_ptr_array_add(names, (gpointer)intern(name));
     }
     return TRUE;
 }
@@ -129,7 +130,7 @@ static gboolean read_links(void *member, const Value *map)
         if (value_kind(urns) != VALUE_LIST && !value_is_unset(urns))
             return FALSE;
         for (guint j = 0; j < value_count(urns); j++) {
-            Link link = {value_key_at(map, i), g_intern_string(value_string(value_at(urns, j)))};
+            Link link = {value_key_at(map, i), intern(value_string(value_at(urns, j)))};
             if (!link.urn)
                 return FALSE;
             g_array_append_val(links, link);
@@ -156,8 +157,8 @@ static gboolean read_provider(void *whole, const Value *value)
         return *reference == '\0';
     *separator = '\0';
     const char *id = separator + strlen("::");
-    entry->provider = g_intern_string(reference);
-    entry->provider_id = *id ? g_intern_string(id) : NULL;
+    entry->provider = intern(reference);
+    entry->provider_id = *id ? intern(id) : NULL;
     return TRUE;
 }
 
@@ -311,7 +312,7 @@ Entry *entry_from_value(const Value *map, GError **error)
         fail(error, "a resource must be a map with a \"urn\"");
         return NULL;
     }
-    g_autoptr(Entry) entry = entry_new(g_intern_string(urn));
+    g_autoptr(Entry) entry = entry_new(intern(urn));
     if (!read_fields(resource_fields, entry, map, &entry->extra, error))
         return NULL;
     return g_steal_pointer(&entry);

@@ -1,6 +1,7 @@
 #include "state/history.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "state/store_private.h"
 
 /* How far back step times are read: a few whole deployments of a large stack. */
@@ -22,10 +23,10 @@ static gboolean read_run(sqlite3_stmt *row, gpointer runs, G_GNUC_UNUSED GError 
 {
     PastRun run = {
         .number = sqlite3_column_int64(row, 0),
-        .command = g_intern_string(row_text(row, 1)),
-        .decisions = g_intern_string(row_text(row, 2)),
-        .user = g_intern_string(row_text(row, 3)),
-        .result = g_intern_string(row_text(row, 4)),
+        .command = intern(row_text(row, 1)),
+        .decisions = intern(row_text(row, 2)),
+        .user = intern(row_text(row, 3)),
+        .result = intern(row_text(row, 4)),
         .started = sqlite3_column_int64(row, 5),
         .ended = sqlite3_column_int64(row, 6),
         .step_count = sqlite3_column_int(row, 7),
@@ -70,10 +71,10 @@ PastRun *history_run(Store *store, gint64 number, GError **error)
 static gboolean read_step(sqlite3_stmt *row, gpointer steps, G_GNUC_UNUSED GError **error)
 {
     StepRecord step = {
-        .op = g_intern_string(row_text(row, 0)),
-        .urn = g_intern_string(row_text(row, 1)),
-        .type = g_intern_string(row_text(row, 2)),
-        .status = g_intern_string(row_text(row, 3)),
+        .op = intern(row_text(row, 0)),
+        .urn = intern(row_text(row, 1)),
+        .type = intern(row_text(row, 2)),
+        .status = intern(row_text(row, 3)),
         .started = sqlite3_column_int64(row, 4),
         .seconds = sqlite3_column_double(row, 5),
     };
@@ -118,7 +119,7 @@ static gboolean expectation_equal(gconstpointer a, gconstpointer b)
 
 static Expectation *find_expectation(GHashTable *table, const char *op, const char *subject)
 {
-    Expectation key = {.op = g_intern_string(op), .subject = g_intern_string(subject)};
+    Expectation key = {.op = intern(op), .subject = intern(subject)};
     return g_hash_table_lookup(table, &key);
 }
 
@@ -128,7 +129,7 @@ static void add_time(GHashTable *table, const char *op, const char *subject, dou
     Expectation *expectation = find_expectation(table, op, subject);
     if (!expectation) {
         expectation = g_new0(Expectation, 1);
-        *expectation = (Expectation){g_intern_string(op), g_intern_string(subject), 0, 0};
+        *expectation = (Expectation){intern(op), intern(subject), 0, 0};
         g_hash_table_add(table, expectation);
     }
     if (expectation->count < enough) {

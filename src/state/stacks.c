@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "state/folder.h"
 
 #define NAME_PATTERN "[A-Za-z0-9._-]{1,100}"
@@ -21,7 +22,7 @@ static StackSummary *add_stack(GPtrArray *stacks, const char *name)
     StackSummary *stack = stacks_find(stacks, name);
     if (!stack) {
         stack = g_new0(StackSummary, 1);
-        stack->name = g_intern_string(name);
+        stack->name = intern(name);
         g_ptr_array_add(stacks, stack);
     }
     return stack;
@@ -106,7 +107,7 @@ const char *stack_selected(const char *project_directory)
     g_autofree char *path = folder_path(project_directory, SELECTION_FILE);
     g_autofree char *name = NULL;
     gboolean chosen = g_file_get_contents(path, &name, NULL, NULL) && *g_strstrip(name);
-    return g_intern_string(chosen ? name : DEFAULT_STACK);
+    return intern(chosen ? name : DEFAULT_STACK);
 }
 
 gboolean stack_select(const char *project_directory, const char *stack, GError **error)

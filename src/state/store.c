@@ -2,6 +2,7 @@
 #include "state/store_private.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "state/folder.h"
 
 #include <errno.h>
@@ -57,9 +58,9 @@ Store *store_open(const StoreOptions *options, GError **error)
 {
     g_autoptr(Store) store = g_new0(Store, 1);
     store->directory = g_strdup(options->project_directory);
-    store->stack = g_intern_string(options->stack);
+    store->stack = intern(options->stack);
     store->cipher.vault = options->vault;
-    store->offered_salt = g_intern_string(options->salt);
+    store->offered_salt = intern(options->salt);
     store->changes = g_array_new(FALSE, FALSE, sizeof(RecordChange));
     g_array_set_clear_func(store->changes, change_clear);
     store->steps = g_array_new(FALSE, FALSE, sizeof(StepRecord));

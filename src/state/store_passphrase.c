@@ -1,6 +1,7 @@
 #include "state/store_private.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 
 typedef struct {
     const Store *store;
@@ -51,7 +52,7 @@ gboolean store_change_passphrase(Store *store, Vault *vault, const char *salt, G
 {
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(gint64));
     g_autoptr(GPtrArray) bodies = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    Reencryption job = {store, {vault, g_intern_string(salt)}, ids, bodies};
+    Reencryption job = {store, {vault, intern(salt)}, ids, bodies};
     if (!store_flush(store, error) || !store_transact(store, reencrypt_stack, &job, error))
         return FALSE;
     store->cipher = job.cipher;

@@ -2,6 +2,7 @@
 #include "state/store_private.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "state/entry_format.h"
 
 #define EMPTY_REVISION "empty"
@@ -15,7 +16,7 @@ static gboolean read_stack_row(sqlite3_stmt *row, gpointer out_row, G_GNUC_UNUSE
 {
     *(StackRow *)out_row = (StackRow){
         .exists = TRUE,
-        .salt = g_intern_string(row_text(row, 0)),
+        .salt = intern(row_text(row, 0)),
         .revision = g_strdup(row_text(row, 1)),
         .last_key = sqlite3_column_int64(row, 2),
     };
@@ -117,7 +118,7 @@ static gboolean read_snapshot(Database *database, gpointer data, GError **error)
 Snapshot *store_read(Store *store, const char *stack, gint64 number, GError **error)
 {
     g_autoptr(Snapshot) snapshot = snapshot_new();
-    Reading reading = {store, g_intern_string(stack), number, store->cipher, snapshot};
+    Reading reading = {store, intern(stack), number, store->cipher, snapshot};
     Database *database = store_database(store, error);
     if (!database || !database_read(database, read_snapshot, &reading, error)) {
         store_blame(store, "read", error);

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "state/entry_format.h"
 
 static void run_clear(OpenRun *run)
@@ -50,7 +51,7 @@ static gboolean require_salt(Store *store, GError **error)
         return TRUE;
     }
     g_autofree char *salt = vault_make_salt(store->cipher.vault, error);
-    store->cipher.salt = g_intern_string(salt);
+    store->cipher.salt = intern(salt);
     return salt != NULL;
 }
 
@@ -133,10 +134,10 @@ void store_record_step(Store *store, const StepRecord *step)
 {
     require_run(store);
     StepRecord kept = *step;
-    kept.op = g_intern_string(step->op);
-    kept.urn = g_intern_string(step->urn);
-    kept.type = g_intern_string(step->type);
-    kept.status = g_intern_string(step->status);
+    kept.op = intern(step->op);
+    kept.urn = intern(step->urn);
+    kept.type = intern(step->type);
+    kept.status = intern(step->status);
     g_array_append_val(store->steps, kept);
 }
 
@@ -232,7 +233,7 @@ gboolean store_flush(Store *store, GError **error)
 
 gboolean store_end_run(Store *store, const char *result, GError **error)
 {
-    store->run.result = g_intern_string(result);
+    store->run.result = intern(result);
     store->run.ended = g_get_real_time();
     store->run.stored = FALSE;
     gboolean flushed = store_flush(store, error);

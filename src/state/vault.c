@@ -1,6 +1,7 @@
 #include "state/vault.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 
 #include <openssl/evp.h>
 #include <openssl/rand.h>
@@ -233,7 +234,7 @@ void vault_prepare(Vault *vault, const char *salt)
         return;
     if (!vault->preparations)
         vault->preparations = g_thread_pool_new(prepare_key, vault, 1, FALSE, NULL);
-    g_thread_pool_push(vault->preparations, (gpointer)g_intern_string(salt), NULL);
+    g_thread_pool_push(vault->preparations, (gpointer)intern(salt), NULL);
 }
 
 char *vault_make_salt(Vault *vault, GError **error)

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "resource/urn.h"
 #include "verdict/inquiry.h"
 
@@ -90,8 +91,8 @@ Provider *baseline_stored_provider(Baseline *baseline, const Entry *entry, const
     Packages *packages = baseline->setting.packages;
     PackageSpec spec = {
         .name = type_package(stored->entry->type),
-        .source = g_intern_string(value_string(value_get(object->private_state, "source"))),
-        .version = g_intern_string(value_string(value_get(object->private_state, "version"))),
+        .source = intern(value_string(value_get(object->private_state, "source"))),
+        .version = intern(value_string(value_get(object->private_state, "version"))),
     };
     /* Once the version that made it is uninstalled, a later one can still read what it stored. */
     if (!packages_get(packages, &spec, NULL))

@@ -11,7 +11,7 @@
 #include "verdict/stack_reference.h"
 
 typedef struct {
-    Job job;
+    LoopJob job;
     gpointer data;
 } Waiter;
 
@@ -76,7 +76,7 @@ gboolean evaluation_has_result(const Evaluation *evaluation, const char *urn)
     return registration && registration->ok;
 }
 
-void evaluation_after(Evaluation *evaluation, const Verdict *verdict, Job job, gpointer data)
+void evaluation_after(Evaluation *evaluation, const Verdict *verdict, LoopJob job, gpointer data)
 {
     Registration *registration = g_hash_table_lookup(evaluation->registrations, verdict);
     if (!registration || registration->answered) {
@@ -131,7 +131,7 @@ static void refuse(gpointer data)
     evaluation_answer(registration->evaluation, registration->verdict, FALSE);
 }
 
-static void dispatch(Registration *registration, Job work, Job done)
+static void dispatch(Registration *registration, LoopJob work, LoopJob done)
 {
     Loop *loop = registration->evaluation->baseline->setting.loop;
     registration->evaluation->undecided++;
@@ -282,12 +282,21 @@ static void on_finish(Monitor *monitor, gboolean complete)
     evaluation->complete = complete;
 }
 
+static void on_stalled(Monitor *monitor)
+{
+    Evaluation *evaluation = (Evaluation *)monitor;
+    if (evaluation->options.on_stalled && evaluation->undecided == 0)
+        evaluation->options.on_stalled(evaluation->options.data);
+}
+
 Evaluation *evaluation_new(Baseline *baseline, const EvaluationOptions *options)
 {
-    static const MonitorClass monitor_class = {on_register, on_invoke, on_outputs, on_finish};
+    static const MonitorClass monitor_class = {on_register, on_invoke, on_outputs, on_finish,
+                                               on_stalled};
     Evaluation *evaluation = g_new(Evaluation, 1);
     *evaluation = (Evaluation){
-        .monitor = {&monitor_class, diagnostics_new()},
+        .monitor = {&monitor_class, diagnostics_new(), baseline->setting.loop, options->is_run,
+                    baseline->setting.cancellable},
         .baseline = baseline,
         .options = *options,
         .verdicts = g_ptr_array_new(),

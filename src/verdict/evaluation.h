@@ -15,6 +15,8 @@ typedef struct {
     const char *(*taken_down_by)(const char *urn, gpointer data);
     /* Must lead to evaluation_answer(). With none, the program is given the predicted result. */
     void (*on_verdict)(Verdict *verdict, gpointer data);
+    /* The program waits for verdicts that `on_verdict` holds, and for nothing else. May be NULL. */
+    void (*on_stalled)(gpointer data);
     gpointer data;
 } EvaluationOptions;
 
@@ -63,7 +65,7 @@ typedef struct {
 const Verdict *evaluation_provider(Evaluation *evaluation, const ProviderWish *wish);
 
 /* Calls `job` once `verdict` is answered: at once if it has been; never if the evaluation stops. */
-void evaluation_after(Evaluation *evaluation, const Verdict *verdict, Job job, gpointer data);
+void evaluation_after(Evaluation *evaluation, const Verdict *verdict, LoopJob job, gpointer data);
 
 /* Whether any of these URNs is to change, or in a run, has. */
 gboolean evaluation_any_changes(const Evaluation *evaluation, const GPtrArray *urns);

@@ -1,5 +1,6 @@
 #include "verdict/invocation.h"
 
+#include "base/intern.h"
 #include "base/secrets.h"
 #include "resource/special.h"
 #include "resource/urn.h"
@@ -81,7 +82,7 @@ void invocation_start(Evaluation *evaluation, const Invocation *invocation, Answ
     Pending *pending = g_new(Pending, 1);
     *pending = (Pending){
         .evaluation = evaluation,
-        .token = g_intern_string(invocation->token),
+        .token = intern(invocation->token),
         .arguments = references_flatten(invocation->arguments),
         .position = invocation->position,
         .provider = evaluation_provider(evaluation, &wish),

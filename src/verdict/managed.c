@@ -2,6 +2,7 @@
 #include "verdict/decide.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "resource/special.h"
 #include "verdict/changes.h"
 #include "verdict/overlay.h"
@@ -122,8 +123,7 @@ static gboolean half_made_is_replaced(const Verdict *verdict)
 {
     const GPtrArray *watched = verdict->goal->options.replace_on_changes;
     return verdict->old->init_errors &&
-           (names_contain(watched, g_intern_static_string("*")) ||
-            names_contain(watched, g_intern_static_string("#initerror")));
+           (names_contain(watched, intern("*")) || names_contain(watched, intern("#initerror")));
 }
 
 static gboolean decide_replace(Verdict *verdict, Inquiry *inquiry, const Value *inputs,

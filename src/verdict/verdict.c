@@ -1,6 +1,7 @@
 #include "verdict/verdict.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "base/path.h"
 #include "base/secrets.h"
 #include "resource/urn.h"
@@ -146,7 +147,7 @@ Entry *verdict_entry(const Verdict *verdict, const Baseline *baseline)
     entry->parent = verdict->parent || verdict->implicit ? verdict->parent : baseline->root_urn;
     if (verdict->provider_verdict) {
         entry->provider = verdict->provider_verdict->urn;
-        entry->provider_id = g_intern_string(verdict->provider_verdict->result.id);
+        entry->provider_id = intern(verdict->provider_verdict->result.id);
     }
     object_assign(&entry->object, &verdict->result);
     options_assign(&entry->options, &goal->options);

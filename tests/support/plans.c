@@ -1,13 +1,14 @@
 #include "tests/support/plans.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "resource/urn.h"
 #include "tests/support/check.h"
 
 Plan *test_plan_new(void)
 {
     Plan *plan = plan_new(COMMAND_UP, "shop", "dev");
-    plan->backend = g_intern_string(".belay/state.db");
+    plan->backend = intern(".belay/state.db");
     plan->refreshed = TRUE;
     return plan;
 }
@@ -19,7 +20,7 @@ PlanResource *test_resource(Plan *plan, const char *name, const char *type, Acti
     PlanResource *resource = plan_add_resource(plan, urn, name, token, action);
     resource->certain = TRUE;
     resource->strategy = action == ACTION_REPLACE ? STRATEGY_DELETE_FIRST : STRATEGY_NONE;
-    resource->source = (Position){g_intern_string("Pulumi.yaml"), 5 + 10 * resource->index, 3};
+    resource->source = (Position){intern("Pulumi.yaml"), 5 + 10 * resource->index, 3};
     return resource;
 }
 
@@ -46,7 +47,7 @@ void test_link(PlanResource *resource, const char *path, PlanResource *upstream)
     test_change(resource, path, id, "'?'");
     Cause *cause = causes_add(&resource->causes, CAUSE_UPSTREAM, path);
     cause->upstream = upstream->urn;
-    cause->upstream_path = g_intern_string("id");
+    cause->upstream_path = intern("id");
     g_ptr_array_add(resource->dependencies, upstream);
 }
 
@@ -80,7 +81,7 @@ static void add_cascade_hazards(Plan *plan, PlanResource *db)
 Plan *test_plan_cascade(void)
 {
     Plan *plan = test_plan_new();
-    g_ptr_array_add(plan->places, (gpointer)g_intern_string("tf-aws: region us-east-1"));
+    g_ptr_array_add(plan->places, (gpointer)intern("tf-aws: region us-east-1"));
     PlanResource *vpc = test_resource(plan, "vpc", "aws_vpc", ACTION_REPLACE);
     PlanResource *subnet = test_resource(plan, "subnet", "aws_subnet", ACTION_REPLACE);
     PlanResource *db = test_resource(plan, "db", "aws_db_instance", ACTION_REPLACE);
@@ -91,7 +92,7 @@ Plan *test_plan_cascade(void)
     test_change(vpc, "cidr_block", "'10.0.0.0/16'", "'10.1.0.0/16'");
     test_root(vpc, CAUSE_CONFIG, "cidr_block",
               "config cidr changed, \"10.0.0.0/16\" → \"10.1.0.0/16\"")
-        ->source = (Position){g_intern_string("Pulumi.dev.yaml"), 4, 3};
+        ->source = (Position){intern("Pulumi.dev.yaml"), 4, 3};
     test_link(subnet, "vpc_id", vpc);
     test_link(db, "subnet_id", subnet);
     test_link(lb, "subnet", subnet);

@@ -1,6 +1,7 @@
 #include "ui/model/outline.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "resource/urn.h"
 #include "ui/model/trace.h"
 
@@ -111,7 +112,7 @@ static gconstpointer cause_identity(const PlanResource *resource)
     const Cause *cause = route->root_cause;
     gboolean shared =
         cause->detail && (cause->kind == CAUSE_PROVIDER || cause->kind == CAUSE_CONFIG);
-    return shared ? (gconstpointer)g_intern_string(cause->detail) : route->root;
+    return shared ? (gconstpointer)intern(cause->detail) : route->root;
 }
 
 static int compare_distances(gconstpointer a, gconstpointer b)

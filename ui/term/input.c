@@ -1,5 +1,7 @@
 #include "ui/term/input.h"
 
+#include "base/intern.h"
+
 static const struct {
     Keystroke key;
     const char *name;
@@ -24,13 +26,13 @@ const char *keystroke_name(Keystroke key)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(NAMED); i++)
         if (NAMED[i].key == key)
-            return g_intern_static_string(NAMED[i].name);
+            return intern(NAMED[i].name);
     char name[16] = "";
     if (key <= CONTROL('z'))
         g_snprintf(name, sizeof name, "ctrl-%c", (char)(key + 'a' - 1));
     else
         g_unichar_to_utf8(key, name);
-    return g_intern_string(name);
+    return intern(name);
 }
 
 Keystroke keystroke_parse(const char *name)

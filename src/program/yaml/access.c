@@ -2,6 +2,7 @@
 #include "program/yaml/evaluation.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/text.h"
 #include "resource/special.h"
 #include "resource/urn.h"
@@ -109,7 +110,7 @@ static Traced *select_item(const Task *task, const Traced *collection, const Val
     if (is_index && value_kind(collection->value) != VALUE_MAP)
         return read_item(task, collection, &(PathPart){.index = position}, error);
     if (text && value_kind(collection->value) != VALUE_LIST)
-        return read_item(task, collection, &(PathPart){.key = g_intern_string(text)}, error);
+        return read_item(task, collection, &(PathPart){.key = intern(text)}, error);
     fail(error, "fn::select needs a whole number from 0 for a list, or a key for a map");
     return NULL;
 }

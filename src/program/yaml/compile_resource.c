@@ -2,6 +2,7 @@
 #include "program/yaml/compiler.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "program/yaml/resource_options.h"
 #include "resource/urn.h"
 
@@ -142,7 +143,7 @@ void compile_resource(Compiler *compiler, Symbol *symbol)
 
 Symbol *compile_stack_reference(Compiler *compiler, const Node *stack)
 {
-    Symbol *symbol = g_hash_table_lookup(compiler->stack_references, g_intern_string(stack->text));
+    Symbol *symbol = g_hash_table_lookup(compiler->stack_references, intern(stack->text));
     if (symbol)
         return symbol;
     symbol = symbol_add(compiler, SYMBOL_RESOURCE, stack->text, stack);

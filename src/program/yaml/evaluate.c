@@ -3,6 +3,7 @@
 #include "program/yaml/evaluation.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "resource/special.h"
 
 /* Takes `value`, and makes it secret if any of `input` is. */
@@ -56,7 +57,7 @@ static gboolean name_parts(Task *task, const Expr *expr, GArray *parts, const Va
             return FALSE;
         }
         if (key)
-            g_array_index(parts, Part, item_index).key = g_intern_string(text);
+            g_array_index(parts, Part, item_index).key = intern(text);
     }
     return TRUE;
 }

@@ -1,6 +1,7 @@
 #include "program/yaml/compiler.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "program/yaml/traced.h"
 
 Expr *expr_new(Compiler *compiler, ExprKind kind, const Node *node)
@@ -68,7 +69,7 @@ Expr *expr_new_select(Compiler *compiler, const Node *node, Expr *index, Expr *c
 
 void expr_put(Expr *map, const char *name, Expr *item)
 {
-    item->name = g_intern_string(name);
+    item->name = intern(name);
     g_ptr_array_add(map->items, item);
     if (map->index && name)
         g_hash_table_insert(map->index, (gpointer)item->name, item);

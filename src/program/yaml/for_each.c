@@ -2,6 +2,7 @@
 #include "program/yaml/evaluation.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "program/yaml/resource_options.h"
 #include "resource/special.h"
 
@@ -10,10 +11,8 @@ static Traced *each_new(const Traced *key, const Traced *value, Position positio
 {
     GArray *parts = parts_new();
     if (key)
-        g_array_append_vals(parts,
-                            &(Part){g_intern_static_string("key"), position, traced_ref(key)}, 1);
-    g_array_append_vals(parts,
-                        &(Part){g_intern_static_string("value"), position, traced_ref(value)}, 1);
+        g_array_append_vals(parts, &(Part){intern("key"), position, traced_ref(key)}, 1);
+    g_array_append_vals(parts, &(Part){intern("value"), position, traced_ref(value)}, 1);
     return traced_assemble(VALUE_MAP, parts, error);
 }
 
@@ -113,7 +112,7 @@ static void expand(Task *group)
     for (guint i = 0; i < scopes->parts->len; i++) {
         const Part *scope = &g_array_index(scopes->parts, Part, i);
         g_autofree char *name = g_strdup_printf("%s[%s]", group->name, scope->key);
-        Task *instance = task_new(group->evaluation, group->symbol, g_intern_string(name));
+        Task *instance = task_new(group->evaluation, group->symbol, intern(name));
         instance->each = traced_ref(scope->traced);
         g_hash_table_insert(group->instances, (gpointer)scope->key, instance);
         g_queue_push_tail(&group->evaluation->ready, instance);

@@ -2,6 +2,7 @@
 #include "program/yaml/evaluation.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "program/yaml/resource_options.h"
 #include "resource/special.h"
 #include "resource/urn.h"
@@ -138,7 +139,7 @@ static gboolean set_name(Task *task, Goal *goal, const Expr *expr)
         return FALSE;
     const char *instance_suffix = task->name + strlen(task->symbol->name);
     g_autofree char *whole = g_strconcat(value_string(name), instance_suffix, NULL);
-    goal->name = g_intern_string(whole);
+    goal->name = intern(whole);
     return TRUE;
 }
 
@@ -171,7 +172,7 @@ static void on_registered(const Answer *answer, gpointer data)
     Task *task = data;
     Traced *result = NULL;
     if (answer->ok) {
-        const char *urn = g_intern_string(answer->urn);
+        const char *urn = intern(answer->urn);
         task->outputs = answer->outputs ? value_ref(answer->outputs) : value_new_map();
         task->pending = answer->pending || value_kind(answer->id) == VALUE_UNKNOWN;
         g_hash_table_insert(task->evaluation->resources, (gpointer)urn, task);

@@ -1,6 +1,7 @@
 #include "program/yaml/resource_options.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "program/yaml/template.h"
@@ -23,7 +24,7 @@ gboolean read_plain_text(const Value *value, gpointer field, GError **error)
     if (value_is_secret(value))
         return fail(error, "cannot be secret, since it is stored and shown in clear");
     g_autofree char *text = value_scalar_text(value);
-    *(const char **)field = g_intern_string(text);
+    *(const char **)field = intern(text);
     return text || refuse(value, "a string", error);
 }
 

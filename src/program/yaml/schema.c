@@ -2,6 +2,7 @@
 #include "program/yaml/compiler.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "base/text.h"
 #include "resource/urn.h"
 
@@ -25,7 +26,7 @@ const char *token_expand(const char *token)
                                 token);
     else if (!strchr(colon + 1, ':'))
         whole = g_strdup_printf("%.*s:index%s", (int)(colon - token), token, colon);
-    return g_intern_string(whole ? whole : token);
+    return intern(whole ? whole : token);
 }
 
 /* A key that the provider never sees, such as a region, would send a change to the wrong place. */
@@ -54,13 +55,13 @@ static Package *open_package(Compiler *compiler, const char *name, const char *v
                              const Node *node)
 {
     g_autofree char *text = g_strjoin(" ", name, version, NULL);
-    gpointer key = (gpointer)g_intern_string(text);
+    gpointer key = (gpointer)intern(text);
     if (g_hash_table_contains(compiler->opened, key))
         return g_hash_table_lookup(compiler->opened, key);
 
     PackageSpec spec = setting_package_spec(compiler->setting, name);
     if (version)
-        spec.version = g_intern_string(version);
+        spec.version = intern(version);
     g_autoptr(GError) error = NULL;
     Package *package = packages_get(compiler->packages, &spec, &error);
     g_hash_table_insert(compiler->opened, key, package);
@@ -103,7 +104,7 @@ static const char *written_version(Compiler *compiler, const char *token, const 
     if (provider_text) {
         g_autofree char *name = g_strdup(provider_text);
         provider = g_hash_table_lookup(compiler->names,
-                                       g_intern_string(g_strstrip(g_strdelimit(name, "${}", ' '))));
+                                       intern(g_strstrip(g_strdelimit(name, "${}", ' '))));
     }
     const char *version = node_get_text(options, "version");
     if (!version && provider && !type_is_provider(token))

@@ -1,6 +1,7 @@
 #include "program/yaml/compiler.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "base/text.h"
 
 /* A suggestion compares a name with every other, which many mistakes would make quadratic. */
@@ -11,7 +12,7 @@ Symbol *symbol_add(Compiler *compiler, SymbolKind kind, const char *name, const 
     Symbol *symbol = g_new0(Symbol, 1);
     symbol->kind = kind;
     symbol->index = compiler->template->symbols->len;
-    symbol->name = g_intern_string(name);
+    symbol->name = intern(name);
     symbol->node = node;
     g_ptr_array_add(compiler->template->symbols, symbol);
     return symbol;
@@ -28,7 +29,7 @@ void symbol_free(gpointer data)
 static const char *short_name(const Compiler *compiler, const char *name)
 {
     const char *within = config_key_within(name, compiler->setting->project->name);
-    return within ? g_intern_string(within) : name;
+    return within ? intern(within) : name;
 }
 
 Symbol *symbol_declare(Compiler *compiler, SymbolKind kind, const Node *node)

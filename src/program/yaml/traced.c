@@ -1,6 +1,7 @@
 #include "program/yaml/traced.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "program/yaml/functions.h"
 
 #include <stdlib.h>
@@ -212,7 +213,7 @@ static const char *extend_path(const char *path, const PathPart *step)
 {
     g_autoptr(GString) text = g_string_new(path);
     append_path_part(text, step);
-    return g_intern_string(text->str);
+    return intern(text->str);
 }
 
 static void narrow_source(Traced *item, const Traced *container, const PathPart *step)

@@ -73,6 +73,6 @@ Program *yaml_program_new(Setting *setting, Packages *packages, Diagnostics *dia
         return NULL;
     }
     YamlProgram *yaml = g_new(YamlProgram, 1);
-    *yaml = (YamlProgram){{&yaml_class}, setting, template, NULL};
+    *yaml = (YamlProgram){{.class = &yaml_class}, setting, template, NULL};
     return &yaml->program;
 }

@@ -1,12 +1,13 @@
 #include "provider/terraform/complaints.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/secrets.h"
 
 void tf_complain(TfComplaints *complaints, Severity severity, const char *path, const char *message)
 {
     const Call *call = complaints->call;
-    path = path && *path ? g_intern_string(path) : NULL;
+    path = path && *path ? intern(path) : NULL;
     g_autofree char *whole = g_strconcat(path ? path : "", path ? ": " : "", message, NULL);
     g_autofree char *masked = secrets_mask(whole);
     if (call->on_complaint)

@@ -1,6 +1,7 @@
 #include "provider/terraform/locate.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "provider/terraform/version.h"
 
 #include <string.h>
@@ -51,7 +52,7 @@ static void search_versions(Search *search, const char *folder)
         } else if (!search->program || tf_version_compare(version, search->version) > 0) {
             g_free(search->program);
             search->program = g_steal_pointer(&program);
-            search->version = g_intern_string(version);
+            search->version = intern(version);
         }
     }
 }
@@ -130,6 +131,6 @@ char *tf_locate(const PackageSpec *spec, PackageSpec *out_exact, GError **error)
         .rejected = rejected,
     };
     search_everywhere(&search, source, error);
-    *out_exact = (PackageSpec){spec->name, g_intern_string(source), search.version};
+    *out_exact = (PackageSpec){spec->name, intern(source), search.version};
     return search.program;
 }

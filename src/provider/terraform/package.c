@@ -76,7 +76,8 @@ static GVariant *load_schema(TfPackage *package, GError **error)
 Package *tf_package_new(const PackageSpec *spec, const char *program, const char *directory,
                         GError **error)
 {
-    static const PackageClass class = {package_describe, package_configure, package_free};
+    static const PackageClass class = {
+        .describe = package_describe, .configure = package_configure, .free = package_free};
     TfPackage *package = g_new0(TfPackage, 1);
     package->base = (Package){&class, *spec};
     package->program = g_strdup(program);

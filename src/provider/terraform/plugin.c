@@ -1,6 +1,7 @@
 #include "provider/terraform/plugin.h"
 
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/secrets.h"
 #include "provider/terraform/output.h"
 #include "provider/terraform/process.h"
@@ -114,7 +115,7 @@ TfPlugin *tf_plugin_new(const char *program, const char *source, const char *dir
     if (!process)
         return NULL;
     g_autoptr(TfPlugin) plugin = g_new0(TfPlugin, 1);
-    plugin->source = g_intern_string(source);
+    plugin->source = intern(source);
     plugin->process = process;
     plugin->output = tf_output_new(process->output, process->errors);
     return shake_hands(plugin, cancellable, error) ? g_steal_pointer(&plugin) : NULL;

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/text.h"
 #include "provider/terraform/complaints.h"
 #include "resource/urn.h"
@@ -194,11 +195,11 @@ static TfType *type_new(const TfSchema *schema, MemberKind kind, const char *nam
                                  : g_strconcat(schema->spec.name, ":index:", name, NULL);
     TfType *type = g_new(TfType, 1);
     *type = (TfType){
-        .member.token = g_intern_string(token),
+        .member.token = intern(token),
         .member.inputs = member_names(shape, TF_REQUIRED | TF_OPTIONAL),
         .member.required = member_names(shape, TF_REQUIRED),
         .member.outputs = member_names(shape, TF_REQUIRED | TF_OPTIONAL | TF_COMPUTED),
-        .name = g_intern_string(name),
+        .name = intern(name),
         .version = wire->version,
         .shape = shape,
     };

@@ -1,6 +1,7 @@
 #include "provider/terraform/shape.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "base/path.h"
 #include "base/value_json.h"
 #include "rpc/frame.h"
@@ -41,7 +42,7 @@ static gboolean add_member(TfShape *shape, const char *name, TfShape *member, gu
 {
     if (!member)
         return FALSE;
-    member->name = g_intern_string(name);
+    member->name = intern(name);
     member->traits |= traits;
     shape->inner_traits |= member->traits | member->inner_traits;
     g_ptr_array_add(shape->members, member);
@@ -265,5 +266,5 @@ const char *tf_path_from_wire(const TfShape *shape, const Pb__Path *path)
             path_append_index(text, step->index);
         shape = tf_shape_child(shape, is_index ? NULL : step->key, is_index ? step->index : 0);
     }
-    return text->len ? g_intern_string(text->str) : NULL;
+    return text->len ? intern(text->str) : NULL;
 }

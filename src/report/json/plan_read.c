@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "report/json/masked.h"
 #include "report/json/words.h"
 
@@ -25,7 +26,7 @@ static const char *text_at(const json_t *object, const char *key)
 
 static const char *interned_at(const json_t *object, const char *key)
 {
-    return g_intern_string(text_at(object, key));
+    return intern(text_at(object, key));
 }
 
 static const char *required_text(Reader *reader, const json_t *json, const char *key)
@@ -81,9 +82,9 @@ static Position source_of(const json_t *object)
     const char *colon = source ? strrchr(source, ':') : NULL;
     guint64 line = 0;
     if (!colon || !g_ascii_string_to_unsigned(colon + 1, 10, 1, G_MAXUINT, &line, NULL))
-        return (Position){.file = g_intern_string(source)};
+        return (Position){.file = intern(source)};
     g_autofree char *file = g_strndup(source, colon - source);
-    return (Position){.file = g_intern_string(file), .line = line};
+    return (Position){.file = intern(file), .line = line};
 }
 
 static gboolean is_absent(const json_t *object, const char *key)
@@ -231,7 +232,7 @@ static void read_decision(Reader *reader, const json_t *json)
 
 static void read_place(Reader *reader, const json_t *json)
 {
-    const char *place = g_intern_string(required_text(reader, json, "places"));
+    const char *place = intern(required_text(reader, json, "places"));
     g_ptr_array_add(reader->plan->places, (gpointer)place);
 }
 
@@ -263,7 +264,7 @@ static void read_plan(Reader *reader, const json_t *root)
 
     const char *project = required_at(reader, root, "project");
     Plan *plan = reader->plan = plan_new(command, project, required_at(reader, root, "stack"));
-    plan->backend = g_intern_string(required_at(reader, root, "backend"));
+    plan->backend = intern(required_at(reader, root, "backend"));
     plan->refreshed = truth_at(root, "refreshed");
     plan->updates_records = truth_at(root, "updatesRecords");
     plan->program_fingerprint = g_strdup(text_at(root, "fingerprint"));

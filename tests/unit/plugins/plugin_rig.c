@@ -1,6 +1,7 @@
 #include "tests/unit/plugins/plugin_rig.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 
 int plugin_set_up(void **state)
 {
@@ -34,7 +35,7 @@ PluginRig *plugin_new(const char *package, const char *config)
     PluginRig *rig = g_new0(PluginRig, 1);
     rig->directory = scratch_new();
     rig->packages = packages_new(rig->directory);
-    rig->spec.name = g_intern_string(package);
+    rig->spec.name = intern(package);
     rig->call = (Call){.on_complaint = on_complaint, .data = rig};
     rig->complaints = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
@@ -54,7 +55,7 @@ void plugin_free(PluginRig *rig)
 void plugin_use(PluginRig *rig, const char *type)
 {
     g_autofree char *token = g_strconcat(rig->spec.name, ":index:", type, NULL);
-    rig->call.type = g_intern_string(token);
+    rig->call.type = intern(token);
 }
 
 gboolean plugin_try_plan(PluginRig *rig, const Object *old, const char *inputs,
@@ -115,7 +116,7 @@ const char *plugin_verdict(PluginRig *rig, const Object *old, const char *inputs
     g_autoptr(GString) text = g_string_new("replace");
     FOR_EACH (const char, path, proposal.replace_paths)
         g_string_append_printf(text, " %s", path);
-    return g_intern_string(text->str);
+    return intern(text->str);
 }
 
 void plugin_edit(Value **map, const char *key, const char *json)

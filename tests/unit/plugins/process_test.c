@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/intern.h"
 #include "provider/terraform/locate.h"
 #include "tests/unit/plugins/plugin_rig.h"
 
@@ -30,7 +31,7 @@ static PluginRig *wrapped(const char *prologue)
     scratch_write(g_get_user_cache_dir(), name, script);
     g_autofree char *path = g_build_filename(g_get_user_cache_dir(), name, NULL);
     g_chmod(path, 0700);
-    rig->spec.source = g_intern_string(source);
+    rig->spec.source = intern(source);
     plugin_use(rig, "time_sleep");
     return rig;
 }
@@ -80,7 +81,7 @@ static void reopen(PluginRig *rig)
 TEST(the_process_that_gave_the_schema_is_configured_and_then_shared)
 {
     g_autoptr(PluginRig) rig = started("");
-    rig->spec.version = g_intern_string("~> 1.0");
+    rig->spec.version = intern("~> 1.0");
     assert_ptr_equal(plugin_try_configure(rig, "{}", NULL), rig->provider);
     assert_int_equal(count_lines(rig, "starts"), 1);
     assert_int_not_equal(getpgid(first_pid(rig, "starts")), getpgrp());

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/value_json.h"
 #include "resource/urn.h"
 
@@ -95,18 +96,19 @@ static void finish(Monitor *monitor, gboolean complete)
     trial->complete = complete;
 }
 
-static const MonitorClass monitor_class = {register_resource, invoke, register_outputs, finish};
+static const MonitorClass monitor_class = {register_resource, invoke, register_outputs, finish,
+                                           NULL};
 
 Trial *trial_new(const char *program, const char *stack_config)
 {
     Trial *trial = g_new0(Trial, 1);
-    trial->monitor = (Monitor){&monitor_class, diagnostics_new()};
+    trial->monitor = (Monitor){.class = &monitor_class, .diagnostics = diagnostics_new()};
     trial->scratch = scratch_new();
     trial->vault = vault_new();
     trial->goals = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)goal_unref);
     trial->invocations = g_string_new(NULL);
     trial->packages = packages_new(trial->scratch);
-    Package toy = {&toy_class, {.name = g_intern_string("tf-toy")}};
+    Package toy = {&toy_class, {.name = intern("tf-toy")}};
     packages_add(trial->packages, g_memdup2(&toy, sizeof toy));
 
     g_autofree char *text = g_strconcat("name: test\nruntime: yaml\n", program, NULL);

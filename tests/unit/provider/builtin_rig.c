@@ -1,5 +1,7 @@
 #include "tests/unit/provider/builtin_rig.h"
 
+#include "base/intern.h"
+
 static void keep_line(const char *line, gpointer data)
 {
     g_string_append_printf(((Rig *)data)->lines, "%s\n", line);
@@ -17,7 +19,7 @@ Rig *rig_new(const char *type)
     rig->scratch = scratch_new();
     rig->package = builtin_package_new(rig->scratch);
     rig->call = (Call){
-        .type = g_intern_string(type),
+        .type = intern(type),
         .cancellable = g_cancellable_new(),
         .on_output = keep_line,
         .on_complaint = keep_complaint,

@@ -1,3 +1,4 @@
+#include "base/intern.h"
 #include "resource/urn.h"
 #include "tests/unit/provider/builtin_rig.h"
 
@@ -8,7 +9,7 @@ TEST(types_are_described_in_any_case)
     g_autoptr(Rig) rig = rig_new(STRING_TYPE);
     const PackageClass *class = rig->package->class;
     const Member *patch = class->describe(rig->package, MEMBER_RESOURCE, "belay:index:patch", NULL);
-    assert_ptr_equal(patch->token, g_intern_string(PATCH_TYPE));
+    assert_ptr_equal(patch->token, intern(PATCH_TYPE));
     assert_true(g_strv_equal(patch->inputs, (const char *[]){"target", "set", NULL}));
     assert_true(g_strv_equal(patch->outputs, (const char *[]){"target", "set", "outputs", NULL}));
     assert_null(class->describe(rig->package, MEMBER_PROVIDER, NULL, NULL)->inputs[0]);

@@ -1,4 +1,5 @@
 #include "base/each.h"
+#include "base/intern.h"
 #include "base/secrets.h"
 #include "report/boxes.h"
 #include "resource/urn.h"
@@ -7,8 +8,8 @@
 static PlanResource *add(Plan *plan, const char *name, Action action)
 {
     const char *type = "tf-x:index:box";
-    return plan_add_resource(plan, urn_make("s", "p", NULL, type, name), g_intern_string(name),
-                             type, action);
+    return plan_add_resource(plan, urn_make("s", "p", NULL, type, name), intern(name), type,
+                             action);
 }
 
 static PlanResource *add_numbered(Plan *plan, Action action)

@@ -1,6 +1,7 @@
 #include "tests/unit/state/fixture.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "resource/urn.h"
 
 int state_tests_set_up(void **state)
@@ -63,20 +64,20 @@ static void set_every_option(Options *options, const char *other)
         .protect = TRUE,
         .retain_on_delete = TRUE,
         .deleted_with = other,
-        .import_id = g_intern_string("imported"),
+        .import_id = intern("imported"),
         .replacement_trigger = test_value("{'$secret': 'canary-trigger'}"),
         .timeouts = {.create = 1.5, .update = 60, .delete = 90},
     };
     names_add(&options->replace_with, other);
-    names_add(&options->ignore_changes, g_intern_string("tags"));
-    names_add(&options->replace_on_changes, g_intern_string("size"));
-    names_add(&options->additional_secret_outputs, g_intern_string("token"));
-    names_add(&options->hide_diffs, g_intern_string("body"));
+    names_add(&options->ignore_changes, intern("tags"));
+    names_add(&options->replace_on_changes, intern("size"));
+    names_add(&options->additional_secret_outputs, intern("token"));
+    names_add(&options->hide_diffs, intern("body"));
 }
 
 Entry *thing_with_everything(void)
 {
-    const char *other = g_intern_string(URN_PREFIX "other");
+    const char *other = intern(URN_PREFIX "other");
     Entry *entry = thing("all", "{'key': {'$secret': 'canary-input'}, 'big': 9007199254740993, "
                                 "'less': -3, 'part': 0.1, 'none': null, 'list': [true, [], {}]}");
     g_free(entry->object.id);
@@ -84,12 +85,12 @@ Entry *thing_with_everything(void)
     entry->object.outputs = test_value("{'login': {'$secret': {'canary-key': ['canary-out', 7]}}}");
     entry->object.private_state = test_value("{'raw': {'$secret': 'canary-private'}}");
     entry->parent = other;
-    entry->provider = g_intern_string("urn:pulumi:dev::shop::pulumi:providers:test::default");
-    entry->provider_id = g_intern_string("id-default");
+    entry->provider = intern("urn:pulumi:dev::shop::pulumi:providers:test::default");
+    entry->provider_id = intern("id-default");
     set_every_option(&entry->options, other);
     names_add(&entry->dependencies, other);
     entry->links = g_array_new(FALSE, FALSE, sizeof(Link));
-    g_array_append_val(entry->links, ((Link){g_intern_string("key"), other}));
+    g_array_append_val(entry->links, ((Link){intern("key"), other}));
     entry->external = entry->superseded = entry->pending_replacement = entry->tainted = TRUE;
     entry->init_errors = test_value("[{'$secret': 'canary-error'}]");
     entry->context = test_value("{'config': {'$secret': 'canary-context'}}");

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/intern.h"
 #include "resource/special.h"
 #include "state/history.h"
 #include "tests/unit/state/fixture.h"
@@ -110,7 +111,7 @@ static void add_needing(Snapshot *snapshot, const char *name, const char *needed
 {
     g_autofree char *urn = g_strconcat(URN_PREFIX, needed, NULL);
     Entry *entry = thing(name, "{}");
-    names_add(&entry->dependencies, g_intern_string(urn));
+    names_add(&entry->dependencies, intern(urn));
     entry->superseded = old;
     g_ptr_array_add(snapshot->entries, entry);
 }

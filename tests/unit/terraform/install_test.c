@@ -1,4 +1,5 @@
 /* Finding a plugin, and remembering its schema. No plugin is run. */
+#include "base/intern.h"
 #include "provider/packages.h"
 #include "provider/terraform/cache.h"
 #include "provider/terraform/locate.h"
@@ -45,7 +46,7 @@ static const char *found(const char *name, const char *source, const char *versi
     PackageSpec exact;
     g_autoptr(GError) error = NULL;
     g_autofree char *program = tf_locate(&(PackageSpec){name, source, version}, &exact, &error);
-    return program ? exact.version : g_intern_string(error->message);
+    return program ? exact.version : intern(error->message);
 }
 
 TEST(the_newest_fit_on_the_path_comes_before_the_cache)
@@ -81,8 +82,8 @@ TEST(a_pulumi_package_is_refused_with_the_alternative)
 {
     g_autoptr(Packages) packages = packages_new(*state);
     g_autoptr(GError) error = NULL;
-    assert_non_null(packages_get(packages, &(PackageSpec){.name = g_intern_string("belay")}, NULL));
-    assert_null(packages_get(packages, &(PackageSpec){.name = g_intern_string("aws")}, &error));
+    assert_non_null(packages_get(packages, &(PackageSpec){.name = intern("belay")}, NULL));
+    assert_null(packages_get(packages, &(PackageSpec){.name = intern("aws")}, &error));
     assert_contains(error->message, "\"tf-aws\"");
 }
 

@@ -1,5 +1,6 @@
 #include "tests/unit/ui/console.h"
 
+#include "base/intern.h"
 #include "ui/view/screen.h"
 
 #define START_TIME (1000 * G_TIME_SPAN_SECOND)
@@ -10,8 +11,8 @@ static guint record(Driver *driver, const Request *request)
     Request copy = *request;
     copy.decisions = request->decisions ? g_array_ref((Decisions *)request->decisions) : NULL;
     copy.plan = request->plan ? plan_ref(request->plan) : NULL;
-    copy.name = g_intern_string(request->name);
-    copy.text = g_intern_string(request->text);
+    copy.name = intern(request->name);
+    copy.text = intern(request->text);
     g_array_append_val(console->sent, copy);
     return console->sent->len;
 }
@@ -150,7 +151,7 @@ const Request *console_last(const Console *console, RequestKind kind)
 const char *console_flags(const Console *console)
 {
     g_autofree char *flags = decisions_format(console_last(console, REQUEST_PLAN)->decisions);
-    return g_intern_string(flags);
+    return intern(flags);
 }
 
 Canvas *console_draw(Console *console)
@@ -179,7 +180,7 @@ const char *console_screen(Console *console)
 {
     g_autoptr(Canvas) canvas = console_draw(console);
     g_autofree char *text = canvas_text(canvas);
-    return g_intern_string(text);
+    return intern(text);
 }
 
 void assert_golden(const char *path, const char *text)
