@@ -6,12 +6,6 @@
 
 #include <string.h>
 
-enum {
-    STATUS_MISSING = -1,
-    STATUS_OK = 0,
-    STATUS_UNIMPLEMENTED = 12,
-};
-
 struct Channel {
     GMutex lock; /* Guards all that follows, and each Rpc until it has ended. */
     nghttp2_session *session;
@@ -110,20 +104,6 @@ static void on_closed(gpointer data)
     g_hash_table_remove_all(channel->open);
 }
 
-static nghttp2_session *session_new(Channel *channel)
-{
-    nghttp2_session_callbacks *callbacks;
-    nghttp2_session *session;
-    nghttp2_session_callbacks_new(&callbacks);
-    nghttp2_session_callbacks_set_on_header_callback(callbacks, on_header);
-    nghttp2_session_callbacks_set_on_data_chunk_recv_callback(callbacks, on_data);
-    nghttp2_session_callbacks_set_on_frame_recv_callback(callbacks, on_frame);
-    nghttp2_session_callbacks_set_on_stream_close_callback(callbacks, on_stream_close);
-    nghttp2_session_client_new(&session, callbacks, channel);
-    nghttp2_session_callbacks_del(callbacks);
-    return session;
-}
-
 Channel *channel_new(const char *address, GError **error)
 {
     GSocket *socket = address_connect(address, error);
@@ -132,7 +112,9 @@ Channel *channel_new(const char *address, GError **error)
     Channel *channel = g_new0(Channel, 1);
     g_mutex_init(&channel->lock);
     channel->open = g_hash_table_new(NULL, NULL);
-    channel->session = session_new(channel);
+    channel->session =
+        transport_session_new(nghttp2_session_client_new,
+                              &(Receiver){on_header, on_data, on_frame, on_stream_close}, channel);
     channel->transport =
         transport_new(socket, channel->session, &channel->lock, on_closed, channel);
     return channel;
@@ -158,14 +140,7 @@ static ssize_t read_request(G_GNUC_UNUSED nghttp2_session *session, int32_t stre
     Rpc *rpc = find(channel, stream);
     if (!rpc)
         return NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE;
-    gsize total;
-    const guint8 *request = g_bytes_get_data(rpc->request, &total);
-    gsize size = MIN(room, total - rpc->sent);
-    memcpy(buffer, request + rpc->sent, size);
-    rpc->sent += size;
-    if (rpc->sent == total)
-        *flags |= NGHTTP2_DATA_FLAG_EOF;
-    return (ssize_t)size;
+    return transport_copy_body(rpc->request, &rpc->sent, buffer, room, flags);
 }
 
 /* An empty message is framed as zeros. `source` counts how many of them have been sent. */
@@ -182,20 +157,15 @@ static ssize_t read_empty_request(G_GNUC_UNUSED nghttp2_session *session,
     return (ssize_t)size;
 }
 
-static nghttp2_nv header(const char *name, const char *value)
-{
-    return (nghttp2_nv){(uint8_t *)name, (uint8_t *)value, strlen(name), strlen(value), 0};
-}
-
 static int submit(Channel *channel, const char *method, nghttp2_data_source_read_callback read)
 {
     const nghttp2_nv headers[] = {
-        header(":method", "POST"),
-        header(":scheme", "http"),
-        header(":path", method),
-        header(":authority", "localhost"),
-        header("content-type", "application/grpc"),
-        header("te", "trailers"),
+        transport_header(":method", "POST"),
+        transport_header(":scheme", "http"),
+        transport_header(":path", method),
+        transport_header(":authority", "localhost"),
+        transport_header("content-type", "application/grpc"),
+        transport_header("te", "trailers"),
     };
     nghttp2_data_provider body = {.read_callback = read};
     if (channel->closed)

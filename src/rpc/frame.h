@@ -9,6 +9,14 @@
 #define FRAME_MAX_MIB 512
 #define FRAME_MAX_SIZE ((gsize)FRAME_MAX_MIB << 20)
 
+typedef enum {
+    STATUS_MISSING = -1,
+    STATUS_OK = 0,
+    STATUS_UNKNOWN = 2,
+    STATUS_INVALID_ARGUMENT = 3,
+    STATUS_UNIMPLEMENTED = 12,
+} Status;
+
 /* For variables that hold an unpacked message of any type. */
 #define auto_message __attribute__((cleanup(message_clear)))
 void message_clear(gpointer message_pointer);

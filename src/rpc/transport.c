@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/socket.h>
 
 #define CHUNK_SIZE (64 * 1024)
@@ -102,6 +103,20 @@ static gpointer serve(gpointer data)
     return NULL;
 }
 
+nghttp2_session *transport_session_new(SessionMaker make, const Receiver *receiver, gpointer data)
+{
+    nghttp2_session_callbacks *callbacks;
+    nghttp2_session *session;
+    nghttp2_session_callbacks_new(&callbacks);
+    nghttp2_session_callbacks_set_on_header_callback(callbacks, receiver->on_header);
+    nghttp2_session_callbacks_set_on_data_chunk_recv_callback(callbacks, receiver->on_data);
+    nghttp2_session_callbacks_set_on_frame_recv_callback(callbacks, receiver->on_frame);
+    nghttp2_session_callbacks_set_on_stream_close_callback(callbacks, receiver->on_stream_close);
+    make(&session, callbacks, data);
+    nghttp2_session_callbacks_del(callbacks);
+    return session;
+}
+
 Transport *transport_new(GSocket *socket, nghttp2_session *session, GMutex *lock,
                          void (*on_closed)(gpointer data), gpointer data)
 {
@@ -137,4 +152,22 @@ void transport_free(Transport *transport)
     g_object_unref(transport->socket);
     g_byte_array_unref(transport->unsent);
     g_free(transport);
+}
+
+nghttp2_nv transport_header(const char *name, const char *value)
+{
+    return (nghttp2_nv){(uint8_t *)name, (uint8_t *)value, strlen(name), strlen(value), 0};
+}
+
+ssize_t transport_copy_body(GBytes *body, gsize *sent, uint8_t *buffer, size_t room,
+                            uint32_t *flags)
+{
+    gsize total;
+    const guint8 *bytes = g_bytes_get_data(body, &total);
+    gsize size = MIN(room, total - *sent);
+    memcpy(buffer, bytes + *sent, size);
+    *sent += size;
+    if (*sent == total)
+        *flags |= NGHTTP2_DATA_FLAG_EOF;
+    return (ssize_t)size;
 }
