@@ -10,7 +10,8 @@ say = @printf '  %-7s %s\n' $(1) $(2)
 # Only recipes may expand these: pkg-config and the libraries come with the `packages` target.
 LIBRARIES = gio-unix-2.0 jansson sqlite3 yaml-0.1 libnghttp2 libprotobuf-c libcrypto ncursesw \
 	$(shell pkg-config msgpack-c && echo msgpack-c || echo msgpack)
-LIBRARY_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
+# libcurl is loaded at run time, and only if it is needed: see src/net/libcurl.h.
+LIBRARY_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) libcurl))
 LIBRARY_LIBS = -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lm
 
 CFLAGS ?= $(if $(SANITIZE),-O1,-O2) -g
