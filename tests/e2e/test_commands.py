@@ -219,6 +219,27 @@ def test_the_second_interrupt_cancels_it(project, waiting):
     assert not (project.path / "first").exists()
 
 
+@pytest.mark.parametrize("loss", ["pipe", "hangup"])
+def test_losing_the_reader_stops_the_run_between_steps(project, waiting, loss):
+    if loss == "pipe":
+        waiting.stdout.close()
+    else:
+        waiting.send_signal(signal.SIGHUP)
+    assert "stopping" in waiting.stderr.readline()
+    project.write("go", "")
+    assert waiting.wait() == 3
+    assert set(project.state()) == {"first"}
+
+
+def test_an_interrupted_create_blocks_until_it_is_resolved(project, waiting):
+    waiting.kill()
+    waiting.wait()
+    project.write("go", "")
+    assert project.plan(status=3).hazards("pending")
+    project.run("state", "resolve", "first", "--discard")
+    assert project.up().steps() == ["create:first", "create:second"]
+
+
 def test_a_plan_that_cannot_be_written_out_does_not_run(site):
     with open("/dev/full", "w") as full, site.start("up", "--yes", stdout=full) as process:
         assert process.wait() == 1
@@ -251,7 +272,8 @@ def test_plain_stepping_asks_before_each_step(site, terminal):
 
 
 def test_a_new_passphrase_is_asked_twice_and_never_echoed(project, terminal):
-    project.resources({"key": {"type": "belay:random:String", "properties": {"length": 9, "secret": True}}})
+    key = {"type": "belay:random:String", "properties": {"length": 9, "secret": True}}
+    project.resources({"key": key})
     terminal.start("up", "--yes")
     for question in ("New passphrase:", "The same again:"):
         terminal.wait_for(question)
@@ -265,3 +287,25 @@ def test_a_new_passphrase_is_asked_twice_and_never_echoed(project, terminal):
         terminal.press(answer, "Enter")
     assert terminal.wait_exit() == 0
     assert "No changes" in terminal.screen()
+
+
+def test_leaving_the_screen_prints_the_decisions(moved, terminal):
+    for command, status in (("preview", 0), ("up", 3)):
+        terminal.start(command, "--delete-first", "dir")
+        terminal.wait_for("2 replace", "delete first")
+        terminal.press("q")
+        assert terminal.wait_exit() == status
+        terminal.wait_for("--delete-first dir", "deleteBeforeReplace: true")
+
+
+def test_a_saved_plan_runs_from_the_screen(moved, terminal):
+    moved.run("preview", "--save-plan", "plan.json")
+    terminal.start("up", "--plan", "plan.json")
+    terminal.wait_for("2 replace")
+    terminal.press("X")
+    terminal.wait_for(".belay/state.db")
+    terminal.press("y")
+    terminal.wait_for("4 of 4 steps")
+    terminal.press("q")
+    assert terminal.wait_exit() == 0
+    terminal.wait_for("±2 replace", "new/page.txt")

@@ -36,11 +36,21 @@ static void stop(Run *run)
     run->stopping = TRUE;
 }
 
+static void lose_reader(Run *run)
+{
+    if (run->stopping)
+        return;
+    stop(run);
+    output_notice("stopping after the steps under way, since nobody is reading the output");
+}
+
 static void take_signal(Run *run, int number)
 {
-    stop(run);
-    if (number == SIGHUP)
+    if (number == SIGHUP) {
+        lose_reader(run);
         return;
+    }
+    stop(run);
     if (++run->interruptions == 2)
         send(run, REQUEST_CANCEL, ANY_STEP);
     reporter_say(&run->job->reporter, SEVERITY_WARNING,
@@ -120,10 +130,10 @@ static void wait_for_news(Run *run)
                            {run->job->driver->fd, POLLIN, 0},
                            {interrupts_fd(run->interrupts), POLLIN, 0}};
     if (!output_flush(NULL))
-        stop(run);
+        lose_reader(run);
     poll(fds, G_N_ELEMENTS(fds), TICK_MILLISECONDS);
     if (fds[0].revents)
-        stop(run);
+        lose_reader(run);
     for (int number; (number = interrupts_next(run->interrupts));)
         take_signal(run, number);
 }

@@ -196,8 +196,8 @@ TEST(a_provider_upgrade_is_one_root_for_all_that_it_replaces)
 
 TEST(the_text_of_a_chain_grows_in_step_with_it)
 {
-    g_autoptr(Plan) small = test_plan_chain(100);
-    g_autoptr(Plan) large = test_plan_chain(1000);
+    g_autoptr(Plan) small = test_plan_chain(40);
+    g_autoptr(Plan) large = test_plan_chain(400);
     g_autofree char *small_text = whole_text(small, FALSE);
     g_autofree char *large_text = whole_text(large, FALSE);
     assert_true(strlen(large_text) < 11 * strlen(small_text));

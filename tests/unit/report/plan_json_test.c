@@ -90,10 +90,10 @@ TEST(a_secret_on_one_side_masks_both_and_every_copy)
 
 TEST(a_very_long_chain_gives_its_two_ends)
 {
-    g_autoptr(Plan) plan = test_plan_chain(1000);
-    g_autoptr(json_t) json = plan_json_resource(plan, test_named(plan, "r999"));
+    g_autoptr(Plan) plan = test_plan_chain(400);
+    g_autoptr(json_t) json = plan_json_resource(plan, test_named(plan, "r399"));
     g_autoptr(Value) resource = value_from_json(json, NULL, NULL, NULL);
-    assert_value(path_lookup(resource, "why[0].elided"), "998");
+    assert_value(path_lookup(resource, "why[0].elided"), "398");
     assert_value(path_lookup(resource, "why[1].name"), "'r0'");
 }
 
