@@ -11,10 +11,19 @@
 /* Events that come faster than this share a frame. Keys never wait for it. */
 #define FRAME_TIME (25 * G_TIME_SPAN_MILLISECOND)
 
+/* It only ends the main context's sleep. Changing its fields, unlike GLib's setters, wakes nothing.
+ */
+typedef struct {
+    GSource source;
+    GPollFD driver, tty;
+    gint64 deadline;
+} Waker;
+
 typedef struct {
     App *app;
     Display *display;
     GMainContext *context;
+    Waker *waker;     /* The context owns it. */
     gboolean lost;    /* Nobody is watching any more. */
     gboolean editing; /* The editor has the terminal, and its signals. */
     gboolean dirty;   /* The screen is behind the app. */
@@ -23,7 +32,10 @@ typedef struct {
 
 static void lose_terminal(Loop *loop)
 {
+    if (loop->lost)
+        return;
     loop->lost = TRUE;
+    g_source_remove_poll(&loop->waker->source, &loop->waker->tty);
     app_leave(loop->app);
 }
 
@@ -144,27 +156,36 @@ static void draw(Loop *loop)
     loop->next_frame = g_get_monotonic_time() + FRAME_TIME;
 }
 
-static gboolean on_wake(G_GNUC_UNUSED GSource *source, G_GNUC_UNUSED GSourceFunc callback,
-                        G_GNUC_UNUSED gpointer data)
+static gboolean prepare_waker(GSource *source, int *out_timeout)
 {
-    return G_SOURCE_CONTINUE;
+    gint64 deadline = ((Waker *)source)->deadline;
+    gint64 left = MAX(deadline - g_source_get_time(source), 0);
+    *out_timeout = deadline == G_MAXINT64 ? -1 : (int)((left + 999) / 1000);
+    return FALSE;
 }
 
-/* Sleeps until a key, an event, a signal or `deadline`; -1 is none. */
+static Waker *waker_new(GMainContext *context, int driver_fd, int tty_fd)
+{
+    static const GSourceFuncs FUNCTIONS = {.prepare = prepare_waker};
+    Waker *waker = (Waker *)g_source_new((GSourceFuncs *)&FUNCTIONS, sizeof *waker);
+    waker->driver = (GPollFD){driver_fd, G_IO_IN, 0};
+    waker->tty = (GPollFD){tty_fd, G_IO_IN, 0};
+    g_source_add_poll(&waker->source, &waker->driver);
+    g_source_add_poll(&waker->source, &waker->tty);
+    g_source_attach(&waker->source, context);
+    g_source_unref(&waker->source);
+    return waker;
+}
+
+/* Sleeps until a key, an event, a signal or `deadline`. */
 static void wait_until(Loop *loop, gint64 deadline)
 {
-    GSourceFuncs functions = {.dispatch = on_wake};
-    g_autoptr(GSource) source = g_source_new(&functions, sizeof(GSource));
-    g_source_add_unix_fd(source, loop->app->options->driver->fd, G_IO_IN);
-    gpointer tty = takes_keys(loop) ? g_source_add_unix_fd(source, display_fd(loop->display),
-                                                           G_IO_IN | G_IO_HUP | G_IO_ERR)
-                                    : NULL;
-    g_source_set_ready_time(source, deadline);
-    g_source_attach(source, loop->context);
+    Waker *waker = loop->waker;
+    waker->deadline = deadline;
+    waker->tty.events = takes_keys(loop) ? G_IO_IN : 0;
     g_main_context_iteration(loop->context, TRUE);
-    if (tty && g_source_query_unix_fd(source, tty) & (G_IO_HUP | G_IO_ERR | G_IO_NVAL))
+    if (waker->tty.revents & (G_IO_HUP | G_IO_ERR | G_IO_NVAL))
         lose_terminal(loop);
-    g_source_destroy(source);
 }
 
 static void turn(Loop *loop)
@@ -180,7 +201,7 @@ static void turn(Loop *loop)
     gint64 deadline = drained ? app_next_tick(loop->app) : 0;
     if (loop->dirty)
         deadline = MIN(deadline, loop->next_frame);
-    wait_until(loop, deadline == G_MAXINT64 ? -1 : deadline);
+    wait_until(loop, deadline);
 }
 
 static gboolean load_settings(const ReviewOptions *options, Theme *theme, Keymap *keymap,
@@ -230,6 +251,7 @@ gboolean tui_review(const ReviewOptions *options, ReviewResult *out_result, GErr
     g_autoptr(App) app = app_new(options, keymap, g_get_monotonic_time());
     loop.display = display;
     loop.app = app;
+    loop.waker = waker_new(context, options->driver->fd, display_fd(display));
     while (!app_is_over(app))
         turn(&loop);
     return app_result(app, out_result, error);

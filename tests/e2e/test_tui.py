@@ -14,7 +14,7 @@ def command(name, **properties):
     return {
         "type": "belay:local:Command",
         "properties": {
-            "create": f"echo create {name} >>log; printf {name}-$$",
+            "create": f"echo create {name} >>log; date +%s%N",
             "delete": f"echo delete {name} >>log",
             **properties,
         },
@@ -125,6 +125,15 @@ def test_pasted_text_is_not_keys(project, cascade, terminal):
     terminal.wait_for("Pasted text is ignored")
     terminal.press("q")
     assert terminal.wait_exit() == 3
+    assert log(project) == []
+
+
+def test_an_unknown_escape_sequence_is_not_keys(project, cascade, terminal):
+    review(terminal)
+    terminal.press("X")
+    terminal.wait_for("stepwise")
+    terminal.type("\033[?2026;2$yB")
+    terminal.wait_for("stepwise", "Pauses")
     assert log(project) == []
 
 
@@ -297,7 +306,10 @@ def test_copy_reaches_the_clipboard(cascade, terminal):
 def test_a_click_selects(cascade, terminal):
     rows = review(terminal, "--mouse").splitlines()
     row = next(i for i, text in enumerate(rows) if "± db" in text) + 1
-    terminal.type(f"\033[<0;9;{row}M\033[<0;9;{row}m")
+    if terminal.variable("mouse_sgr_flag") == "1":
+        terminal.type(f"\033[<0;9;{row}M")
+    else:
+        terminal.type(f"\033[M ){chr(32 + row)}")
     terminal.wait_for("db will be replaced")
 
 

@@ -33,8 +33,8 @@ static void place_panes(Layout *layout, const Panes *panes, const LayoutNeeds *n
         layout->panes[panes->focus] = rest;
         return;
     }
-    Rect lists =
-        cut_top(&rest, MIN(MAX(needs->rows + 2, LEAST_LIST_HEIGHT), rest.height * 11 / 20));
+    Rect lists = cut_top(&rest, MIN(MAX(needs->rows + 2, LEAST_LIST_HEIGHT),
+                                    rest.height * (needs->running ? 14 : 11) / 20));
     if (!needs->steps && panes->list == PANE_GRAPH) {
         layout->panes[PANE_GRAPH] = lists;
     } else if (lists.width < TWO_LISTS_WIDTH) {

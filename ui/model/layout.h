@@ -30,6 +30,7 @@ typedef struct {
     int alerts;
     gboolean aside;
     gboolean steps;
+    gboolean running; /* The lists then matter more than the details. */
 } LayoutNeeds;
 
 Layout layout_new(int width, int height, const Panes *panes, const LayoutNeeds *needs);

@@ -1,6 +1,7 @@
 #include "ui/model/rollout.h"
 
 #include "base/each.h"
+#include "ui/model/timeline.h"
 
 Rollout *rollout_start(Driver *driver, const Plan *plan, const Breakpoints *breakpoints,
                        gboolean stepwise, gint64 now)
@@ -53,6 +54,13 @@ const PlanStep *rollout_current_step(const Rollout *rollout, const PlanResource 
         second = resource->delete_step;
     }
     return rollout_status(rollout, first) == STEP_DONE ? second : first;
+}
+
+gboolean rollout_has_down(const Rollout *rollout, const PlanResource *resource)
+{
+    return resource_goes_down(resource) &&
+           rollout_status(rollout, resource->delete_step) == STEP_DONE &&
+           rollout_status(rollout, resource->apply_step) != STEP_DONE;
 }
 
 const PlanStep *rollout_front(const Rollout *rollout)

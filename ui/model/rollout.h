@@ -34,6 +34,9 @@ StepStatus rollout_status(const Rollout *rollout, const PlanStep *step);
 /* The step that says most about how `resource` is doing, or NULL if it has none. */
 const PlanStep *rollout_current_step(const Rollout *rollout, const PlanResource *resource);
 
+/* Whether it has been deleted, and not yet created again. */
+gboolean rollout_has_down(const Rollout *rollout, const PlanResource *resource);
+
 /* The step that most needs watching: a failed one, a running one, or the next. May be NULL. */
 const PlanStep *rollout_front(const Rollout *rollout);
 

@@ -29,6 +29,7 @@ static void write_legend(Styled *out)
     write_symbol(out, ROLE_ACCENT, "▌", "Marked");
     write_symbol(out, ROLE_DANGER, "■", "A breakpoint");
     write_symbol(out, ROLE_TEXT, "○ ▸ ◐ ✓ ✗ ⊘", "Waiting, ready, running, done, failed, skipped");
+    write_symbol(out, ROLE_OK, "◕", "The new one exists, and the old one is still to go");
 }
 
 void write_help(Styled *out, const App *app, int width)

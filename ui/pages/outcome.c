@@ -100,9 +100,7 @@ static void write_loose_ends(Styled *out, const Rollout *rollout)
         }
     }
     FOR_EACH (const PlanResource, resource, rollout->progress->plan->resources) {
-        if (resource_goes_down(resource) &&
-            rollout_status(rollout, resource->delete_step) == STEP_DONE &&
-            rollout_status(rollout, resource->apply_step) != STEP_DONE) {
+        if (rollout_has_down(rollout, resource)) {
             write_line(out, ROLE_DANGER, "▼ ");
             styled_add(out, ROLE_STRONG, resource->name);
             styled_add(out, ROLE_TEXT, " is down: it was deleted, and not created again");

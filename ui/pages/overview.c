@@ -7,7 +7,8 @@
 #include "report/explain.h"
 
 enum {
-    SHOWN_DELETES = 200
+    SHOWN_DELETES = 200,
+    NAME_COLUMN = 32
 };
 
 static void write_diagnostics(Styled *out, const App *app)
@@ -91,19 +92,31 @@ void write_decisions(Styled *out, const App *app, G_GNUC_UNUSED int width)
 
 static void write_destroyed(Styled *out, const Plan *plan)
 {
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
     guint count = 0;
-    FOR_EACH (const PlanResource, resource, plan->resources) {
-        if (!action_destroys(resource->action) || resource->implicit || count++ >= SHOWN_DELETES)
-            continue;
-        if (count == 1)
-            write_gap(out);
-        styled_line(out, 0)->hang = 2;
-        explain_resource(out, resource);
+    guint width = 0;
+    FOR_EACH (PlanResource, resource, plan->resources) {
+        if (action_destroys(resource->action) && !resource->implicit && count++ < SHOWN_DELETES) {
+            g_ptr_array_add(shown, resource);
+            width = CLAMP(text_width(resource->name), width, NAME_COLUMN);
+        }
+    }
+    write_gap(out);
+    FOR_EACH (const PlanResource, resource, shown) {
+        g_autofree char *verdict = explain_verdict(resource);
+        styled_line(out, 0)->hang = width + 4;
+        styled_addf(out, action_role(resource->action), "%s ", action_glyph(resource->action));
+        styled_addf(out, ROLE_STRONG, "%s  ", resource->name);
+        styled_pad(out, width + 4);
+        styled_add(out, ROLE_TEXT, verdict);
+        if (resource->hazards & 1U << HAZARD_DATA_LOSS)
+            styled_add(out, ROLE_DANGER, "  holds data");
     }
     if (count > SHOWN_DELETES) {
         styled_line(out, 0);
         styled_addf(out, ROLE_DANGER, "and %u more are deleted or replaced", count - SHOWN_DELETES);
     }
+    write_end(out);
 }
 
 void write_confirmation(Styled *out, const App *app, G_GNUC_UNUSED int width)

@@ -79,5 +79,11 @@ const char *status_glyph(StepStatus status, gint64 now, Role *out_role)
 const char *resource_status_glyph(const App *app, const PlanResource *resource, Role *out_role)
 {
     const PlanStep *step = app->rollout ? rollout_current_step(app->rollout, resource) : NULL;
-    return step ? status_glyph(rollout_status(app->rollout, step), app->now, out_role) : NULL;
+    if (!step)
+        return NULL;
+    StepStatus status = rollout_status(app->rollout, step);
+    if (status != STEP_WAITING || step == rollout_current_step(NULL, resource))
+        return status_glyph(status, app->now, out_role);
+    *out_role = resource_goes_down(resource) ? ROLE_WARNING : ROLE_OK;
+    return resource_goes_down(resource) ? "▼" : "◕";
 }

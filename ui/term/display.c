@@ -204,15 +204,35 @@ static Input decode_character(Display *display, Keystroke key)
                                                    : key};
 }
 
-gboolean display_read(Display *display, Input *out_input)
+/* After an Esc. A sequence that terminfo does not list must not be taken for a string of keys. */
+static gboolean skip_unknown_sequence(void)
 {
     wint_t code = 0;
     int kind = get_wch(&code);
-    while (kind == KEY_CODE_YES && !decode_function(display, code, out_input))
-        kind = get_wch(&code);
-    if (kind == OK)
-        *out_input = decode_character(display, code);
-    return kind != ERR;
+    if (kind != OK || (code != '[' && code != 'O')) {
+        if (kind == OK)
+            unget_wch((wchar_t)code);
+        else if (kind == KEY_CODE_YES)
+            ungetch((int)code);
+        return FALSE;
+    }
+    while (get_wch(&code) == OK && code < '@')
+        continue;
+    return TRUE;
+}
+
+gboolean display_read(Display *display, Input *out_input)
+{
+    wint_t code = 0;
+    for (int kind = get_wch(&code); kind != ERR; kind = get_wch(&code)) {
+        if (kind == KEY_CODE_YES && decode_function(display, code, out_input))
+            return TRUE;
+        if (kind == OK && (code != PRESS_ESCAPE || !skip_unknown_sequence())) {
+            *out_input = decode_character(display, code);
+            return TRUE;
+        }
+    }
+    return FALSE;
 }
 
 Canvas *display_canvas(Display *display)

@@ -84,6 +84,16 @@ static const char *tag_of(const PlanResource *resource, Role *out_role)
     return resource->action == ACTION_REPLACE && !resource->certain ? "maybe" : "";
 }
 
+static const char *tag_in_run(const Rollout *rollout, const PlanResource *resource, Role *out_role)
+{
+    gboolean failed =
+        rollout_status(rollout, rollout_current_step(rollout, resource)) == STEP_FAILED;
+    *out_role = failed ? ROLE_DANGER : ROLE_WARNING;
+    if (failed)
+        return "failed";
+    return rollout_has_down(rollout, resource) ? "down" : "";
+}
+
 static void draw_position(const App *app, Pen *pen, const Row *row, int index)
 {
     const Lanes *lanes = app->browser->outline->lanes;
@@ -112,7 +122,8 @@ static void draw_resource(const App *app, Pen *pen, const Row *row, int index)
     pen_printf(pen, action_role(resource->action), " %s ", action_glyph(resource->action));
 
     Role role = ROLE_TEXT;
-    const char *tag = tag_of(resource, &role);
+    const char *tag =
+        app->rollout ? tag_in_run(app->rollout, resource, &role) : tag_of(resource, &role);
     int room = pen_room(pen) - (pen_room(pen) > 2 * TAG_WIDTH ? TAG_WIDTH : 0);
     int name_width = MIN(outline->name_width, room > 44 ? room * 2 / 3 : room);
     if (room < pen_room(pen))

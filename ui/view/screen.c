@@ -51,6 +51,7 @@ void screen_prepare(App *app, int width, int height)
         .alerts = alerts_height(app),
         .aside = browser->resource && tab_beside(app->detail.tab) != TAB_COUNT,
         .steps = browser->plan->steps->len > 0,
+        .running = app->rollout != NULL,
     };
     app->layout = layout_new(width, height, &app->panes, &needs);
     cursor_reveal(&browser->graph, rows, pane_content(app->layout.panes[PANE_GRAPH]).height);
