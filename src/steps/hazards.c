@@ -179,21 +179,20 @@ static void add_stranded(Schedule *schedule, const Verdict *used)
     }
 }
 
-/* A cascade cannot take down what the operator has left out. */
+/* What the operator has left out can neither be taken down nor move to a new object. */
 static void add_left_out(Schedule *schedule, const Verdict *used)
 {
     FOR_EACH (const Use, use, used->users) {
         if (!use->holds || !use->user->excluded || !use->user->live.id)
             continue;
-        Hazard *hazard = plan_add_hazard(
-            schedule->plan, HAZARD_INCOMPLETE, TRUE,
-            "%s cannot outlive %s, which is deleted first, but is left out of the plan",
-            use->user->name, used->name);
+        Hazard *hazard = plan_add_hazard(schedule->plan, HAZARD_INCOMPLETE, TRUE,
+                                         "%s cannot outlive %s, but is left out of the plan",
+                                         use->user->name, used->name);
         hazard_name_resource(hazard, row_of(schedule, use->user));
         hazard_name_resource(hazard, row_of(schedule, used));
-        hazard_offer(hazard, schedule->plan, DECISION_CREATE_FIRST, row_of(schedule, used));
         if (choices_have(schedule->choices, DECISION_TARGET))
             hazard_offer(hazard, schedule->plan, DECISION_TARGET, row_of(schedule, use->user));
+        hazard_offer(hazard, schedule->plan, DECISION_EXCLUDE, row_of(schedule, used));
     }
 }
 
@@ -215,8 +214,7 @@ void hazards_find(Schedule *schedule)
             add_data_loss(plan, row);
         if (goes_down(schedule, verdict) && !is_held_up_by_outage(schedule, verdict))
             add_outage(schedule, verdict, counted);
-        if (goes_down(schedule, verdict))
-            add_left_out(schedule, verdict);
+        add_left_out(schedule, verdict);
         if (schedule->early[node_of(verdict, PART_REMOVE)] && !verdict->old->superseded)
             add_stranded(schedule, verdict);
     }

@@ -106,27 +106,49 @@ static gboolean can_be_taken_down(const Verdict *verdict)
     return verdict->goal && !verdict->excluded && verdict->live.id && !verdict->failed;
 }
 
+static void take_down(Spread *cascade, const Verdict *user, const Verdict *held)
+{
+    Schedule *schedule = cascade->schedule;
+    if (!can_be_taken_down(user))
+        return;
+    if (user->action != ACTION_REPLACE && !g_hash_table_contains(schedule->taken_down, user->urn))
+        g_hash_table_insert(schedule->taken_down, (gpointer)user->urn, (gpointer)held->urn);
+    if (row_of(schedule, user)->chosen_by < CHOSEN_BY_CASCADE)
+        strategy_set(schedule, user, STRATEGY_DELETE_FIRST, CHOSEN_BY_CASCADE, held);
+    if (!user->old->options.retain_on_delete && !verdict_is_patch(user))
+        enqueue(cascade->queue, cascade->queued, user);
+}
+
+/* When a key passes to another object, what holds the old one by that key sees no change. */
+static void take_down_key_holders(Spread *cascade)
+{
+    const Schedule *schedule = cascade->schedule;
+    const GArray *collisions = schedule->assessment->collisions;
+    for (guint i = 0; i < collisions->len; i++) {
+        const Collision *collision = &g_array_index(collisions, Collision, i);
+        if (!collision->released || !verdict_removes(collision->holder) ||
+            is_overruled(schedule, collision))
+            continue;
+        FOR_EACH (const Use, use, collision->holder->users)
+            if (use->holds && (use->user->action != ACTION_REPLACE || !use->user->certain ||
+                               g_hash_table_contains(schedule->taken_down, use->user->urn)))
+                take_down(cascade, use->user, collision->holder);
+    }
+}
+
 void strategies_cascade(Schedule *schedule)
 {
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     g_autofree gboolean *queued = g_new0(gboolean, schedule->verdicts->len);
+    Spread cascade = {schedule, CHOSEN_BY_CASCADE, queue, queued};
     FOR_EACH (const Verdict, verdict, schedule->verdicts)
         if (verdict->action == ACTION_REPLACE && verdict_deletes_object(verdict) &&
             row_of(schedule, verdict)->strategy == STRATEGY_DELETE_FIRST)
             enqueue(queue, queued, verdict);
+    take_down_key_holders(&cascade);
 
-    FOR_EACH (const Verdict, held, queue) {
-        FOR_EACH (const Use, use, held->users) {
-            const Verdict *user = use->user;
-            if (!use->holds || !can_be_taken_down(user))
-                continue;
-            if (user->action != ACTION_REPLACE &&
-                !g_hash_table_contains(schedule->taken_down, user->urn))
-                g_hash_table_insert(schedule->taken_down, (gpointer)user->urn, (gpointer)held->urn);
-            if (row_of(schedule, user)->chosen_by < CHOSEN_BY_CASCADE)
-                strategy_set(schedule, user, STRATEGY_DELETE_FIRST, CHOSEN_BY_CASCADE, held);
-            if (!user->old->options.retain_on_delete && !verdict_is_patch(user))
-                enqueue(queue, queued, user);
-        }
-    }
+    FOR_EACH (const Verdict, held, queue)
+        FOR_EACH (const Use, use, held->users)
+            if (use->holds)
+                take_down(&cascade, use->user, held);
 }

@@ -79,8 +79,8 @@ Assessment *assessment_new(Baseline *baseline, const EvaluationOptions *options,
     /* A verdict that was refused has no index, so no graph may be built around it. */
     if (!evaluation->complete)
         g_hash_table_remove_all(evaluation->claims);
-    assessment_find_uses(assessment);
     assessment_find_collisions(assessment);
+    assessment_find_uses(assessment);
     assessment_find_renames(assessment);
     return assessment;
 }

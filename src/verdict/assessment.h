@@ -28,8 +28,8 @@ Assessment *assessment_new(Baseline *baseline, const EvaluationOptions *options,
 void assessment_free(Assessment *assessment);
 
 /* The parts of the work, in their order. Each leaves the loop idle. */
-void assessment_find_uses(Assessment *assessment);
 void assessment_find_collisions(Assessment *assessment);
+void assessment_find_uses(Assessment *assessment);
 void assessment_find_renames(Assessment *assessment);
 
 gboolean keys_contain(const GPtrArray *keys, const UniqueKey *key);

@@ -135,7 +135,12 @@ static void demand_by_cascade(const Evaluation *evaluation, Verdict *verdict)
     g_autofree char *detail =
         g_strdup_printf("it cannot outlive %s, which is deleted first", urn_name(held));
     Cause *cause = demand(verdict, TRUE, CAUSE_UPSTREAM, detail);
-    cause->upstream = held;
+    const Stored *stored = baseline_find(evaluation->baseline, held);
+    /* What it holds may be the half of an earlier replace, and then no link leads there. */
+    if (stored && stored->twin)
+        cause->kind = CAUSE_OPERATOR;
+    else
+        cause->upstream = held;
     const GArray *links = verdict->old->links;
     for (guint i = 0; links && i < links->len && !cause->path; i++)
         if (g_array_index(links, Link, i).urn == held)

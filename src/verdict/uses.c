@@ -28,11 +28,26 @@ static Verdict *verdict_of(const Evaluation *evaluation, const Stored *stored)
     return g_hash_table_lookup(evaluation->claims, stored);
 }
 
+/* References are by URN, which a superseded object shares with its successor. A user whose
+ * property is already as the successor would have it has moved on. */
+static gboolean has_moved_on(const Verdict *user, const Verdict *successor, const char *property)
+{
+    if (!user->goal || user->excluded || !property || !successor ||
+        !g_ptr_array_find(user->needs, successor, NULL))
+        return FALSE;
+    FOR_EACH (const Change, change, user->changes)
+        if (path_root(change->path) == property)
+            return FALSE;
+    return TRUE;
+}
+
 static void add_uses(const Evaluation *evaluation, Verdict *user, const char *urn,
                      const char *property)
 {
     const Stored *stored = g_hash_table_lookup(evaluation->baseline->by_urn, urn);
-    for (; stored; stored = stored->twin) {
+    gboolean moved_on =
+        stored && stored->twin && has_moved_on(user, verdict_of(evaluation, stored), property);
+    for (; stored; stored = moved_on ? NULL : stored->twin) {
         Verdict *used = verdict_of(evaluation, stored);
         if (used && used->old->urn != user->old->urn && !used->implicit)
             add_use(user, used, property);
@@ -153,6 +168,7 @@ void assessment_find_uses(Assessment *assessment)
     Survey survey = {assessment->evaluation->baseline, visited};
     FOR_EACH (const Verdict, verdict, assessment->verdicts)
         if (verdict_deletes_object(verdict))
-            survey_users(&survey, verdict, verdict->action == ACTION_REPLACE);
+            survey_users(&survey, verdict,
+                         verdict->action == ACTION_REPLACE || assessment->collisions->len > 0);
     loop_drain(survey.baseline->setting.loop);
 }

@@ -1,0 +1,30 @@
+/* A strict cloud in memory, as the package `cloud`, with one type: cloud:index:Thing.
+ *
+ *     name    unique; forces a replace        slot   unique; can be updated
+ *     size    forces a replace                note   can be updated
+ *     holds   ids; forces a replace           uses   ids; can be updated
+ *     anchor  the name of another Thing; forces a replace
+ *
+ * It refuses a duplicate, a reference to nothing, and the delete of a Thing that a live one holds
+ * or is anchored to. A provider's `region` forces the replacement of all that it has made. */
+#pragma once
+
+#include "provider/package.h"
+
+#define CLOUD_TYPES "cloud:index:Thing: {unique: [name, slot]}\n"
+
+typedef struct {
+    Package package;
+    GMutex lock;
+    GHashTable *things; /* From an id to a Thing. */
+    guint made;
+    GString *calls; /* "create a, delete b, " by resource name, for each that changed something. */
+    GString *refusals;
+    gboolean deletes_first;
+    guint fails_in; /* If not 0, the change this many from now fails and does nothing. */
+} Cloud;
+
+Cloud *cloud_new(void);
+
+/* The inputs of a live Thing, or NULL. */
+const Value *cloud_get(const Cloud *cloud, const char *id);

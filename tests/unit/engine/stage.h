@@ -1,0 +1,36 @@
+/* The real engine, YAML programs and store, on the cloud of cloud.h. */
+#pragma once
+
+#include "engine/session.h"
+#include "tests/support/check.h"
+#include "tests/unit/engine/cloud.h"
+
+typedef struct {
+    Scratch *directory;
+    Cloud *cloud;
+    SessionOptions options;
+    Driver *driver;
+    Plan *plan;    /* The last that was not refused. */
+    char *refusal; /* Why the last plan was, or why the last run ended; or NULL. */
+    gboolean allow_unforeseen;
+} Stage;
+
+Stage *stage_new(void);
+void stage_free(Stage *stage);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stage, stage_free)
+
+/* Writes the program's `resources`, and starts a new session. */
+void stage_program(Stage *stage, const char *resources);
+/* Starts a new session for another command. */
+void stage_command(Stage *stage, Command command);
+
+/* NULL if the decisions are refused. `flags` is as on the command line, without quotes. */
+const Plan *stage_plan(Stage *stage, const char *flags);
+const Plan *stage_decide(Stage *stage, const Decisions *decisions);
+/* Runs the last plan, after clearing the cloud's calls. */
+Outcome stage_run(Stage *stage);
+
+/* Writes, plans and runs, which must succeed. */
+void stage_deploy(Stage *stage, const char *resources);
+/* "delete b, create a, " */
+char *stage_steps(const Stage *stage);
