@@ -81,6 +81,13 @@ gint64 app_next_tick(const App *app)
     return app->what_if.due ? MIN(next, app->what_if.due) : next;
 }
 
+void app_after_frame(App *app)
+{
+    browser_tidy(app->browser);
+    if (app_context(app) == IN_SEARCH)
+        browser_prepare_search(app->browser);
+}
+
 gboolean app_holds_keys(const App *app)
 {
     return app_is_planning(app) && app->now < app->asked_at + KEY_HOLD;

@@ -67,6 +67,8 @@ void app_take_event(App *app, Event *event);
 gboolean app_tick(App *app, gint64 now);
 /* When it next needs a tick; G_MAXINT64 when it is idle. */
 gint64 app_next_tick(const App *app);
+/* Work that can wait until a frame has been shown. */
+void app_after_frame(App *app);
 /* For a moment after a decision, keys wait, so that those typed ahead meet the new plan. */
 gboolean app_holds_keys(const App *app);
 

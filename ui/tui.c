@@ -152,6 +152,7 @@ static void draw(Loop *loop)
     screen_prepare(loop->app, canvas->width, canvas->height);
     screen_draw(loop->app, canvas);
     display_show(loop->display, canvas);
+    app_after_frame(loop->app);
     loop->dirty = FALSE;
     loop->next_frame = g_get_monotonic_time() + FRAME_TIME;
 }

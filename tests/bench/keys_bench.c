@@ -105,11 +105,22 @@ static int compare_times(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void measure(int terminal, const Case *test)
+/* Of all its threads. Unlike latency, this hardly depends on what else the machine is doing. */
+static double cpu_milliseconds(pid_t process)
+{
+    clockid_t clock = 0;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        g_error("belay has gone");
+    return (double)used.tv_sec * 1e3 + (double)used.tv_nsec / 1e6;
+}
+
+static void measure(int terminal, pid_t process, const Case *test)
 {
     double times[SAMPLES];
     press(terminal, test->before, strlen(test->before));
     await_quiet(terminal, SETTLE_MS);
+    double cpu = cpu_milliseconds(process);
     for (gsize i = 0; i < SAMPLES; i++) {
         gint64 start = g_get_monotonic_time();
         press(terminal, &test->keys[i % strlen(test->keys)], 1);
@@ -117,10 +128,11 @@ static void measure(int terminal, const Case *test)
         times[i] = (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
         await_quiet(terminal, QUIET_MS);
     }
+    cpu = (cpu_milliseconds(process) - cpu) / SAMPLES;
     press(terminal, test->after, strlen(test->after));
     qsort(times, SAMPLES, sizeof *times, compare_times);
-    printf("| %s | %.1f | %.1f | %d |\n", test->name, times[SAMPLES / 2], times[SAMPLES - 1],
-           test->target_ms);
+    printf("| %s | %.1f | %.1f | %.1f | %d |\n", test->name, times[SAMPLES / 2], times[SAMPLES - 1],
+           cpu, test->target_ms);
 }
 
 int main(int argc, char **argv)
@@ -144,10 +156,11 @@ int main(int argc, char **argv)
     if (child < 0)
         g_error("cannot open a pseudo-terminal");
     await(terminal, "execute");
-    printf("| %u replaces, 160x50 | Median ms | Worst ms | Target ms |\n|---|---:|---:|---:|\n",
+    printf("| %u replaces, 160x50 | Median ms | Worst ms | CPU ms | Target ms "
+           "|\n|---|---:|---:|---:|---:|\n",
            count);
     for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++)
-        measure(terminal, &CASES[i]);
+        measure(terminal, child, &CASES[i]);
     kill(child, SIGTERM);
     await_quiet(terminal, SETTLE_MS);
     return waitpid(child, NULL, 0) == child ? EXIT_SUCCESS : EXIT_FAILURE;

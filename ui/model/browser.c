@@ -2,7 +2,6 @@
 
 #include "base/each.h"
 #include "ui/model/rollout.h"
-#include "ui/model/search.h"
 #include "ui/model/trace.h"
 
 void set_toggle(GHashTable *set, const char *interned)
@@ -33,6 +32,8 @@ void browser_free(Browser *browser)
     g_free(browser->traces);
     g_hash_table_unref(browser->marks);
     g_free(browser->query);
+    g_clear_pointer(&browser->index, search_index_free);
+    browser_tidy(browser);
     g_free(browser);
 }
 
@@ -89,25 +90,39 @@ void browser_restyle(Browser *browser)
     resettle(browser);
 }
 
+void browser_prepare_search(Browser *browser)
+{
+    if (!browser->index)
+        browser->index = search_index_new(browser->plan);
+}
+
 static void find_matches(Browser *browser)
 {
     g_clear_pointer(&browser->style.matches, g_free);
     browser->match_count = 0;
     if (!browser->query)
         return;
+    browser_prepare_search(browser);
+    g_autofree char *query = g_utf8_strdown(browser->query, -1);
     browser->style.matches = g_new0(guint8, browser->plan->resources->len + 1);
-    FOR_EACH (const PlanResource, resource, browser->plan->resources) {
-        gboolean match = !resource->implicit && resource_contains(resource, browser->query);
-        browser->style.matches[resource->index] = (guint8)match;
-        browser->match_count += match;
+    for (guint i = 0; i < browser->plan->resources->len; i++) {
+        browser->style.matches[i] = (guint8)search_index_has(browser->index, i, query);
+        browser->match_count += browser->style.matches[i];
     }
+}
+
+void browser_tidy(Browser *browser)
+{
+    g_clear_pointer(&browser->retired, plan_unref);
 }
 
 void browser_show(Browser *browser, const Plan *plan, gboolean decided)
 {
     g_autoptr(Plan) old = g_steal_pointer(&browser->plan);
     browser->plan = plan_ref(plan);
-    g_clear_pointer(&browser->before, plan_unref);
+    g_clear_pointer(&browser->index, search_index_free);
+    browser_tidy(browser);
+    browser->retired = browser->before;
     browser->before = decided ? plan_ref(old) : NULL;
 
     gboolean keep = browser->resource && (browser->steered || decided);
@@ -174,6 +189,8 @@ static gboolean search_changes_rows(const Browser *browser, const guint8 *matche
 
 void browser_search(Browser *browser, const char *query)
 {
+    if (!query)
+        g_clear_pointer(&browser->index, search_index_free);
     if (!query && browser_matches(browser, browser->resource))
         g_hash_table_add(browser->style.revealed, (gpointer)browser->resource->urn);
     g_autofree guint8 *matched = g_steal_pointer(&browser->style.matches);

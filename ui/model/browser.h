@@ -3,11 +3,13 @@
 
 #include "ui/model/outline.h"
 #include "ui/model/scroll.h"
+#include "ui/model/search.h"
 #include "ui/model/timeline.h"
 
 typedef struct {
-    Plan *plan;   /* Never NULL; it may be partial. */
-    Plan *before; /* What the last decision changed, or NULL. */
+    Plan *plan;    /* Never NULL; it may be partial. */
+    Plan *before;  /* What the last decision changed, or NULL. */
+    Plan *retired; /* Freeing a large plan takes a while, so it waits for browser_tidy(). */
     OutlineStyle style;
     Outline *outline;
     Timeline *timeline;
@@ -22,6 +24,7 @@ typedef struct {
     GHashTable *marks; /* URNs. */
     char *query;       /* Or NULL. */
     guint match_count;
+    SearchIndex *index; /* NULL until it is needed. */
 } Browser;
 
 Browser *browser_new(const Plan *plan);
@@ -29,6 +32,7 @@ void browser_free(Browser *browser);
 
 /* Keeps the selection by URN. With `decided`, the steps that have moved are marked. */
 void browser_show(Browser *browser, const Plan *plan, gboolean decided);
+void browser_tidy(Browser *browser);
 /* Call it after changing `style`. */
 void browser_restyle(Browser *browser);
 
@@ -39,6 +43,8 @@ void browser_select_step(Browser *browser, const PlanStep *step);
 void browser_move_in_graph(Browser *browser, int rows);
 void browser_move_in_steps(Browser *browser, int rows);
 
+/* Does the slow part of a search ahead of time. */
+void browser_prepare_search(Browser *browser);
 /* NULL ends the search, and keeps a selected match in view. */
 void browser_search(Browser *browser, const char *query);
 gboolean browser_matches(const Browser *browser, const PlanResource *resource);

@@ -26,41 +26,74 @@ Value *resource_masked_value(const PlanResource *resource, const Value *value)
     return masked;
 }
 
-static gboolean text_contains(const char *text, const char *query)
+struct SearchIndex {
+    GString *text; /* In lower case; each resource's ends with a NUL. */
+    gsize starts[];
+};
+
+static void add_text(GString *out, const char *text)
 {
-    return text && strcasestr(text, query) && !secrets_appear_in(text);
+    if (!text || secrets_appear_in(text))
+        return;
+    gsize start = out->len;
+    g_autofree char *folded =
+        g_str_is_ascii(text) || !g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_strdown(text, -1);
+    g_string_append(out, folded ? folded : text);
+    for (char *at = out->str + start; *at; at++)
+        *at = g_ascii_tolower(*at);
+    g_string_append_c(out, '\n');
 }
 
-static gboolean value_contains(const Value *value, const char *query)
+static void add_value(GString *out, const Value *value)
 {
     if (!value || value_is_secret(value))
-        return FALSE;
-    if (value_kind(value) == VALUE_STRING)
-        return text_contains(value_string(value), query);
-    for (guint i = 0; i < value_count(value); i++)
-        if ((value_kind(value) == VALUE_MAP && text_contains(value_key_at(value, i), query)) ||
-            value_contains(value_at(value, i), query))
-            return TRUE;
+        return;
     g_autofree char *scalar = value_scalar_text(value);
-    return text_contains(scalar, query);
+    add_text(out, scalar);
+    for (guint i = 0; i < value_count(value); i++) {
+        if (value_kind(value) == VALUE_MAP)
+            add_text(out, value_key_at(value, i));
+        add_value(out, value_at(value, i));
+    }
 }
 
-static gboolean shown_value_contains(const PlanResource *resource, const Value *value,
-                                     const char *query)
+static void add_resource(GString *out, const PlanResource *resource)
 {
-    g_autoptr(Value) masked = resource_masked_value(resource, value);
-    return value_contains(masked, query);
+    add_text(out, resource->name);
+    add_text(out, resource->type);
+    add_text(out, resource->id);
+    FOR_EACH (const Change, change, resource->changes) {
+        if (is_withheld(change))
+            continue;
+        add_value(out, change->stored);
+        add_value(out, change->drifted ? change->live : NULL);
+    }
+    g_autoptr(Value) inputs = resource_masked_value(resource, resource->inputs);
+    g_autoptr(Value) outputs = resource_masked_value(resource, resource->outputs);
+    add_value(out, inputs);
+    add_value(out, outputs);
 }
 
-gboolean resource_contains(const PlanResource *resource, const char *query)
+SearchIndex *search_index_new(const Plan *plan)
 {
-    if (text_contains(resource->name, query) || text_contains(resource->type, query) ||
-        text_contains(resource->id, query))
-        return TRUE;
-    FOR_EACH (const Change, change, resource->changes)
-        if (!is_withheld(change) && (value_contains(change->stored, query) ||
-                                     (change->drifted && value_contains(change->live, query))))
-            return TRUE;
-    return shown_value_contains(resource, resource->outputs, query) ||
-           shown_value_contains(resource, resource->inputs, query);
+    SearchIndex *index = g_malloc(sizeof *index + plan->resources->len * sizeof(gsize));
+    index->text = g_string_new(NULL);
+    FOR_EACH (const PlanResource, resource, plan->resources) {
+        index->starts[resource->index] = index->text->len;
+        if (!resource->implicit)
+            add_resource(index->text, resource);
+        g_string_append_c(index->text, '\0');
+    }
+    return index;
+}
+
+void search_index_free(SearchIndex *index)
+{
+    g_string_free(index->text, TRUE);
+    g_free(index);
+}
+
+gboolean search_index_has(const SearchIndex *index, guint resource, const char *lower_case)
+{
+    return strstr(index->text->str + index->starts[resource], lower_case) != NULL;
 }

@@ -6,5 +6,10 @@
 /* `value` is its inputs or outputs, or NULL. Whatever its diff would not show becomes a secret. */
 Value *resource_masked_value(const PlanResource *resource, const Value *value);
 
-/* In its name, type, id, keys and values, without case; never in a secret, or in a copy of one. */
-gboolean resource_contains(const PlanResource *resource, const char *query);
+/* Each resource's name, type, id, keys and values; never a secret, or a copy of one. */
+typedef struct SearchIndex SearchIndex;
+
+SearchIndex *search_index_new(const Plan *plan);
+void search_index_free(SearchIndex *index);
+/* `resource` is a PlanResource's index. */
+gboolean search_index_has(const SearchIndex *index, guint resource, const char *lower_case);
