@@ -22,6 +22,7 @@ struct Rpc {
     GByteArray *reply;
     int status;
     char *status_message;
+    GBytes *status_details;
     gboolean ended;
     GCond changed;
 };
@@ -53,6 +54,15 @@ static void abandon(Rpc *rpc)
     end_stream(rpc->channel, rpc->stream);
 }
 
+/* Its padding is optional, and GLib needs it. */
+static GBytes *decode_binary_header(const char *text)
+{
+    g_autofree char *padded = g_strdup_printf("%s%.*s", text, (int)(-strlen(text) % 4), "===");
+    gsize size = 0;
+    guchar *data = g_base64_decode(padded, &size);
+    return g_bytes_new_take(data, size);
+}
+
 /* nghttp2 ends names and values with a NUL. */
 static int on_header(G_GNUC_UNUSED nghttp2_session *session, const nghttp2_frame *frame,
                      const uint8_t *name, G_GNUC_UNUSED size_t name_size, const uint8_t *value,
@@ -63,6 +73,8 @@ static int on_header(G_GNUC_UNUSED nghttp2_session *session, const nghttp2_frame
         rpc->status = (int)g_ascii_strtoll((const char *)value, NULL, 10);
     if (rpc && g_str_equal(name, "grpc-message") && !rpc->status_message)
         rpc->status_message = g_uri_unescape_string((const char *)value, NULL);
+    if (rpc && g_str_equal(name, "grpc-status-details-bin") && !rpc->status_details)
+        rpc->status_details = decode_binary_header((const char *)value);
     return 0;
 }
 
@@ -252,6 +264,11 @@ gpointer rpc_reply(Rpc *rpc, const ProtobufCMessageDescriptor *descriptor, GErro
     return check_status(rpc, error) ? frame_unpack(rpc->reply, descriptor, error) : NULL;
 }
 
+Refusal rpc_refusal(const Rpc *rpc)
+{
+    return (Refusal){rpc->status, rpc->status_message, rpc->status_details};
+}
+
 void rpc_free(Rpc *rpc)
 {
     Channel *channel = rpc->channel;
@@ -265,6 +282,7 @@ void rpc_free(Rpc *rpc)
     g_bytes_unref(rpc->request);
     g_byte_array_unref(rpc->reply);
     g_free(rpc->status_message);
+    g_bytes_unref(rpc->status_details);
     g_cond_clear(&rpc->changed);
     g_free(rpc);
 }

@@ -11,6 +11,13 @@
 typedef struct Channel Channel;
 typedef struct Rpc Rpc;
 
+/* What a server said of a call that failed. */
+typedef struct {
+    Status status;
+    const char *message; /* Or NULL. */
+    GBytes *details;     /* A google.rpc.Status, or NULL. */
+} Refusal;
+
 /* `address` is as in address.h. */
 Channel *channel_new(const char *address, GError **error);
 /* Every Rpc must have been freed. */
@@ -30,6 +37,8 @@ Rpc *rpc_start(Channel *channel, const char *method, const ProtobufCMessage *req
 gboolean rpc_wait(Rpc *rpc, GCancellable *cancellable, gint64 deadline);
 /* The reply to a call that has ended, for an auto_message variable. */
 gpointer rpc_reply(Rpc *rpc, const ProtobufCMessageDescriptor *descriptor, GError **error);
+/* For a call that has ended; borrowed from it. */
+Refusal rpc_refusal(const Rpc *rpc);
 /* Cancels the call on the server, if it has not ended. */
 void rpc_free(Rpc *rpc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rpc, rpc_free)

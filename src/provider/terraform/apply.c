@@ -43,16 +43,16 @@ static Value *unknown_to_null(const Value *value, G_GNUC_UNUSED gpointer data)
 static gboolean check_result(const TfTask *task, const Value *planned, const Value *result,
                              gboolean is_legacy, GError **error)
 {
-    TfComplaints complaints = {.call = task->call};
+    Complaints complaints = {.call = task->call};
     if (value_is_unset(result))
-        tf_complain(&complaints, SEVERITY_ERROR, NULL,
-                    "the provider reported success but returned no object");
+        complaints_add(&complaints, SEVERITY_ERROR, NULL,
+                       "the provider reported success but returned no object");
     else if (value_has_unknown(result))
-        tf_complain(&complaints, SEVERITY_ERROR, NULL,
-                    "the provider left a value unknown; this is a bug in the provider");
+        complaints_add(&complaints, SEVERITY_ERROR, NULL,
+                       "the provider left a value unknown; this is a bug in the provider");
     else if (!is_legacy) /* The old SDK is not held to its plans. */
         tf_check_result(task->shape, planned, result, &complaints);
-    return tf_complaints_finish(&complaints, error);
+    return complaints_finish(&complaints, error);
 }
 
 gboolean tf_apply(Provider *provider, const Call *call, const Object *old, const Proposal *proposal,

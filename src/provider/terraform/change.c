@@ -127,7 +127,7 @@ static gboolean fulfils(const TfShape *shape, const Value *result, const Value *
 }
 
 static void check_at(GString *path, const TfShape *shape, const Value *planned, const Value *result,
-                     TfComplaints *complaints)
+                     Complaints *complaints)
 {
     if (fulfils(shape, result, planned))
         return;
@@ -137,7 +137,7 @@ static void check_at(GString *path, const TfShape *shape, const Value *planned, 
         g_autofree char *message = g_strdup_printf(
             "the provider planned %s but produced %s; this is a bug in the provider", promised,
             actual);
-        tf_complain(complaints, SEVERITY_ERROR, path->str, message);
+        complaints_add(complaints, SEVERITY_ERROR, path->str, message);
         return;
     }
     gsize length = path->len;
@@ -150,7 +150,7 @@ static void check_at(GString *path, const TfShape *shape, const Value *planned, 
 }
 
 void tf_check_result(const TfShape *shape, const Value *planned, const Value *result,
-                     TfComplaints *complaints)
+                     Complaints *complaints)
 {
     g_autoptr(GString) path = g_string_new(NULL);
     check_at(path, shape, planned, result, complaints);

@@ -15,4 +15,4 @@ void tf_describe_change(const TfShape *shape, const Value *prior, const Value *c
 
 /* Complains of each value that was known in the plan, and is different in the result. */
 void tf_check_result(const TfShape *shape, const Value *planned, const Value *result,
-                     TfComplaints *complaints);
+                     Complaints *complaints);

@@ -8,7 +8,7 @@
 #include "provider/terraform/complaints.h"
 
 typedef struct {
-    TfComplaints complaints;
+    Complaints complaints;
     GString *path; /* NULL when mistakes are not reported. */
     gboolean reads_json;
 } Conformer;
@@ -23,7 +23,7 @@ G_GNUC_PRINTF(2, 3) static void complain(Conformer *conformer, const char *forma
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    tf_complain(&conformer->complaints, SEVERITY_ERROR, conformer->path->str, message);
+    complaints_add(&conformer->complaints, SEVERITY_ERROR, conformer->path->str, message);
 }
 
 /* Returns what to pass to leave(). */
@@ -219,7 +219,7 @@ static Value *conform_strictly(Conformer conformer, const TfShape *shape, const 
     g_autoptr(GString) path = g_string_new(NULL);
     conformer.path = path;
     g_autoptr(Value) object = conform_object(&conformer, shape, value);
-    return tf_complaints_finish(&conformer.complaints, error) ? g_steal_pointer(&object) : NULL;
+    return complaints_finish(&conformer.complaints, error) ? g_steal_pointer(&object) : NULL;
 }
 
 Value *tf_conform(const TfShape *shape, const Value *inputs, const Call *call, GError **error)

@@ -1,6 +1,6 @@
 #include "provider/terraform/package.h"
 
-#include "provider/terraform/cache.h"
+#include "provider/plugin/cache.h"
 #include "provider/terraform/provider.h"
 
 typedef struct {
@@ -59,17 +59,17 @@ static void package_free(Package *base)
 
 static GVariant *load_schema(TfPackage *package, GError **error)
 {
-    g_auto(TfCache) cache = {0};
-    if (!tf_cache_init(&cache, package->program, error))
+    g_auto(SchemaCache) cache = {0};
+    if (!schema_cache_init(&cache, package->program, error))
         return NULL;
-    GVariant *content = tf_cache_load(&cache, G_VARIANT_TYPE(TF_SCHEMA_FORMAT));
+    GVariant *content = schema_cache_load(&cache, G_VARIANT_TYPE(TF_SCHEMA_FORMAT));
     if (content)
         return content;
 
     package->spare = start_plugin(package, NULL, error);
     content = package->spare ? tf_schema_fetch(package->spare, error) : NULL;
     if (content)
-        tf_cache_save(&cache, content);
+        schema_cache_save(&cache, content);
     return content;
 }
 

@@ -1,25 +1,17 @@
 #include "provider/terraform/plugin.h"
 
 #include "base/error.h"
-#include "base/intern.h"
-#include "base/secrets.h"
-#include "provider/terraform/output.h"
-#include "provider/terraform/process.h"
+#include "provider/plugin/plugin.h"
+#include "provider/terraform/log.h"
 #include "rpc/address.h"
-#include "rpc/channel.h"
 
 #include <string.h>
 #include <unistd.h>
 
-#define START_SECONDS 60
-#define STOP_GRACE (5 * G_TIME_SPAN_SECOND)
-#define EXIT_GRACE G_TIME_SPAN_SECOND
+#define MAGIC_COOKIE "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"
 
 struct TfPlugin {
-    const char *source;
-    TfProcess *process;
-    TfOutput *output;
-    Channel *channel;
+    Plugin base;
     guint protocol;
 };
 
@@ -60,14 +52,6 @@ static char *method_path(const TfPlugin *plugin, TfMethod method)
                            method_name(plugin, method));
 }
 
-static void fail_as_exited(TfPlugin *plugin, BelayError code, const char *when, GError **error)
-{
-    tf_output_wait_for_end(plugin->output, g_get_monotonic_time() + EXIT_GRACE);
-    g_autofree char *words = tf_output_last_words(plugin->output);
-    fail_with(error, code, "the plugin %s exited %s%s%s", plugin->source, when, *words ? ":\n" : "",
-              words);
-}
-
 /* The handshake is 1|PROTOCOL|NETWORK|ADDRESS|grpc|CERTIFICATE. */
 static gboolean connect_as_told(TfPlugin *plugin, const char *handshake, GError **error)
 {
@@ -80,56 +64,52 @@ static gboolean connect_as_told(TfPlugin *plugin, const char *handshake, GError 
 
     gboolean is_unix = g_str_equal(parts[2], "unix");
     g_autofree char *address = g_strconcat(is_unix ? ADDRESS_UNIX_PREFIX : "", parts[3], NULL);
-    plugin->channel = channel_new(address, error);
-    if (!plugin->channel)
+    plugin->base.channel = channel_new(address, error);
+    if (!plugin->base.channel)
         return FALSE;
     /* Now nobody else can connect, and a plugin that is killed leaves nothing behind. */
     if (is_unix)
         unlink(parts[3]);
     /* What a plugin prints from here on comes by this stream, and blocks it if nobody reads. */
-    channel_notify(plugin->channel, "/plugin.GRPCStdio/StreamStdio");
+    channel_notify(plugin->base.channel, "/plugin.GRPCStdio/StreamStdio");
     return TRUE;
 }
 
-static gboolean shake_hands(TfPlugin *plugin, GCancellable *cancellable, GError **error)
+static GStrv environment_for(const char *name)
 {
-    gint64 deadline = g_get_monotonic_time() + START_SECONDS * G_TIME_SPAN_SECOND;
-    g_autofree char *handshake = tf_output_first_line(plugin->output, cancellable, deadline);
-    if (handshake && connect_as_told(plugin, handshake, error))
-        return TRUE;
-    if (handshake)
-        g_prefix_error(error, "cannot use the plugin %s: ", plugin->source);
-    else if (g_cancellable_is_cancelled(cancellable))
-        fail(error, "cancelled");
-    else if (g_get_monotonic_time() >= deadline)
-        fail(error, "the plugin %s did not start within %d s", plugin->source, START_SECONDS);
-    else
-        fail_as_exited(plugin, BELAY_ERROR_FAILED, "as it started", error);
-    return FALSE;
+    GStrv environment = plugin_environment();
+    environment = g_environ_setenv(environment, "TF_PLUGIN_MAGIC_COOKIE", MAGIC_COOKIE, TRUE);
+    environment = g_environ_setenv(environment, "PLUGIN_PROTOCOL_VERSIONS", "5,6", TRUE);
+
+    /* By default a plugin spends half of its time on trace logs. */
+    g_autofree char *upper = g_strdelimit(g_ascii_strup(name, -1), "-", '_');
+    g_autofree char *own_level = g_strconcat("TF_LOG_PROVIDER_", upper, NULL);
+    environment = g_environ_setenv(environment, own_level, "info", FALSE);
+    return g_environ_setenv(environment, "TF_LOG_SDK", "off", FALSE);
 }
 
 TfPlugin *tf_plugin_new(const char *program, const char *source, const char *directory,
                         GCancellable *cancellable, GError **error)
 {
-    TfProcess *process = tf_process_new(program, strrchr(source, '/') + 1, directory, error);
-    if (!process)
-        return NULL;
     g_autoptr(TfPlugin) plugin = g_new0(TfPlugin, 1);
-    plugin->source = intern(source);
-    plugin->process = process;
-    plugin->output = tf_output_new(process->output, process->errors);
-    return shake_hands(plugin, cancellable, error) ? g_steal_pointer(&plugin) : NULL;
+    plugin_init(&plugin->base, source);
+    g_auto(GStrv) environment = environment_for(strrchr(source, '/') + 1);
+    Launch launch = {(char *[]){(char *)program, NULL}, environment, directory, tf_log_line};
+    g_autofree char *handshake = plugin_start(&plugin->base, &launch, cancellable, error);
+    if (handshake && connect_as_told(plugin, handshake, error))
+        return g_steal_pointer(&plugin);
+    if (handshake)
+        g_prefix_error(error, "cannot use the plugin %s: ", source);
+    return NULL;
 }
 
 void tf_plugin_free(TfPlugin *plugin)
 {
-    if (plugin->channel) {
-        channel_notify(plugin->channel, "/plugin.GRPCController/Shutdown");
-        tf_output_wait_for_end(plugin->output, g_get_monotonic_time() + EXIT_GRACE);
-        channel_free(plugin->channel);
+    if (plugin->base.channel) {
+        channel_notify(plugin->base.channel, "/plugin.GRPCController/Shutdown");
+        plugin_wait_for_exit(&plugin->base);
     }
-    tf_output_free(plugin->output);
-    tf_process_free(plugin->process);
+    plugin_clear(&plugin->base);
     g_free(plugin);
 }
 
@@ -140,54 +120,15 @@ guint tf_plugin_protocol(const TfPlugin *plugin)
 
 gboolean tf_plugin_is_dead(TfPlugin *plugin)
 {
-    return channel_is_closed(plugin->channel);
-}
-
-static gboolean await(TfPlugin *plugin, const Call *call, TfMethod method, Rpc *rpc, GError **error)
-{
-    if (rpc_wait(rpc, call->cancellable, call->deadline))
-        return TRUE;
-    if (!g_cancellable_is_cancelled(call->cancellable))
-        return fail_with(error, BELAY_ERROR_UNCERTAIN, "timed out waiting for the plugin %s",
-                         plugin->source);
-    if (method == TF_APPLY) {
-        g_autofree char *stop = method_path(plugin, TF_STOP);
-        channel_notify(plugin->channel, stop);
-        if (rpc_wait(rpc, NULL, g_get_monotonic_time() + STOP_GRACE))
-            return TRUE;
-    }
-    return fail_with(error, BELAY_ERROR_UNCERTAIN, "cancelled");
-}
-
-static gpointer read_reply(TfPlugin *plugin, TfMethod method, Rpc *rpc, GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    gpointer reply = rpc_reply(rpc, methods[method].reply, &cause);
-    if (reply)
-        return reply;
-    if (cause->domain == BELAY_ERROR && tf_plugin_is_dead(plugin)) {
-        fail_as_exited(plugin, cause->code, "unexpectedly", error);
-        return NULL;
-    }
-    g_autofree char *masked = secrets_mask(cause->message);
-    g_set_error(error, cause->domain, cause->code, "the plugin %s failed in %s: %s", plugin->source,
-                method_name(plugin, method), masked);
-    return NULL;
+    return channel_is_closed(plugin->base.channel);
 }
 
 gpointer tf_plugin_call(TfPlugin *plugin, const Call *call, TfMethod method, const char *type,
                         const ProtobufCMessage *request, GError **error)
 {
-    if (g_cancellable_is_cancelled(call->cancellable)) {
-        fail(error, "cancelled");
-        return NULL;
-    }
-    TfListener listener = {call, method_name(plugin, method), type};
     g_autofree char *path = method_path(plugin, method);
-
-    tf_output_listen(plugin->output, &listener);
-    g_autoptr(Rpc) rpc = rpc_start(plugin->channel, path, request);
-    gboolean ended = await(plugin, call, method, rpc, error);
-    tf_output_unlisten(plugin->output, &listener);
-    return ended ? read_reply(plugin, method, rpc, error) : NULL;
+    g_autofree char *stop_path = method == TF_APPLY ? method_path(plugin, TF_STOP) : NULL;
+    Errand errand = {{call, method_name(plugin, method), type ? type : ""}, path, stop_path};
+    g_autoptr(Rpc) rpc = plugin_send(&plugin->base, &errand, request, error);
+    return rpc ? plugin_reply(&plugin->base, &errand, rpc, methods[method].reply, error) : NULL;
 }

@@ -1,8 +1,8 @@
 #include "provider/terraform/provider.h"
 
+#include "provider/plugin/place.h"
 #include "provider/terraform/conform.h"
 #include "provider/terraform/marks.h"
-#include "provider/terraform/place.h"
 #include "provider/terraform/task.h"
 
 /* Providers choose features by this; it is the first release with resource identities. */
@@ -68,7 +68,7 @@ static gboolean configure(Provider *provider, const char *source, const Call *ca
     g_autoptr(Value) config = tf_conform_settings(task.shape, provider->config, call, error);
     if (!config)
         return FALSE;
-    provider->place = tf_place(source, config);
+    provider->place = provider_place(strrchr(source, '/') + 1, config);
     return send_config(&task, config, error);
 }
 

@@ -1,9 +1,9 @@
 /* Finding a plugin, and remembering its schema. No plugin is run. */
 #include "base/intern.h"
 #include "provider/packages.h"
-#include "provider/terraform/cache.h"
+#include "provider/plugin/cache.h"
+#include "provider/plugin/place.h"
 #include "provider/terraform/locate.h"
-#include "provider/terraform/place.h"
 #include "provider/terraform/version.h"
 #include "tests/support/check.h"
 
@@ -89,11 +89,11 @@ TEST(a_pulumi_package_is_refused_with_the_alternative)
 
 TEST(damage_to_any_byte_of_a_cache_is_noticed)
 {
-    g_auto(TfCache) cache = {0};
-    assert_true(tf_cache_init(&cache, "/bin/sh", NULL));
+    g_auto(SchemaCache) cache = {0};
+    assert_true(schema_cache_init(&cache, "/bin/sh", NULL));
     g_autoptr(GVariant) content = g_variant_ref_sink(g_variant_new_string("a schema of sorts"));
-    tf_cache_save(&cache, content);
-    g_autoptr(GVariant) loaded = tf_cache_load(&cache, G_VARIANT_TYPE_STRING);
+    schema_cache_save(&cache, content);
+    g_autoptr(GVariant) loaded = schema_cache_load(&cache, G_VARIANT_TYPE_STRING);
     assert_true(g_variant_equal(loaded, content));
 
     g_autofree char *bytes = NULL;
@@ -101,11 +101,11 @@ TEST(damage_to_any_byte_of_a_cache_is_noticed)
     assert_true(g_file_get_contents(cache.file, &bytes, &size, NULL));
     for (gsize i = 0; i < size; i++) {
         g_file_set_contents_full(cache.file, bytes, i, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
-        assert_null(tf_cache_load(&cache, G_VARIANT_TYPE_STRING));
+        assert_null(schema_cache_load(&cache, G_VARIANT_TYPE_STRING));
         bytes[i] ^= 1;
         g_file_set_contents_full(cache.file, bytes, size, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
                                  NULL);
-        assert_null(tf_cache_load(&cache, G_VARIANT_TYPE_STRING));
+        assert_null(schema_cache_load(&cache, G_VARIANT_TYPE_STRING));
         bytes[i] ^= 1;
     }
 }
@@ -115,9 +115,9 @@ TEST(a_place_prefers_configuration_and_shows_no_credentials)
     g_setenv("PGHOST", "elsewhere", TRUE);
     g_setenv("PGPORT", "6543", TRUE);
     g_autoptr(Value) config = test_value("{'host': 'db', 'url': 'https://me:pw@api/v1?key=1'}");
-    g_autofree char *place = tf_place("cyrilgdn/postgresql", config);
+    g_autofree char *place = provider_place("cyrilgdn/postgresql", config);
     assert_string_equal(place, "db, port 6543, at https://api/v1");
-    assert_null(tf_place("hashicorp/random", NULL));
+    assert_null(provider_place("hashicorp/random", NULL));
 }
 
 int main(void)

@@ -1,4 +1,5 @@
-#include "provider/terraform/output.h"
+#include "provider/plugin/output.h"
+#include "provider/terraform/log.h"
 #include "tests/support/check.h"
 
 #include <unistd.h>
@@ -9,14 +10,16 @@
 
 typedef struct {
     int pipe[2];
-    TfOutput *output;
+    PluginOutput *output;
+    Audience *audience;
 } Printer;
 
 static int set_up(void **state)
 {
     Printer *printer = g_new(Printer, 1);
     assert_int_equal(pipe(printer->pipe), 0);
-    printer->output = tf_output_new(-1, printer->pipe[0]);
+    printer->audience = audience_new();
+    printer->output = plugin_output_new(-1, printer->pipe[0], tf_log_line, printer->audience);
     *state = printer;
     return 0;
 }
@@ -24,7 +27,8 @@ static int set_up(void **state)
 static int tear_down(void **state)
 {
     g_autofree Printer *printer = *state;
-    tf_output_free(printer->output);
+    plugin_output_free(printer->output);
+    audience_free(printer->audience);
     close(printer->pipe[0]);
     close(printer->pipe[1]);
     return 0;
@@ -45,13 +49,14 @@ TEST(a_log_line_goes_to_its_call_only_when_that_is_certain)
     Printer *printer = *state;
     g_autoptr(GString) lines = g_string_new(NULL);
     Call call = {.on_output = collect, .data = lines};
-    TfListener listeners[] = {{&call, "Apply", "a"}, {&call, "Apply", "b"}, {&call, "Apply", "b"}};
+    Hearer listeners[] = {{&call, "Apply", "a"}, {&call, "Apply", "b"}, {&call, "Apply", "b"}};
     for (guint i = 0; i < G_N_ELEMENTS(listeners); i++)
-        tf_output_listen(printer->output, &listeners[i]);
+        audience_join(printer->audience, &listeners[i]);
     print(printer, RECORD("info", "a", "waiting") RECORD("debug", "a", "noise")
                        RECORD("info", "b", "whose?") RECORD("info", "c", "nobody's"));
+    plugin_output_flush(printer->output);
     for (guint i = 0; i < G_N_ELEMENTS(listeners); i++)
-        tf_output_unlisten(printer->output, &listeners[i]);
+        audience_leave(printer->audience, &listeners[i]);
     assert_string_equal(lines->str, "waiting;");
 }
 
@@ -61,7 +66,7 @@ TEST(the_cause_of_a_panic_outlasts_its_stacks)
     print(printer, "earlier\npanic: nil map\n");
     for (guint i = 0; i < 20000; i++)
         print(printer, "goroutine\n");
-    g_autofree char *words = tf_output_last_words(printer->output);
+    g_autofree char *words = plugin_output_last_words(printer->output);
     assert_true(g_str_has_prefix(words, "panic: nil map\ngoroutine\n"));
     assert_true(strlen(words) < 1000);
 }

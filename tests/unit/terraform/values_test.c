@@ -164,10 +164,10 @@ TEST(a_result_is_held_to_what_was_known_in_the_plan)
             state_of(shape, "{'rule': [{'port': 1, 'arn': '?'}, {'port': 2, 'arn': '?'}]}");
         g_autoptr(Value) result =
             state_of(shape, "{'rule': [{'port': 2, 'arn': 'a'}, {'port': 1, 'arn': 'z'}]}");
-        TfComplaints complaints = {.call = &(Call){0}};
+        Complaints complaints = {.call = &(Call){0}};
         tf_check_result(shape, planned, result, &complaints);
         g_autoptr(GError) error = NULL;
-        assert_int_equal(tf_complaints_finish(&complaints, &error), !errors[i]);
+        assert_int_equal(complaints_finish(&complaints, &error), !errors[i]);
         if (errors[i])
             assert_contains(error->message, errors[i]);
     }

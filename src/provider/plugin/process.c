@@ -1,4 +1,4 @@
-#include "provider/terraform/process.h"
+#include "provider/plugin/process.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -10,8 +10,6 @@
  * of a plugin, and so a plugin behind a wrapper script. */
 #define GUARD_SCRIPT "read -r _; kill -s KILL 0"
 
-#define MAGIC_COOKIE "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"
-
 static gboolean is_withheld(const char *variable)
 {
     gboolean is_ours =
@@ -20,21 +18,14 @@ static gboolean is_withheld(const char *variable)
            g_str_equal(variable, "PLUGIN_CLIENT_CERT");
 }
 
-static GStrv plugin_environment(const char *name)
+GStrv plugin_environment(void)
 {
     GStrv environment = g_get_environ();
     g_auto(GStrv) variables = g_listenv();
     for (char **variable = variables; *variable; variable++)
         if (is_withheld(*variable))
             environment = g_environ_unsetenv(environment, *variable);
-    environment = g_environ_setenv(environment, "TF_PLUGIN_MAGIC_COOKIE", MAGIC_COOKIE, TRUE);
-    environment = g_environ_setenv(environment, "PLUGIN_PROTOCOL_VERSIONS", "5,6", TRUE);
-
-    /* By default a plugin spends half of its time on trace logs and on collecting garbage. */
-    g_autofree char *upper = g_strdelimit(g_ascii_strup(name, -1), "-", '_');
-    g_autofree char *own_level = g_strconcat("TF_LOG_PROVIDER_", upper, NULL);
-    environment = g_environ_setenv(environment, own_level, "info", FALSE);
-    environment = g_environ_setenv(environment, "TF_LOG_SDK", "off", FALSE);
+    /* Most are written in Go, and would spend much of their time on collecting garbage. */
     return g_environ_setenv(environment, "GOGC", "400", FALSE);
 }
 
@@ -50,7 +41,7 @@ static void reap(GPid pid)
         continue;
 }
 
-static gboolean start_guard(TfProcess *process, GError **error)
+static gboolean start_guard(PluginProcess *process, GError **error)
 {
     char *arguments[] = {"/bin/sh", "-c", GUARD_SCRIPT, "belay-plugin-guard", NULL};
     char *environment[] = {NULL};
@@ -60,16 +51,15 @@ static gboolean start_guard(TfProcess *process, GError **error)
                                     &process->guard, &process->lifeline, NULL, NULL, error);
 }
 
-TfProcess *tf_process_new(const char *program, const char *name, const char *directory,
-                          GError **error)
+PluginProcess *plugin_process_new(char **arguments, char **environment, const char *directory,
+                                  GError **error)
 {
-    g_autofree TfProcess *process = g_new0(TfProcess, 1);
+    g_autofree PluginProcess *process = g_new0(PluginProcess, 1);
     if (!start_guard(process, error))
         return NULL;
 
-    char *arguments[] = {(char *)program, NULL};
-    g_auto(GStrv) environment = plugin_environment(name);
-    if (g_spawn_async_with_pipes(directory, arguments, environment, G_SPAWN_DO_NOT_REAP_CHILD,
+    if (g_spawn_async_with_pipes(directory, arguments, environment,
+                                 G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP,
                                  join_group, GINT_TO_POINTER(process->guard), &process->pid, NULL,
                                  &process->output, &process->errors, error))
         return g_steal_pointer(&process);
@@ -78,7 +68,7 @@ TfProcess *tf_process_new(const char *program, const char *name, const char *dir
     return NULL;
 }
 
-void tf_process_free(TfProcess *process)
+void plugin_process_free(PluginProcess *process)
 {
     kill(-process->guard, SIGKILL);
     kill(process->pid, SIGKILL); /* In case it has left the group. */

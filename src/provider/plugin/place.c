@@ -1,4 +1,4 @@
-#include "provider/terraform/place.h"
+#include "provider/plugin/place.h"
 
 #include "base/path.h"
 #include "base/secrets.h"
@@ -22,6 +22,8 @@ static const Setting settings[] = {
     {"aws", "role ", "assume_role[0].role_arn", {"AWS_ROLE_ARN"}},
     {"google", "project ", "project", {"GOOGLE_PROJECT", "GOOGLE_CLOUD_PROJECT"}},
     {NULL, "project ", "project", {NULL}},
+    {"azure-native", "subscription ", "subscriptionId", {"ARM_SUBSCRIPTION_ID"}},
+    {"kubernetes", "context ", "context", {NULL}},
     {"azurerm", "subscription ", "subscription_id", {"ARM_SUBSCRIPTION_ID"}},
     {"kubernetes", "context ", "config_context", {"KUBE_CTX"}},
     {"kubernetes", "", "host", {"KUBE_HOST"}},
@@ -57,9 +59,8 @@ static void drop_credentials(char *url)
     authority[strcspn(authority, "?")] = '\0';
 }
 
-char *tf_place(const char *source, const Value *config)
+char *provider_place(const char *provider, const Value *config)
 {
-    const char *provider = strrchr(source, '/') + 1;
     g_autoptr(GString) place = g_string_new(NULL);
     const char *shown = "";
     for (const Setting *row = settings; row < settings + G_N_ELEMENTS(settings); row++) {

@@ -1,8 +1,7 @@
-#include "provider/terraform/output.h"
+#include "provider/plugin/output.h"
 
 #include "base/each.h"
 #include "base/secrets.h"
-#include "base/value_json.h"
 
 #include <errno.h>
 #include <glib-unix.h>
@@ -17,10 +16,10 @@
 typedef struct {
     int fd; /* -1 once it has ended. */
     GString *partial;
-    void (*on_line)(TfOutput *output, const char *line);
+    void (*on_line)(PluginOutput *output, const char *line);
 } Pipe;
 
-struct TfOutput {
+struct PluginOutput {
     GMutex lock;
     GCond changed;
     Pipe standard_output;
@@ -28,54 +27,14 @@ struct TfOutput {
     char *first_line;
     GPtrArray *last_words;
     gboolean panicked;
-    GPtrArray *listeners;
+    LineFunc on_line;
+    gpointer data;
     GCancellable *stop;
     GThread *thread;
 };
 
-static void on_output_line(TfOutput *output, const char *line)
-{
-    if (!output->first_line)
-        output->first_line = g_strdup(line);
-}
-
-static const Call *only_listener(const TfOutput *output, const char *method, const char *type)
-{
-    const Call *found = NULL;
-    FOR_EACH (const TfListener, listener, output->listeners) {
-        if (g_strcmp0(listener->method, method) != 0 || g_strcmp0(listener->type, type) != 0)
-            continue;
-        if (found)
-            return NULL;
-        found = listener->call;
-    }
-    return found;
-}
-
-static const char *record_field(const json_t *record, const char *key)
-{
-    return json_string_value(json_object_get(record, key));
-}
-
-static void deliver_record(const TfOutput *output, const char *line)
-{
-    /* Most are traces, which are not worth parsing. */
-    if (!strstr(line, "\"tf_rpc\"") || strstr(line, "\"@level\":\"trace\"") ||
-        strstr(line, "\"@level\":\"debug\""))
-        return;
-    g_autoptr(json_t) record = json_loads(line, 0, NULL);
-    const char *type = record_field(record, "tf_resource_type");
-    const char *message = record_field(record, "@message");
-    const Call *call = only_listener(output, record_field(record, "tf_rpc"),
-                                     type ? type : record_field(record, "tf_data_source_type"));
-    if (!call || !call->on_output || !message)
-        return;
-    g_autofree char *masked = secrets_mask(message);
-    call->on_output(masked, call->data);
-}
-
 /* Go prints a panic's cause first, and then every stack. */
-static void keep_last_words(TfOutput *output, const char *line)
+static void keep_last_words(PluginOutput *output, const char *line)
 {
     GPtrArray *lines = output->last_words;
     if (!output->panicked &&
@@ -89,15 +48,21 @@ static void keep_last_words(TfOutput *output, const char *line)
         g_ptr_array_add(lines, g_utf8_make_valid(line, -1));
 }
 
-static void on_error_line(TfOutput *output, const char *line)
+static void on_output_line(PluginOutput *output, const char *line)
 {
-    if (g_str_has_prefix(line, "{\"@"))
-        deliver_record(output, line);
-    else if (*line && !strstr(line, "[DEBUG]") && !strstr(line, "[TRACE]"))
+    if (output->first_line)
+        output->on_line(line, output->data);
+    else
+        output->first_line = g_strdup(line);
+}
+
+static void on_error_line(PluginOutput *output, const char *line)
+{
+    if (output->on_line(line, output->data) && *line)
         keep_last_words(output, line);
 }
 
-static void split_lines(TfOutput *output, Pipe *pipe)
+static void split_lines(PluginOutput *output, Pipe *pipe)
 {
     GString *text = pipe->partial;
     char *start = text->str;
@@ -109,7 +74,7 @@ static void split_lines(TfOutput *output, Pipe *pipe)
 }
 
 /* Reads one pipeful. With the lock. */
-static void drain(TfOutput *output, Pipe *pipe)
+static void drain(PluginOutput *output, Pipe *pipe)
 {
     char chunk[CHUNK_SIZE];
     if (pipe->fd < 0)
@@ -126,7 +91,7 @@ static void drain(TfOutput *output, Pipe *pipe)
 
 static gpointer read_until_stopped(gpointer data)
 {
-    TfOutput *output = data;
+    PluginOutput *output = data;
     int stop = g_cancellable_get_fd(output->stop);
     g_mutex_lock(&output->lock);
     while (!g_cancellable_is_cancelled(output->stop)) {
@@ -147,28 +112,29 @@ static gpointer read_until_stopped(gpointer data)
     return NULL;
 }
 
-TfOutput *tf_output_new(int standard_output, int standard_error)
+PluginOutput *plugin_output_new(int standard_output, int standard_error, LineFunc on_line,
+                                gpointer data)
 {
     g_unix_set_fd_nonblocking(standard_output, TRUE, NULL);
     g_unix_set_fd_nonblocking(standard_error, TRUE, NULL);
-    TfOutput *output = g_new0(TfOutput, 1);
+    PluginOutput *output = g_new0(PluginOutput, 1);
     g_mutex_init(&output->lock);
     g_cond_init(&output->changed);
     output->standard_output = (Pipe){standard_output, g_string_new(NULL), on_output_line};
     output->standard_error = (Pipe){standard_error, g_string_new(NULL), on_error_line};
     output->last_words = g_ptr_array_new_with_free_func(g_free);
-    output->listeners = g_ptr_array_new();
+    output->on_line = on_line;
+    output->data = data;
     output->stop = g_cancellable_new();
     output->thread = g_thread_new("plugin output", read_until_stopped, output);
     return output;
 }
 
-void tf_output_free(TfOutput *output)
+void plugin_output_free(PluginOutput *output)
 {
     g_cancellable_cancel(output->stop);
     g_thread_join(output->thread);
     g_object_unref(output->stop);
-    g_ptr_array_unref(output->listeners);
     g_ptr_array_unref(output->last_words);
     g_free(output->first_line);
     g_string_free(output->standard_output.partial, TRUE);
@@ -178,7 +144,7 @@ void tf_output_free(TfOutput *output)
     g_free(output);
 }
 
-char *tf_output_first_line(TfOutput *output, GCancellable *cancellable, gint64 deadline)
+char *plugin_output_first_line(PluginOutput *output, GCancellable *cancellable, gint64 deadline)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->lock);
     while (!output->first_line && output->standard_output.fd >= 0 &&
@@ -187,7 +153,7 @@ char *tf_output_first_line(TfOutput *output, GCancellable *cancellable, gint64 d
     return g_strdup(output->first_line);
 }
 
-gboolean tf_output_wait_for_end(TfOutput *output, gint64 deadline)
+gboolean plugin_output_wait_for_end(PluginOutput *output, gint64 deadline)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->lock);
     while (output->standard_error.fd >= 0)
@@ -196,7 +162,7 @@ gboolean tf_output_wait_for_end(TfOutput *output, gint64 deadline)
     return TRUE;
 }
 
-char *tf_output_last_words(TfOutput *output)
+char *plugin_output_last_words(PluginOutput *output)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->lock);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -205,15 +171,10 @@ char *tf_output_last_words(TfOutput *output)
     return secrets_mask(text->str);
 }
 
-void tf_output_listen(TfOutput *output, TfListener *listener)
+void plugin_output_flush(PluginOutput *output)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->lock);
-    g_ptr_array_add(output->listeners, listener);
-}
-
-void tf_output_unlisten(TfOutput *output, TfListener *listener)
-{
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->lock);
+    drain(output, &output->standard_output);
     drain(output, &output->standard_error);
-    g_ptr_array_remove_fast(output->listeners, listener);
+    g_cond_broadcast(&output->changed);
 }

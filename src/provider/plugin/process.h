@@ -9,10 +9,12 @@ typedef struct {
     int errors;   /* and its standard error. Both are for the caller to read, not to close. */
     GPid guard;   /* Leads the process group, and kills it all when `lifeline` closes. */
     int lifeline; /* Closed by the kernel, however belay ends. */
-} TfProcess;
+} PluginProcess;
 
-/* `name` is the provider's own, such as "aws". */
-TfProcess *tf_process_new(const char *program, const char *name, const char *directory,
-                          GError **error);
+/* belay's own, without its passphrases. */
+GStrv plugin_environment(void);
+
+PluginProcess *plugin_process_new(char **arguments, char **environment, const char *directory,
+                                  GError **error);
 /* Kills the plugin, and all that it has started. */
-void tf_process_free(TfProcess *process);
+void plugin_process_free(PluginProcess *process);

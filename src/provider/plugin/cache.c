@@ -1,4 +1,4 @@
-#include "provider/terraform/cache.h"
+#include "provider/plugin/cache.h"
 
 #include "base/error.h"
 
@@ -25,7 +25,7 @@ static Checksum checksum_add(Checksum sum, const char *data, gsize size)
     return sum ^ size;
 }
 
-static Checksum checksum_of(const TfCache *cache, GVariant *content)
+static Checksum checksum_of(const SchemaCache *cache, GVariant *content)
 {
     const char *type = g_variant_get_type_string(content);
     Checksum sum = checksum_add(0, cache->stamp, strlen(cache->stamp));
@@ -33,7 +33,7 @@ static Checksum checksum_of(const TfCache *cache, GVariant *content)
     return checksum_add(sum, g_variant_get_data(content), g_variant_get_size(content));
 }
 
-gboolean tf_cache_init(TfCache *cache, const char *program, GError **error)
+gboolean schema_cache_init(SchemaCache *cache, const char *program, GError **error)
 {
     struct stat status;
     if (stat(program, &status) != 0)
@@ -49,13 +49,13 @@ gboolean tf_cache_init(TfCache *cache, const char *program, GError **error)
     return TRUE;
 }
 
-void tf_cache_clear(TfCache *cache)
+void schema_cache_clear(SchemaCache *cache)
 {
     g_free(cache->file);
     g_free(cache->stamp);
 }
 
-GVariant *tf_cache_load(const TfCache *cache, const GVariantType *type)
+GVariant *schema_cache_load(const SchemaCache *cache, const GVariantType *type)
 {
     g_autoptr(GMappedFile) file = g_mapped_file_new(cache->file, FALSE, NULL);
     if (!file || g_mapped_file_get_length(file) <= sizeof(Checksum))
@@ -70,7 +70,7 @@ GVariant *tf_cache_load(const TfCache *cache, const GVariantType *type)
     return g_steal_pointer(&content);
 }
 
-void tf_cache_save(const TfCache *cache, GVariant *content)
+void schema_cache_save(const SchemaCache *cache, GVariant *content)
 {
     Checksum sum = checksum_of(cache, content);
     gsize size = sizeof sum + g_variant_get_size(content);

@@ -4,5 +4,5 @@
 #include "base/value.h"
 
 /* "us-east-1, profile prod", from the configuration or else the environment; NULL if neither says.
- * `source` is the provider's, such as "hashicorp/aws". */
-char *tf_place(const char *source, const Value *config);
+ * `provider` is its own name, such as "aws". */
+char *provider_place(const char *provider, const Value *config);

@@ -6,13 +6,13 @@
 typedef struct {
     char *file;
     char *stamp; /* Identifies the program as it was before it was asked. */
-} TfCache;
+} SchemaCache;
 
-gboolean tf_cache_init(TfCache *cache, const char *program, GError **error);
-void tf_cache_clear(TfCache *cache);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TfCache, tf_cache_clear)
+gboolean schema_cache_init(SchemaCache *cache, const char *program, GError **error);
+void schema_cache_clear(SchemaCache *cache);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SchemaCache, schema_cache_clear)
 
 /* Mapped from the file. NULL if that is missing, stale or damaged. */
-GVariant *tf_cache_load(const TfCache *cache, const GVariantType *type);
+GVariant *schema_cache_load(const SchemaCache *cache, const GVariantType *type);
 /* A cache that cannot be written only costs time, so this does not fail. */
-void tf_cache_save(const TfCache *cache, GVariant *content);
+void schema_cache_save(const SchemaCache *cache, GVariant *content);

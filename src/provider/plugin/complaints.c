@@ -1,0 +1,30 @@
+#include "provider/plugin/complaints.h"
+
+#include "base/error.h"
+#include "base/intern.h"
+#include "base/secrets.h"
+
+void complaints_add(Complaints *complaints, Severity severity, const char *path,
+                    const char *message)
+{
+    const Call *call = complaints->call;
+    path = path && *path ? intern(path) : NULL;
+    g_autofree char *whole = g_strconcat(path ? path : "", path ? ": " : "", message, NULL);
+    g_autofree char *masked = secrets_mask(whole);
+    if (call->on_complaint)
+        call->on_complaint(&(Complaint){severity, path, masked}, call->data);
+    if (severity != SEVERITY_ERROR)
+        return;
+
+    if (complaints->errors)
+        g_string_append_c(complaints->errors, '\n');
+    else
+        complaints->errors = g_string_new(NULL);
+    g_string_append(complaints->errors, masked);
+}
+
+gboolean complaints_finish(Complaints *complaints, GError **error)
+{
+    g_autoptr(GString) errors = g_steal_pointer(&complaints->errors);
+    return !errors || fail(error, "%s", errors->str);
+}
