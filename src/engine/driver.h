@@ -48,6 +48,7 @@ typedef struct {
     Action op; /* What the step really does, which may be milder than what was planned. */
     Severity severity;
     Outcome outcome;
+    gboolean unforeseen;     /* With OUTCOME_DEPARTED: no plan could have shown it; the next can. */
     gboolean new_passphrase; /* With OUTCOME_PASSPHRASE: the stack has none yet, so ask twice. */
     BelayError code;         /* With EVENT_REFUSED. */
     char *text;

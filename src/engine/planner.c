@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/intern.h"
+#include "config/pulumi_traces.h"
 #include "resource/special.h"
 #include "resource/urn.h"
 #include "steps/steps.h"
@@ -51,6 +52,7 @@ Setting planner_setting(const PlannerOptions *options)
         .cancellable = options->cancellable,
         .refresh = session->refresh || session->command == COMMAND_REFRESH,
         .target_dependents = session->target_dependents,
+        .shadow_preview = !session->no_shadow_preview,
         .timeout = session->timeout,
     };
 }
@@ -229,11 +231,29 @@ static void add_output_changes(Plan *plan, const Assessment *assessment)
     plan->updates_records |= value_equal(stored, desired) && !value_identical(stored, desired);
 }
 
+static void add_pulumi_trace(Plan *plan, const SessionOptions *session)
+{
+    g_autofree char *trace =
+        pulumi_trace_find(session->project_directory, session->project, session->stack);
+    if (!trace)
+        return;
+    Hazard *hazard =
+        plan_add_hazard(plan, HAZARD_COLLISION, FALSE,
+                        "this state is empty, but Pulumi seems to have deployed the project (%s), "
+                        "so everything may be created twice",
+                        trace);
+    g_ptr_array_add(
+        hazard->fixes,
+        g_strdup("bring its state over: pulumi stack export | belay stack import --yes"));
+}
+
 static void finish_plan(Planner *planner, Plan *plan, const Assessment *assessment)
 {
     Program *program = planner->baseline->program;
     diagnostics_extend(plan->diagnostics, assessment->diagnostics);
     plan->program_fingerprint = program ? program->class->fingerprint(program) : g_strdup("");
+    if (planner->baseline->stored->len == 0 && plan->steps->len > 0)
+        add_pulumi_trace(plan, planner->options.session);
     add_places(plan, assessment);
     add_output_changes(plan, assessment);
     FOR_EACH (PlanStep, step, plan->steps)

@@ -21,6 +21,7 @@ typedef struct {
     gboolean partial_plans; /* Send partial plans while the first is computed. */
     gboolean lock_early;    /* Hold the lock from before the plan, not only for the run. */
     gboolean continue_on_error;
+    gboolean no_shadow_preview; /* Every delete that an unknown could explain is undetermined. */
     gboolean target_dependents; /* --target and --exclude take in whatever depends on them. */
     guint parallel;             /* Steps at once; 0 for the default. */
     double timeout; /* Seconds for a provider call with no customTimeouts; 0 for the default. */

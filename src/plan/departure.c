@@ -61,10 +61,11 @@ char *departure_describe(const PlanResource *approved, const char *name, Action 
     if (!is_milder(action, allowed)) {
         const Change *first = each_at(changes, 0);
         gboolean is_forced = first && first->forces_replace;
-        return g_strdup_printf("%s: now needs %s%s%s, but %s was approved", name,
-                               action_name(action), is_forced ? " because of " : "",
-                               is_forced ? first->path : "",
-                               allowed == ACTION_SAME ? "no change" : action_name(allowed));
+        return g_strdup_printf(
+            "%s: now needs %s%s%s, but %s was approved", name, action_name(action),
+            is_forced ? " because of " : "", is_forced ? first->path : "",
+            allowed == ACTION_SAME || allowed == ACTION_UNDETERMINED ? "no change"
+                                                                     : action_name(allowed));
     }
     if (action != allowed || action == ACTION_SAME || action_removes(action))
         return NULL;
@@ -98,13 +99,32 @@ static char *describe_resource(const Plan *approved, const PlanResource *fresh)
     return departure_describe(planned, fresh->name, fresh->action, fresh->changes);
 }
 
-GPtrArray *plan_departures(const Plan *approved, const Plan *fresh)
+static gboolean was_unforeseeable(const Plan *approved, const PlanResource *fresh)
+{
+    const PlanResource *planned = plan_find(approved, fresh->urn);
+    return planned ? planned->action == ACTION_UNDETERMINED : !action_destroys(fresh->action);
+}
+
+static GPtrArray *list_departures(const Plan *approved, const Plan *fresh,
+                                  gboolean only_foreseeable)
 {
     GPtrArray *departures = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (const PlanResource, resource, fresh->resources) {
-        char *departure = describe_resource(approved, resource);
+        char *departure = only_foreseeable && was_unforeseeable(approved, resource)
+                              ? NULL
+                              : describe_resource(approved, resource);
         if (departure)
             g_ptr_array_add(departures, departure);
     }
     return departures;
+}
+
+GPtrArray *plan_departures(const Plan *approved, const Plan *fresh)
+{
+    return list_departures(approved, fresh, FALSE);
+}
+
+GPtrArray *plan_departures_foreseeable(const Plan *approved, const Plan *fresh)
+{
+    return list_departures(approved, fresh, TRUE);
 }

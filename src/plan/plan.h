@@ -203,3 +203,6 @@ GArray *plan_why(const Plan *plan, const PlanResource *resource, const Route *ro
 
 /* A sentence for each way in which `fresh` does something that `approved` does not. */
 GPtrArray *plan_departures(const Plan *approved, const Plan *fresh);
+/* The same, less what --yes allows: whatever befalls a resource that was undetermined, and the
+ * making of one that `approved` could not show. */
+GPtrArray *plan_departures_foreseeable(const Plan *approved, const Plan *fresh);

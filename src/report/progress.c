@@ -164,4 +164,9 @@ void progress_summarise(const Progress *progress, gboolean complete, guint count
         if (!resource->implicit && !left_undone)
             counts[action]++;
     }
+    for (Action action = ACTION_SAME + 1; action < ACTION_COUNT; action++) {
+        counts[action] += progress->earlier[action];
+        if (!action_removes(action))
+            counts[ACTION_SAME] -= MIN(counts[ACTION_SAME], progress->earlier[action]);
+    }
 }

@@ -17,6 +17,7 @@ typedef struct {
     StepProgress *steps; /* By step id. */
     guint counts[STEP_SKIPPED + 1];
     gint64 started;
+    guint earlier[ACTION_COUNT]; /* What the runs that this one goes on from have done. */
     guint parallel; /* Steps at once, for estimates: a guess, raised when more are seen. */
 } Progress;
 

@@ -51,7 +51,8 @@ typedef struct {
     Choice delete_before_replace;
 
     Position position;
-    GPtrArray *origins; /* Origin. */
+    gboolean in_callback; /* It is made where an output has become known, as in apply(). */
+    GPtrArray *origins;   /* Origin. */
 } Goal;
 
 /* A custom resource with no inputs yet. Interns `type` and `name`. */

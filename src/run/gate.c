@@ -31,6 +31,14 @@ static char *find_departure(const Run *run, const Task *task, const Verdict *ver
 {
     if (verdict->implicit)
         return NULL;
+    const Verdict *approved =
+        g_hash_table_lookup(run->options.assessment->evaluation->claims, verdict->stored);
+    if (approved && action_removes(approved->action))
+        return g_strdup_printf("%s: the program has it after all, but its delete was approved",
+                               verdict->name);
+    if (!task && verdict->action != ACTION_SAME)
+        return g_strdup_printf("%s: needs %s, which no plan could show until now", verdict->name,
+                               action_name(verdict->action));
     if (task && task->approved->old != verdict->old)
         return g_strdup_printf("%s: is now another stored resource than was approved",
                                verdict->name);
@@ -103,6 +111,7 @@ void gate_admit(Verdict *verdict, gpointer data)
     }
     g_autofree char *departure = find_departure(run, task, verdict);
     if (departure) {
+        run->met_unforeseen = !task && run->options.assessment->unknowns;
         run_stop(run, OUTCOME_DEPARTED, departure);
         return;
     }
@@ -146,11 +155,24 @@ static char *find_missing(const Run *run)
                            first->name, count - 1);
 }
 
+static char *find_vanished(const Run *run)
+{
+    FOR_EACH (const Verdict, approved, run->options.assessment->verdicts)
+        if (approved->hidden && !approved->excluded &&
+            !g_hash_table_contains(run->evaluation->claims, approved->stored))
+            return g_strdup_printf("%s: was undetermined, and now needs delete", approved->name);
+    return NULL;
+}
+
 void gate_program_ended(Run *run)
 {
     if (diagnostics_have_error(run->evaluation->monitor.diagnostics))
         return;
     g_autofree char *missing = find_missing(run);
+    if (!missing) {
+        missing = find_vanished(run);
+        run->met_unforeseen = missing != NULL;
+    }
     if (missing) {
         run_stop(run, OUTCOME_DEPARTED, missing);
         return;

@@ -1,6 +1,7 @@
 #include "run/ledger.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 #include "resource/urn.h"
 #include "verdict/changes.h"
 #include "verdict/overlay.h"
@@ -181,11 +182,11 @@ static void drop_unused_providers(Ledger *ledger, const Evaluation *evaluation)
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) entries = all_entries(ledger);
     FOR_EACH (const Entry, entry, entries)
-        g_hash_table_add(used, (gpointer)entry->provider);
+        g_hash_table_add(used, (gpointer)entry->provider_id);
     FOR_EACH (const Entry, entry, entries)
         if (type_is_provider(entry->type) && urn_is_implicit(entry->urn) &&
-            !g_hash_table_contains(used, entry->urn) &&
-            !g_hash_table_contains(evaluation->by_urn, entry->urn))
+            !g_hash_table_contains(used, intern(entry->object.id)) &&
+            (entry->superseded || !g_hash_table_contains(evaluation->by_urn, entry->urn)))
             ledger_remove(ledger, entry);
 }
 

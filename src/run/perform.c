@@ -41,6 +41,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Performance, performance_free)
 static void on_output(const char *line, gpointer data)
 {
     const Performance *self = data;
+    /* The provider does not know that what it prints is to become a secret. */
+    if (self->verdict->goal && self->verdict->goal->options.additional_secret_outputs)
+        return;
     Event *event = event_new(EVENT_OUTPUT);
     event->step = self->step->id;
     event->text = secrets_mask(line);

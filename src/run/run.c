@@ -297,6 +297,7 @@ Event *run_conclude(Run *run)
     const Entry *root = ledger_find(run->ledger, run->baseline->root_urn);
     Event *event = event_new(EVENT_FINISHED);
     event->outcome = run->outcome;
+    event->unforeseen = run->met_unforeseen && run->outcome == OUTCOME_DEPARTED;
     event->text = run->explanation->len ? secrets_mask(run->explanation->str) : NULL;
     event->outputs = root ? value_ref(root->object.outputs) : NULL;
     return event;

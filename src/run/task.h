@@ -27,6 +27,7 @@ struct Run {
 
     gboolean stopping;
     gboolean program_ended;
+    gboolean met_unforeseen;  /* It stopped for something that no plan could have shown. */
     gboolean state_is_unsure; /* A write was lost, so the ledger is ahead of the store. */
     guint diagnostics_told;
     guint failures;

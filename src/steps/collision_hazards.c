@@ -4,8 +4,8 @@
 #include "base/each.h"
 #include "base/text.h"
 
-static Hazard *add(Schedule *schedule, const Collision *collision, gboolean blocking,
-                   const char *rest)
+static Hazard *add_as(Schedule *schedule, const Collision *collision, HazardKind kind,
+                      gboolean blocking, const char *rest)
 {
     const Verdict *claimer = collision->claimer;
     const Verdict *holder = collision->holder;
@@ -18,14 +18,19 @@ static Hazard *add(Schedule *schedule, const Collision *collision, gboolean bloc
     else
         clash = g_strdup_printf("%s wants %s, which %s has", claimer->name, key, holder->name);
 
-    Hazard *hazard =
-        plan_add_hazard(schedule->plan, HAZARD_COLLISION, blocking, "%s%s", clash, rest);
+    Hazard *hazard = plan_add_hazard(schedule->plan, kind, blocking, "%s%s", clash, rest);
     hazard_name_resource(hazard, row_of(schedule, holder));
     if (claimer != holder)
         hazard_name_resource(hazard, row_of(schedule, claimer));
     if (holder->rename_to == claimer)
         hazard_offer(hazard, schedule->plan, DECISION_RENAME, row_of(schedule, holder));
     return hazard;
+}
+
+static Hazard *add(Schedule *schedule, const Collision *collision, gboolean blocking,
+                   const char *rest)
+{
+    return add_as(schedule, collision, HAZARD_COLLISION, blocking, rest);
 }
 
 static gboolean operator_allows_delete(const Schedule *schedule, const Verdict *verdict)
@@ -65,6 +70,11 @@ static void add_collision(Schedule *schedule, const Collision *collision)
         add(schedule, collision, FALSE, "; you overruled that, so the provider may refuse it");
     } else if (collision->released) {
         add_released(schedule, collision);
+    } else if (collision->holder->hidden) {
+        Hazard *hazard =
+            add_as(schedule, collision, HAZARD_INCOMPLETE, TRUE, ", and that is undetermined");
+        hazard_offer(hazard, schedule->plan, DECISION_DELETE_FIRST,
+                     row_of(schedule, collision->holder));
     } else {
         Hazard *hazard = add(schedule, collision, TRUE, collision->rivals ? "" : " and keeps");
         g_ptr_array_add(hazard->fixes,

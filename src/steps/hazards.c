@@ -148,7 +148,8 @@ static GPtrArray *stranded_users(const Schedule *schedule, const Verdict *used)
 
     GPtrArray *rows = g_ptr_array_new();
     FOR_EACH (const Use, use, used->users)
-        if (use->user->live.id && use->user->provider && g_hash_table_add(settled, use->user))
+        if (use->user->live.id && use->user->provider && !(use->user->hidden && use->holds) &&
+            g_hash_table_add(settled, use->user))
             g_ptr_array_add(rows, row_of(schedule, use->user));
     return rows;
 }
@@ -196,12 +197,54 @@ static void add_left_out(Schedule *schedule, const Verdict *used)
     }
 }
 
+static void add_hidden_users(Schedule *schedule, const Verdict *used)
+{
+    const PlanResource *row = row_of(schedule, used);
+    const Verdict *previous = NULL;
+    FOR_EACH (const Use, use, used->users) {
+        if (!use->holds || !use->user->hidden || !use->user->live.id || use->user == previous)
+            continue;
+        previous = use->user;
+        Hazard *hazard =
+            plan_add_hazard(schedule->plan, HAZARD_INCOMPLETE, TRUE,
+                            "%s is deleted early, so %s must go first, but that is undetermined",
+                            used->name, use->user->name);
+        hazard_name_resource(hazard, row_of(schedule, use->user));
+        hazard_name_resource(hazard, row);
+        hazard_offer(hazard, schedule->plan, DECISION_DELETE_FIRST, row_of(schedule, use->user));
+        if (row->action == ACTION_REPLACE && row->chosen_by != CHOSEN_BY_COLLISION)
+            hazard_offer(hazard, schedule->plan, DECISION_CREATE_FIRST, row);
+    }
+}
+
+static void add_maybe_incomplete(Schedule *schedule)
+{
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    FOR_EACH (const Verdict, verdict, schedule->assessment->unknowns)
+        g_ptr_array_add(rows, row_of(schedule, verdict));
+    if (rows->len == 0)
+        return;
+
+    g_autofree char *names = list_names(rows);
+    Hazard *hazard =
+        plan_add_hazard(schedule->plan, HAZARD_INCOMPLETE, FALSE,
+                        "the plan may be incomplete: what the program makes inside apply() cannot "
+                        "show until the outputs of %s are known",
+                        names);
+    FOR_EACH (const Verdict, verdict, schedule->verdicts)
+        if (verdict->hidden)
+            hazard_name_resource(hazard, row_of(schedule, verdict));
+    if (hazard->resources->len == 0)
+        hazard_name_resource(hazard, rows->pdata[0]);
+}
+
 void hazards_find(Schedule *schedule)
 {
     Plan *plan = schedule->plan;
     FOR_EACH (const Operation, operation,
               schedule->assessment->evaluation->baseline->snapshot->operations)
         add_pending(plan, operation);
+    add_maybe_incomplete(schedule);
 
     g_autofree gboolean *counted = g_new0(gboolean, schedule->verdicts->len);
     FOR_EACH (const Verdict, verdict, schedule->verdicts) {
@@ -215,7 +258,9 @@ void hazards_find(Schedule *schedule)
         if (goes_down(schedule, verdict) && !is_held_up_by_outage(schedule, verdict))
             add_outage(schedule, verdict, counted);
         add_left_out(schedule, verdict);
-        if (schedule->early[node_of(verdict, PART_REMOVE)] && !verdict->old->superseded)
-            add_stranded(schedule, verdict);
+        if (!schedule->early[node_of(verdict, PART_REMOVE)] || verdict->old->superseded)
+            continue;
+        add_hidden_users(schedule, verdict);
+        add_stranded(schedule, verdict);
     }
 }

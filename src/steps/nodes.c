@@ -22,8 +22,8 @@ static Action remove_op(const Verdict *verdict)
 {
     if (verdict->action != ACTION_REPLACE)
         return action_removes(verdict->action) ? verdict->action : ACTION_SAME;
-    return verdict_deletes_object(verdict) || verdict_is_patch(verdict) ? ACTION_DELETE
-                                                                        : ACTION_FORGET;
+    return verdict_deletes_object(verdict) || !entry_is_real(verdict->old) ? ACTION_DELETE
+                                                                           : ACTION_FORGET;
 }
 
 Action node_op(const Schedule *schedule, guint node)

@@ -53,17 +53,19 @@ static void add_resource(Plan *plan, const Verdict *verdict, const Catalog *cata
         value_assign(&row->outputs, value_ref(verdict->result.outputs));
     }
     row->superseded |= twin && !twin->superseded;
-    plan->updates_records |=
-        verdict->rewrites_record || (verdict->implicit && verdict->action == ACTION_UPDATE);
+    plan->updates_records |= verdict->rewrites_record ||
+                             (verdict->implicit && verdict->old && verdict->action != ACTION_SAME);
 }
 
 /* A default provider is shown once it is the cause of another's change. */
 static void show_provider_if_blamed(Plan *plan, const Verdict *verdict)
 {
     const Verdict *provider = verdict->provider_verdict;
+    gboolean is_blamed = provider && provider->action == ACTION_REPLACE && verdict->old;
     FOR_EACH (const Cause, cause, provider ? verdict->causes : NULL)
-        if (cause->upstream == provider->urn)
-            ((PlanResource *)plan->resources->pdata[provider->index])->implicit = FALSE;
+        is_blamed |= cause->upstream == provider->urn;
+    if (is_blamed)
+        ((PlanResource *)plan->resources->pdata[provider->index])->implicit = FALSE;
 }
 
 void steps_add_resources(Plan *plan, const GPtrArray *verdicts, const Catalog *catalog)

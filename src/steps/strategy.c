@@ -136,16 +136,28 @@ static void take_down_key_holders(Spread *cascade)
     }
 }
 
+/* An undetermined resource is deleted early only on the operator's word. */
+static void take_down_hidden(Schedule *schedule)
+{
+    FOR_EACH (const Verdict, verdict, schedule->verdicts)
+        if (verdict->hidden && !verdict->excluded &&
+            operator_strategy(schedule, verdict) == STRATEGY_DELETE_FIRST)
+            g_hash_table_insert(schedule->taken_down, (gpointer)verdict->urn,
+                                (gpointer)verdict->urn);
+}
+
 void strategies_cascade(Schedule *schedule)
 {
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     g_autofree gboolean *queued = g_new0(gboolean, schedule->verdicts->len);
     Spread cascade = {schedule, CHOSEN_BY_CASCADE, queue, queued};
     FOR_EACH (const Verdict, verdict, schedule->verdicts)
-        if (verdict->action == ACTION_REPLACE && verdict_deletes_object(verdict) &&
+        if (verdict->action == ACTION_REPLACE &&
+            (verdict_deletes_object(verdict) || verdict->package) &&
             row_of(schedule, verdict)->strategy == STRATEGY_DELETE_FIRST)
             enqueue(queue, queued, verdict);
     take_down_key_holders(&cascade);
+    take_down_hidden(schedule);
 
     FOR_EACH (const Verdict, held, queue)
         FOR_EACH (const Use, use, held->users)

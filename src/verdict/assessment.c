@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "verdict/leftovers.h"
+#include "verdict/shadow.h"
 
 #define PROGRESS_INTERVAL (60 * G_TIME_SPAN_MILLISECOND)
 /* Showing progress may take one part in this many of the time. */
@@ -68,7 +69,8 @@ Assessment *assessment_new(Baseline *baseline, const EvaluationOptions *options,
     Evaluation *evaluation = assessment->evaluation = evaluation_new(baseline, options);
     drain(evaluation, on_progress);
     if (evaluation->complete) {
-        leftovers_decide(evaluation);
+        assessment->unknowns = shadow_unknowns(evaluation);
+        leftovers_decide(evaluation, assessment->unknowns);
         drain(evaluation, on_progress);
     }
     evaluation_stop(evaluation);
@@ -91,5 +93,6 @@ void assessment_free(Assessment *assessment)
     g_ptr_array_unref(assessment->verdicts);
     g_ptr_array_unref(assessment->diagnostics);
     g_array_unref(assessment->collisions);
+    g_clear_pointer(&assessment->unknowns, g_ptr_array_unref);
     g_free(assessment);
 }

@@ -16,6 +16,7 @@ typedef struct {
     Evaluation *evaluation;
     GPtrArray *verdicts; /* In the program's order, then by URN; each has its index. */
     GArray *collisions;
+    GPtrArray *unknowns; /* Verdicts whose unknown outputs may hide resources; or NULL. */
     Diagnostics *diagnostics;
 } Assessment;
 

@@ -78,19 +78,28 @@ const Value *baseline_outputs(const Baseline *baseline)
     return root ? root->entry->object.outputs : NULL;
 }
 
+const Entry *baseline_provider_entry(const Baseline *baseline, const Entry *entry)
+{
+    const Stored *first = g_hash_table_lookup(baseline->by_urn, entry->provider);
+    for (const Stored *stored = first; stored; stored = stored->twin)
+        if (g_strcmp0(stored->entry->object.id, entry->provider_id) == 0)
+            return stored->entry;
+    return first ? first->entry : NULL;
+}
+
 Provider *baseline_stored_provider(Baseline *baseline, const Entry *entry, const Call *call,
                                    GError **error)
 {
-    const Stored *stored = baseline_find(baseline, entry->provider);
-    if (!stored) {
+    const Entry *provider = baseline_provider_entry(baseline, entry);
+    if (!provider) {
         fail(error, "the state does not have its provider");
         return NULL;
     }
 
-    const Object *object = &stored->entry->object;
+    const Object *object = &provider->object;
     Packages *packages = baseline->setting.packages;
     PackageSpec spec = {
-        .name = type_package(stored->entry->type),
+        .name = type_package(provider->type),
         .source = intern(value_string(value_get(object->private_state, "source"))),
         .version = intern(value_string(value_get(object->private_state, "version"))),
     };

@@ -27,6 +27,7 @@ typedef struct {
     GCancellable *cancellable;
     gboolean refresh;
     gboolean target_dependents;
+    gboolean shadow_preview;
     double timeout;
 } Setting;
 
@@ -52,6 +53,8 @@ Stored *baseline_find(const Baseline *baseline, const char *urn);
 /* The outputs of the stack, as stored; may be NULL. */
 const Value *baseline_outputs(const Baseline *baseline);
 
+/* The entry of the provider that made a stored resource, which may be superseded; or NULL. */
+const Entry *baseline_provider_entry(const Baseline *baseline, const Entry *entry);
 /* The provider of a stored resource, as the state has it configured. Blocks. */
 Provider *baseline_stored_provider(Baseline *baseline, const Entry *entry, const Call *call,
                                    GError **error);

@@ -154,14 +154,15 @@ static gboolean provider_upgraded(const Verdict *verdict)
 static gboolean blame_provider_change(Verdict *verdict, const char *path)
 {
     const Verdict *provider = verdict->provider_verdict;
-    if (provider && provider->action == ACTION_UPDATE)
+    if (provider && provider->old && provider->action != ACTION_SAME)
         verdict_add_cause(verdict, CAUSE_UPSTREAM, path, "its provider changed")->upstream =
             provider->urn;
     else if (provider_upgraded(verdict))
         verdict_add_cause(verdict, CAUSE_PROVIDER, path, "provider %s was upgraded, %s → %s",
                           type_package(verdict->type), stored_version(verdict),
                           verdict->provider->version);
-    else if (provider && (!provider->old || provider->old->urn != verdict->old->provider))
+    else if (provider &&
+             (verdict->moved || !provider->old || provider->old->urn != verdict->old->provider))
         verdict_add_cause(verdict, CAUSE_PROVIDER, path, "its provider is now %s", provider->name);
     else
         return FALSE;
@@ -250,6 +251,8 @@ static void explain_provider(Verdict *verdict)
 {
     const char *package = type_package(verdict->type);
     FOR_EACH (const Change, change, verdict->changes) {
+        if (verdict->action == ACTION_REPLACE && !change->forces_replace)
+            break;
         g_autofree char *values = transition(change, change->stored, change->desired);
         if (g_str_equal(change->path, "version"))
             verdict_add_cause(verdict, CAUSE_PROVIDER, change->path, "provider %s was upgraded%s",
@@ -298,11 +301,23 @@ static void explain_removal(Verdict *verdict, Command command)
     else if (old->superseded)
         verdict_add_cause(verdict, CAUSE_OPERATOR, NULL,
                           "an earlier run replaced it, and did not delete the old object");
+    else if (verdict->awaits)
+        verdict_add_cause(verdict, CAUSE_OPERATOR, NULL,
+                          "it is undetermined, and the operator asked to delete it first");
     else if (command == COMMAND_DESTROY)
         verdict_add_cause(verdict, CAUSE_OPERATOR, NULL, "the stack is being destroyed");
     else
         verdict_add_cause(verdict, CAUSE_CODE, NULL, "it is no longer in the program%s",
                           old->options.retain_on_delete ? "; retainOnDelete keeps the object" : "");
+}
+
+static void explain_hidden(Verdict *verdict)
+{
+    FOR_EACH (const Verdict, awaited, verdict->awaits)
+        verdict_add_cause(verdict, CAUSE_UPSTREAM, NULL,
+                          "the program may register it once the outputs of %s are known",
+                          awaited->name)
+            ->upstream = awaited->urn;
 }
 
 static void explain_arrival(Verdict *verdict)
@@ -328,7 +343,9 @@ void verdict_explain(Verdict *verdict, Command command)
     if (verdict->action == ACTION_SAME || verdict->failed)
         return;
 
-    if (action_removes(verdict->action))
+    if (verdict->hidden)
+        explain_hidden(verdict);
+    else if (action_removes(verdict->action))
         explain_removal(verdict, command);
     else if (!verdict->goal)
         verdict_add_cause(verdict, CAUSE_DRIFT, NULL, "it changed outside belay");

@@ -110,6 +110,14 @@ static void conceal(Change *change, const Options *options)
     value_assign(&change->desired, value_to_secret(change->desired));
 }
 
+void changes_mark_forcing(GPtrArray *changes, const GPtrArray *paths)
+{
+    FOR_EACH (Change, change, changes)
+        change->forces_replace |= paths_overlap(paths, change->path);
+    if (changes)
+        g_ptr_array_sort(changes, forcing_first);
+}
+
 void changes_from_proposal(Verdict *verdict, const Proposal *proposal)
 {
     gboolean exists = verdict->live.id != NULL;
@@ -119,14 +127,12 @@ void changes_from_proposal(Verdict *verdict, const Proposal *proposal)
 
     FOR_EACH (Change, change, verdict->changes) {
         if (exists) {
-            change->forces_replace = paths_overlap(proposal->replace_paths, change->path) ||
-                                     option_forces(verdict, proposal, change->path);
+            change->forces_replace = option_forces(verdict, proposal, change->path);
             add_drift(change, verdict);
         }
         conceal(change, &verdict->goal->options);
     }
-    if (verdict->changes)
-        g_ptr_array_sort(verdict->changes, forcing_first);
+    changes_mark_forcing(verdict->changes, exists ? proposal->replace_paths : NULL);
 }
 
 static void add_drifted(const char *path, const Value *before, const Value *after, gpointer changes)

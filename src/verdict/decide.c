@@ -40,7 +40,23 @@ static void note_upgrade(Verdict *verdict)
     if (!before || value_equal(before, after))
         return;
     changes_add(&verdict->changes, "version", before, after);
-    verdict->action = ACTION_UPDATE;
+    if (verdict->action == ACTION_SAME)
+        verdict->action = ACTION_UPDATE;
+}
+
+static gboolean settle_provider_change(Verdict *verdict, Inquiry *inquiry)
+{
+    g_auto(Proposal) proposal = {0};
+    if (!inquiry_compare_configs(inquiry, verdict->package, verdict->live.inputs,
+                                 verdict->result.inputs, &proposal))
+        return FALSE;
+    changes_mark_forcing(verdict->changes, proposal.replace_paths);
+    if (changes_force_replace(verdict->changes)) {
+        verdict->action = ACTION_REPLACE;
+        verdict->certain = changes_are_certain(verdict->changes);
+        verdict->provider_deletes_first = proposal.delete_first;
+    }
+    return TRUE;
 }
 
 static gboolean decide_provider(Verdict *verdict, Inquiry *inquiry)
@@ -53,7 +69,7 @@ static gboolean decide_provider(Verdict *verdict, Inquiry *inquiry)
     inquiry->subject = verdict->implicit ? spec.name : NULL;
 
     GError *error = NULL;
-    const Package *package = packages_get(packages, &spec, &error);
+    Package *package = verdict->package = packages_get(packages, &spec, &error);
     g_autoptr(Value) config = references_flatten(verdict->goal->inputs);
     if (package && !value_has_unknown(config))
         verdict->provider = packages_provider(packages, &spec, &inquiry->call, config, &error);
@@ -62,8 +78,14 @@ static gboolean decide_provider(Verdict *verdict, Inquiry *inquiry)
 
     const Provider *provider = verdict->provider;
     decide_by_inputs(verdict, provider && provider->config ? provider->config : config);
-    if (!verdict->result.id)
+    if (verdict->action == ACTION_UPDATE && !settle_provider_change(verdict, inquiry))
+        return FALSE;
+    if (verdict->old && verdict->old->pending_replacement)
+        verdict->action = ACTION_CREATE;
+    if (verdict->action == ACTION_CREATE || verdict->action == ACTION_REPLACE) {
+        g_free(verdict->result.id);
         verdict->result.id = g_uuid_string_random();
+    }
     value_assign(&verdict->result.outputs, value_ref(verdict->result.inputs));
     value_assign(&verdict->result.private_state, describe_plugin(&package->spec));
     note_upgrade(verdict);
@@ -111,12 +133,13 @@ static gboolean read_stored(Verdict *verdict, Inquiry *inquiry)
 static gboolean decide_leftover(Verdict *verdict, Inquiry *inquiry)
 {
     const Entry *old = verdict->old;
-    verdict->action = ACTION_FORGET;
+    verdict->action = verdict->hidden ? ACTION_UNDETERMINED : ACTION_FORGET;
     if (old->external || old->pending_replacement)
         return TRUE;
     if (!read_stored(verdict, inquiry))
         return FALSE;
-    if (!entry_is_real(old) || (verdict->live.id && !old->options.retain_on_delete))
+    if (!verdict->hidden &&
+        (!entry_is_real(old) || (verdict->live.id && !old->options.retain_on_delete)))
         verdict->action = ACTION_DELETE;
     return TRUE;
 }

@@ -277,3 +277,13 @@ Value *inquiry_invoke(Inquiry *inquiry, Provider *provider, const Value *argumen
         ask(inquiry, provider, (Question){.topic = ASK_INVOKE, .inputs = (Value *)arguments});
     return memo ? value_ref(memo->found.outputs) : NULL;
 }
+
+gboolean inquiry_compare_configs(Inquiry *inquiry, Package *package, const Value *before,
+                                 const Value *after, Proposal *out_proposal)
+{
+    GError *error = NULL;
+    return !package->class->compare_configs ||
+           package->class->compare_configs(package, &inquiry->call, before, after, out_proposal,
+                                           &error) ||
+           inquiry_fail(inquiry, error);
+}

@@ -39,6 +39,9 @@ gboolean inquiry_look_up(Inquiry *inquiry, Provider *provider, const char *id, c
                          Object *out_found);
 /* The proposal lives as long as the baseline. */
 const Proposal *inquiry_plan(Inquiry *inquiry, Provider *provider, const PlanRequest *request);
+/* As PackageClass.compare_configs; not remembered. */
+gboolean inquiry_compare_configs(Inquiry *inquiry, Package *package, const Value *before,
+                                 const Value *after, Proposal *out_proposal);
 Value *inquiry_invoke(Inquiry *inquiry, Provider *provider, const Value *arguments);
 
 /* When a call that starts now and may take `seconds` must end. */

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "verdict/question.h"
+#include "verdict/shadow.h"
 
 static Verdict *claimant(const Evaluation *evaluation, const char *urn)
 {
@@ -61,14 +62,30 @@ static void spare_needs(Evaluation *evaluation, const Verdict *user)
     }
 }
 
-void leftovers_decide(Evaluation *evaluation)
+static void mark_hidden(Evaluation *evaluation, const GPtrArray *leftovers, GHashTable *hidden,
+                        const GPtrArray *unknowns)
 {
+    const EvaluationOptions *options = &evaluation->options;
+    FOR_EACH (Verdict, verdict, leftovers) {
+        if (!g_hash_table_contains(hidden, verdict->stored))
+            continue;
+        verdict->awaits = shadow_awaited(verdict->old, unknowns);
+        verdict->hidden = !options->taken_down_by(verdict->urn, options->data);
+    }
+}
+
+void leftovers_decide(Evaluation *evaluation, const GPtrArray *unknowns)
+{
+    g_autoptr(GHashTable) hidden = unknowns ? shadow_find_hidden(evaluation) : NULL;
     const GPtrArray *all = evaluation->baseline->stored;
     g_autoptr(GPtrArray) leftovers = g_ptr_array_new();
     FOR_EACH (Stored, stored, all)
         if (!g_hash_table_contains(evaluation->claims, stored) &&
             !urn_is_implicit(stored->entry->urn))
             g_ptr_array_add(leftovers, leftover_new(evaluation, stored));
+
+    if (hidden)
+        mark_hidden(evaluation, leftovers, hidden, unknowns);
 
     /* Backwards, so that what a spared entry needs is spared in turn. */
     for (guint i = all->len; i > 0 && evaluation->options.command != COMMAND_REFRESH; i--) {

@@ -3,5 +3,5 @@
 
 #include "verdict/evaluation.h"
 
-/* Has each decided, once the program has ended well. */
-void leftovers_decide(Evaluation *evaluation);
+/* Has each decided, once the program has ended well. `unknowns` is from shadow_unknowns(). */
+void leftovers_decide(Evaluation *evaluation, const GPtrArray *unknowns);

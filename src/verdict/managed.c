@@ -31,45 +31,6 @@ static gboolean plan_new_object(Verdict *verdict, Inquiry *inquiry, Action actio
     return TRUE;
 }
 
-static gboolean provider_changed(const Verdict *verdict)
-{
-    const Verdict *provider = verdict->provider_verdict;
-    if (!provider)
-        return FALSE;
-    return !provider->old || provider->old->urn != verdict->old->provider ||
-           !value_equal(provider->live.inputs, provider->result.inputs);
-}
-
-/* An object that a newly configured provider cannot see may still be where the old one looks. */
-static void look_in_old_place(Verdict *verdict, Inquiry *inquiry)
-{
-    g_auto(Inquiry) quiet;
-    inquiry_init(&quiet, inquiry->baseline, verdict->urn, verdict->type, NULL);
-    Provider *provider =
-        baseline_stored_provider(inquiry->baseline, verdict->old, &quiet.call, NULL);
-    if (!provider || !inquiry_refresh(&quiet, provider, verdict->stored, &verdict->live)) {
-        inquiry_report(inquiry, SEVERITY_WARNING, NULL,
-                       "the provider's new configuration does not find \"%s\", and the old one no "
-                       "longer works; if it still exists there, belay stops tracking it",
-                       verdict->old->object.id);
-        return;
-    }
-    verdict->moved = verdict->live.id != NULL;
-    verdict->old_provider = provider;
-}
-
-gboolean decide_find_live(Verdict *verdict, Inquiry *inquiry)
-{
-    verdict->old_provider = verdict->provider;
-    if (!verdict->old || verdict->old->pending_replacement)
-        return TRUE;
-    if (!inquiry_refresh(inquiry, verdict->provider, verdict->stored, &verdict->live))
-        return FALSE;
-    if (!verdict->live.id && provider_changed(verdict))
-        look_in_old_place(verdict, inquiry);
-    return TRUE;
-}
-
 static const Proposal *plan_against_live(Verdict *verdict, Inquiry *inquiry, const Value *inputs)
 {
     GError *error = NULL;
@@ -168,7 +129,9 @@ static void decide_blind(Verdict *verdict, Inquiry *inquiry, const Value *inputs
             !verdict->old && verdict->goal->options.import_id ? ACTION_IMPORT : ACTION_CREATE;
         object_clear(&verdict->live);
     } else {
-        verdict->action = verdict->demanded ? ACTION_REPLACE : ACTION_UPDATE;
+        gboolean moves = verdict->provider_verdict->action == ACTION_REPLACE;
+        verdict->action = verdict->demanded || moves ? ACTION_REPLACE : ACTION_UPDATE;
+        verdict->certain &= verdict->demanded || verdict->provider_verdict->certain;
         verdict->old_provider =
             baseline_stored_provider(inquiry->baseline, verdict->old, &inquiry->call, NULL);
         inquiry_report(inquiry, SEVERITY_WARNING, NULL,

@@ -85,18 +85,6 @@ static void add_lost_values(Verdict *verdict, const Value *set, const Proposal *
     }
 }
 
-static void mark_target_change(Verdict *verdict)
-{
-    FOR_EACH (Change, change, verdict->changes) {
-        if (!g_str_equal(change->path, "target"))
-            continue;
-        change->forces_replace = TRUE;
-        g_ptr_array_insert(verdict->changes, 0,
-                           g_ptr_array_steal_index(verdict->changes, change_index));
-        return;
-    }
-}
-
 static void predict_outputs(Verdict *verdict)
 {
     const Verdict *target = verdict->patch_target;
@@ -144,7 +132,9 @@ gboolean decide_patch(Verdict *verdict, Inquiry *inquiry)
     } else if (verdict->demanded || !overlay_set_of(target->patches, verdict->live.id)) {
         verdict->action = ACTION_REPLACE;
         verdict->certain = verdict->demanded ? verdict->certain : target->certain;
-        mark_target_change(verdict);
+        g_autoptr(GPtrArray) forcing = NULL;
+        names_add(&forcing, "target");
+        changes_mark_forcing(verdict->changes, forcing);
     } else if (verdict->action == ACTION_SAME) {
         add_lost_values(verdict, set, proposal);
     }

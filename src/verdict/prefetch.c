@@ -36,8 +36,8 @@ static void release(gpointer prefetch)
 
 void prefetch_start(Baseline *baseline, const Verdict *provider)
 {
-    if (!baseline->setting.refresh || !provider->old || !provider->provider ||
-        !provider->provider->is_plugin)
+    if (!baseline->setting.refresh || !provider->old || provider->action == ACTION_REPLACE ||
+        !provider->provider || !provider->provider->is_plugin)
         return;
 
     Prefetch *prefetch = g_rc_box_new(Prefetch);

@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "base/path.h"
 #include "verdict/changes.h"
+#include "verdict/shadow.h"
 
 static void add_use(Verdict *user, Verdict *used, const char *property)
 {
@@ -15,7 +16,8 @@ static void add_use(Verdict *user, Verdict *used, const char *property)
     gboolean is_owner = used->old->urn == user->old->options.deleted_with &&
                         used->old->superseded == user->old->superseded;
     /* What is on its way out is not worth a question, and loses nothing by going first. */
-    gboolean holds = is_owner || (property && (!user->goal || verdict_is_patch(user)));
+    gboolean holds = is_owner || used->old->urn == user->old->provider ||
+                     (property && (!user->goal || verdict_is_patch(user)));
     Use *use = g_memdup2(&(Use){user, used, property, holds}, sizeof *use);
     g_ptr_array_add(user->uses, use);
     g_ptr_array_add(used->users, use);
@@ -49,7 +51,8 @@ static void add_uses(const Evaluation *evaluation, Verdict *user, const char *ur
         stored && stored->twin && has_moved_on(user, verdict_of(evaluation, stored), property);
     for (; stored; stored = moved_on ? NULL : stored->twin) {
         Verdict *used = verdict_of(evaluation, stored);
-        if (used && used->old->urn != user->old->urn && !used->implicit)
+        if (used && used->old->urn != user->old->urn &&
+            (!used->implicit || used->action == ACTION_REPLACE))
             add_use(user, used, property);
     }
 }
@@ -63,6 +66,10 @@ static void link_stored(const Evaluation *evaluation, Verdict *user)
         g_hash_table_add(linked, (gpointer)link->urn);
         add_uses(evaluation, user, link->urn, link->property);
     }
+
+    FOR_EACH (Verdict, awaited, user->awaits)
+        if (shadow_find_id(old, awaited->old))
+            add_use(user, awaited, shadow_find_id(old, awaited->old));
 
     g_autoptr(GPtrArray) needs = entry_needs(old);
     FOR_EACH (const char, urn, needs) {

@@ -26,7 +26,8 @@ void verdict_free(Verdict *verdict)
 {
     GPtrArray *const arrays[] = {verdict->needs,  verdict->ignored,  verdict->changes,
                                  verdict->causes, verdict->old_keys, verdict->new_keys,
-                                 verdict->uses,   verdict->users,    verdict->diagnostics};
+                                 verdict->uses,   verdict->users,    verdict->diagnostics,
+                                 verdict->awaits};
     for (guint i = 0; i < G_N_ELEMENTS(arrays); i++)
         if (arrays[i])
             g_ptr_array_unref(arrays[i]);
@@ -137,6 +138,8 @@ static void record_sources(Entry *entry, const Verdict *verdict)
         value_map_take(context, CONTEXT_CONFIG, value_ref(config));
     if (verdict->provider && verdict->provider->version)
         value_map_take(context, CONTEXT_VERSION, value_new_string(verdict->provider->version));
+    if (verdict->goal->in_callback)
+        value_map_take(context, CONTEXT_IN_CALLBACK, value_new_bool(TRUE));
     entry->context = value_count(context) > 0 ? value_ref(context) : NULL;
 }
 

@@ -10,6 +10,7 @@
 /* The keys of Entry.context. */
 #define CONTEXT_CONFIG "config"
 #define CONTEXT_VERSION "version"
+#define CONTEXT_IN_CALLBACK "inCallback"
 #define CONTEXT_SAME_ID_AS \
     "sameIdAs" /* A later create returned its id, so it may be that object. */
 
@@ -35,6 +36,8 @@ struct Verdict {
     GPtrArray *ignored; /* Paths, from the option, the operator and patches; may be NULL. */
     gboolean implicit;  /* A default provider. */
     gboolean excluded;
+    GPtrArray *awaits; /* Verdict: the unknowns that may keep it from registering; or NULL. */
+    gboolean hidden;   /* It has `awaits`, and the operator has not said to delete it. */
     gboolean demanded; /* It is replaced whatever its provider says; `causes` says why. */
     gboolean deferred; /* It may not be read yet, since something that it needs is to change. */
     guint moment;      /* As in Inquiry. */
@@ -45,6 +48,7 @@ struct Verdict {
     gboolean rewrites_record; /* Its object stays the same, but its entry does not. */
     gboolean blind;     /* Its provider's configuration is unknown, so nothing could be asked. */
     gboolean moved;     /* Its object is where the provider's old configuration points. */
+    Package *package;   /* Of a provider resource. */
     Provider *provider; /* Also what a provider resource configures. NULL if there is none. */
     Provider *old_provider;         /* The one that deletes `live`. */
     Object live;                    /* The object now; it has no id if there is none. */

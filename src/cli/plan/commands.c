@@ -24,6 +24,7 @@ static const Flag planning_flags[] = {
     {"refresh", 'r', FLAG_SWITCH, NULL, "Read the live state first (the default); --refresh=false trusts the stored one"},
     {"parallel", 'p', FLAG_TEXT, "N", "Run at most N steps at once"},
     {"timeout", 0, FLAG_TEXT, "TIME", "Give up on a provider call after 90s, 20m, 2h, ..."},
+    {"shadow-preview", 0, FLAG_SWITCH, NULL, "=false never runs apply() callbacks on stored values"},
     {"target-dependents", 0, FLAG_SWITCH, NULL, "--target and --exclude take in dependents too"},
     {"delete-first", 0, FLAG_DECISION, "NAME", "Delete the old one before the create; run a plain delete early"},
     {"create-first", 0, FLAG_DECISION, "NAME", "Create the new one before the delete"},

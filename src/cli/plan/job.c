@@ -158,6 +158,8 @@ static SessionOptions session_options(Job *job)
                                                         : usual_refresh,
         .partial_plans = job->screen,
         .lock_early = job->runs && arguments_has(arguments, "yes"),
+        .no_shadow_preview = arguments_text(arguments, "shadow-preview") &&
+                             !arguments_has(arguments, "shadow-preview"),
         .continue_on_error = arguments_has(arguments, "continue-on-error"),
         .target_dependents = arguments_has(arguments, "target-dependents"),
     };

@@ -12,6 +12,7 @@
 
 enum {
     TICK_MILLISECONDS = 1000,
+    MOST_ROUNDS = 50, /* Of planning and running again, for callbacks within callbacks. */
 };
 
 typedef struct {
@@ -154,11 +155,18 @@ static void follow(Run *run)
     }
 }
 
+static gboolean allows_unforeseen(const Job *job)
+{
+    return arguments_has(job->arguments, "yes") && !job->approved;
+}
+
 static void run_once(Job *job, Interrupts *interrupts)
 {
     g_clear_pointer(&job->finished, event_free);
-    g_clear_pointer(&job->progress, progress_free);
+    g_autoptr(Progress) earlier = job->progress;
     job->progress = progress_new(job->plan, g_get_monotonic_time());
+    if (earlier)
+        progress_summarise(earlier, FALSE, job->progress->earlier);
     if (job->parallel)
         job->progress->parallel = job->parallel;
 
@@ -167,13 +175,13 @@ static void run_once(Job *job, Interrupts *interrupts)
         .kind = REQUEST_RUN,
         .plan = job->plan,
         .paused = run.stepwise && job->plan->steps->len > 0,
-        .allow_unforeseen = arguments_has(job->arguments, "yes") && !job->approved,
+        .allow_unforeseen = allows_unforeseen(job),
     };
     job->driver->class->send(job->driver, &request);
     follow(&run);
 }
 
-gboolean job_run(Job *job, GError **error)
+static gboolean run_plan(Job *job, GError **error)
 {
     g_autoptr(Interrupts) interrupts = interrupts_new(error);
     if (!interrupts)
@@ -185,5 +193,47 @@ gboolean job_run(Job *job, GError **error)
             return FALSE;
         run_once(job, interrupts);
     }
+    return TRUE;
+}
+
+/* Plans again, and says what in that goes beyond the approved plan. TRUE if nothing does. */
+static gboolean plan_again(Job *job, GPtrArray *(*compare)(const Plan *, const Plan *))
+{
+    g_autoptr(Plan) approved = plan_ref(job->plan);
+    Request request = {.kind = REQUEST_PLAN, .decisions = approved->decisions};
+    g_autoptr(GError) error = NULL;
+    if (!job_request_plan(job, &request, &error) || !job_check_errors(job, &error)) {
+        reporter_say(&job->reporter, SEVERITY_ERROR, error->message);
+        return FALSE;
+    }
+    g_autoptr(GPtrArray) departures = compare(approved, job->plan);
+    FOR_EACH (const char, departure, departures)
+        reporter_say(&job->reporter, SEVERITY_WARNING, departure);
+    return departures->len == 0;
+}
+
+/* --yes allows what no plan could show. It is still planned, and shown, before it runs. */
+static gboolean goes_on(Job *job, guint round)
+{
+    if (!job->finished->unforeseen || !allows_unforeseen(job) || round == MOST_ROUNDS ||
+        !plan_again(job, plan_departures_foreseeable))
+        return FALSE;
+    reporter_say(
+        &job->reporter, SEVERITY_INFO,
+        "the program has registered more than the plan could show; going on with this plan");
+    job->reporter.class->plan(&job->reporter, job->plan);
+    return output_flush(NULL) && !plan_is_blocked(job->plan);
+}
+
+gboolean job_run(Job *job, GError **error)
+{
+    guint round = 0;
+    do {
+        if (!run_plan(job, error))
+            return FALSE;
+    } while (goes_on(job, ++round));
+
+    if (job->finished->outcome == OUTCOME_STALE)
+        plan_again(job, plan_departures);
     return job_check_outcome(job, error);
 }
