@@ -31,6 +31,10 @@ typedef struct {
     Position position;
 } Invocation;
 
+/* `provider` is NULL after a failure, which the engine has reported, and also with `ok` while its
+ * configuration is unknown. It outlives the evaluation. */
+typedef void (*ProviderFunc)(gboolean ok, Provider *provider, gpointer data);
+
 typedef struct {
     /* Takes `goal`. Whatever it names by URN must have been answered already. */
     void (*register_resource)(Monitor *monitor, Goal *goal, AnswerFunc on_answer, gpointer data);
@@ -44,6 +48,10 @@ typedef struct {
     /* The program has long done nothing but wait for answers. The engine stops it if none can come.
      */
     void (*stalled)(Monitor *monitor);
+    /* The provider that would serve `invocation`, for a component that lives in a plugin. It may
+     * answer at once. */
+    void (*find_provider)(Monitor *monitor, const Invocation *invocation, ProviderFunc on_found,
+                          gpointer data);
 } MonitorClass;
 
 struct Monitor {

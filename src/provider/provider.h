@@ -13,6 +13,8 @@
 #include <gio/gio.h>
 
 typedef struct Provider Provider;
+struct ProtobufCMessage;
+struct ProtobufCMessageDescriptor;
 
 /* A provider's complaint about a property, or about the whole resource when `path` is NULL. */
 typedef struct {
@@ -89,6 +91,12 @@ typedef struct {
 
     /* Whether its plugin has died. Does not block. May be NULL. */
     gboolean (*is_dead)(Provider *provider);
+
+    /* Sends a Pulumi plugin a request that only programs make, such as "Construct" or "Call".
+     * Returns the reply, for an auto_message variable. NULL for other providers. */
+    gpointer (*forward)(Provider *provider, const Call *call, const char *method,
+                        const struct ProtobufCMessage *request,
+                        const struct ProtobufCMessageDescriptor *reply, GError **error);
 } ProviderClass;
 
 /* One configured provider. An implementation starts its own struct with this. */

@@ -23,6 +23,7 @@ typedef struct {
     const char *config_key;   /* or else a config key, as the program spells it, */
     Value *config_value;      /* with its value, */
     Position config_position; /* and where that is set. */
+    gboolean any_output;      /* The program does not say which path it reads from the resource. */
 } Source;
 
 /* Where one input is written. Every top-level input has one; nested values add their own. */

@@ -56,6 +56,12 @@ static gboolean output_changes(const Verdict *upstream, const char *path)
            !value_equal(output_of(&upstream->old->object, path), after);
 }
 
+static gboolean any_output_changes(const Verdict *upstream)
+{
+    return upstream->action != ACTION_SAME || output_changes(upstream, NULL) ||
+           !value_equal(upstream->old->object.outputs, upstream->result.outputs);
+}
+
 static gboolean has_cause(const Verdict *verdict, const char *path, const char *upstream,
                           Position source)
 {
@@ -72,8 +78,9 @@ static void blame_resource(Verdict *verdict, const Change *change, const Origin 
     if (!upstream || has_cause(verdict, change->path, upstream->urn, NO_POSITION))
         return;
 
-    gboolean changes = output_changes(upstream, source->output);
-    const char *output = source->output ? source->output : "id";
+    gboolean changes = source->any_output ? any_output_changes(upstream)
+                                          : output_changes(upstream, source->output);
+    const char *output = source->output ? source->output : source->any_output ? "*" : "id";
     Cause *cause = NULL;
     if (changes && upstream->action != ACTION_SAME) {
         cause = verdict_add_cause(verdict, CAUSE_UPSTREAM, change->path, "%s", "");

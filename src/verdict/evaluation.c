@@ -7,6 +7,7 @@
 #include "verdict/identity.h"
 #include "verdict/invocation.h"
 #include "verdict/prefetch.h"
+#include "verdict/provider_search.h"
 #include "verdict/question.h"
 #include "verdict/stack_reference.h"
 
@@ -291,8 +292,8 @@ static void on_stalled(Monitor *monitor)
 
 Evaluation *evaluation_new(Baseline *baseline, const EvaluationOptions *options)
 {
-    static const MonitorClass monitor_class = {on_register, on_invoke, on_outputs, on_finish,
-                                               on_stalled};
+    static const MonitorClass monitor_class = {on_register, on_invoke,  on_outputs,
+                                               on_finish,   on_stalled, provider_search_start};
     Evaluation *evaluation = g_new(Evaluation, 1);
     *evaluation = (Evaluation){
         .monitor = {&monitor_class, diagnostics_new(), baseline->setting.loop, options->is_run,
@@ -304,6 +305,7 @@ Evaluation *evaluation_new(Baseline *baseline, const EvaluationOptions *options)
         .claims = g_hash_table_new(NULL, NULL),
         .component_outputs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)value_unref),
         .registrations = g_hash_table_new_full(NULL, NULL, NULL, registration_free),
+        .searches = g_ptr_array_new_with_free_func(g_free),
         .invocations = g_ptr_array_new_with_free_func(invocation_free),
     };
     if (baseline->program)
@@ -326,6 +328,7 @@ void evaluation_free(Evaluation *evaluation)
     g_ptr_array_unref(evaluation->monitor.diagnostics);
     g_ptr_array_unref(evaluation->verdicts);
     g_ptr_array_unref(evaluation->invocations);
+    g_ptr_array_unref(evaluation->searches);
     g_hash_table_unref(evaluation->by_urn);
     g_hash_table_unref(evaluation->claims);
     g_hash_table_unref(evaluation->component_outputs);

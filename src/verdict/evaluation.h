@@ -36,7 +36,7 @@ typedef struct {
     guint undecided; /* Questions that are with the providers. */
 
     GHashTable *registrations; /* From a Verdict to its Registration, which owns it. */
-    GPtrArray *invocations;
+    GPtrArray *invocations, *searches;
 } Evaluation;
 
 /* Starts the program, if there is one. It proceeds as the baseline's loop turns. */

@@ -96,8 +96,10 @@ static void finish(Monitor *monitor, gboolean complete)
     trial->complete = complete;
 }
 
-static const MonitorClass monitor_class = {register_resource, invoke, register_outputs, finish,
-                                           NULL};
+static const MonitorClass monitor_class = {.register_resource = register_resource,
+                                           .invoke = invoke,
+                                           .register_outputs = register_outputs,
+                                           .finish = finish};
 
 Trial *trial_new(const char *program, const char *stack_config)
 {
