@@ -58,17 +58,21 @@ static char *describe_latest(const Decisions *before, const Decisions *after)
                : g_steal_pointer(&flag);
 }
 
+static char *describe_effect(const App *app, const Plan *before)
+{
+    int added = (int)app->draft->plan->steps->len - (int)before->steps->len;
+    guint count = added ? (guint)ABS(added) : app->browser->timeline->shifted;
+    const char *what = added > 0 ? "added" : added < 0 ? "dropped" : "moved";
+    return g_strdup_printf("%u step%s %s", count, text_plural(count), what);
+}
+
 static void report_decision(App *app, Asked asked, const Plan *before)
 {
     g_autofree char *latest = describe_latest(before->decisions, app->draft->plan->decisions);
-    guint shifted = app->browser->timeline->shifted;
-    int added = (int)app->draft->plan->steps->len - (int)before->steps->len;
-    g_autofree char *size =
-        added ? g_strdup_printf(", %d %s", ABS(added), added > 0 ? "more" : "fewer") : g_strdup("");
+    g_autofree char *effect = describe_effect(app, before);
     const char *back = asked == ASKED_UNDO ? "redo" : "undo";
-    app_say(app, ROLE_OK, "%s%s: %u step%s moved%s; %s to %s",
-            asked == ASKED_UNDO ? "Undone, " : "", latest, shifted, text_plural(shifted), size,
-            keymap_key(app->keymap, back), back);
+    app_say(app, ROLE_OK, "%s%s: %s; %s to %s", asked == ASKED_UNDO ? "Undone, " : "", latest,
+            effect, keymap_key(app->keymap, back), back);
 }
 
 static void close_outdated_dialog(App *app)

@@ -118,6 +118,21 @@ def test_quitting_without_approval_changes_nothing(project, cascade, terminal):
     assert "--create-first" not in terminal.screen()
 
 
+def test_an_offered_rename_takes_one_key_and_keeps_the_selection(project, terminal):
+    file = {"type": "belay:local:File", "properties": {"path": "a", "content": "text"}}
+    project.resources({"old": file})
+    project.up()
+    project.edit("Pulumi.yaml", "old:", "new:")
+    review(terminal)
+    select(terminal, "old")
+    terminal.wait_for("rename?", "old will be deleted")
+    terminal.press("R")
+    terminal.wait_for("new will be renamed")
+    terminal.press("X", "y")
+    finish(terminal)
+    assert list(project.state()) == ["new"]
+
+
 def test_pasted_text_is_not_keys(project, cascade, terminal):
     review(terminal)
     terminal.tmux("set-buffer", "Xy")

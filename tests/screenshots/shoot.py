@@ -12,11 +12,12 @@ from pathlib import Path
 from harness.project import Project
 from harness.system import ROOT, belay_binary
 from harness.terminal import Terminal
-from PIL import Image
+from PIL import Image, ImageChops
 from render import render
 
-WIDE, USUAL, SMALL = (150, 40), (110, 34), (80, 24)
-ANIMATION_WIDTH = 1100
+WIDE, USUAL, SMALL = (150, 44), (110, 34), (80, 24)
+ANIMATION_WIDTH = 1000
+UNCHANGED = 63  # The transparent colour of the animation.
 
 
 class Camera:
@@ -40,7 +41,8 @@ class Camera:
 
     def still(self, name: str, light: bool = False) -> None:
         image = self._picture(self._settled(), light)
-        image.quantize(96, Image.Quantize.FASTOCTREE).save(self._folder / f"{name}.png", optimize=True)
+        image = image.quantize(96, Image.Quantize.FASTOCTREE)
+        image.save(self._folder / f"{name}.png", optimize=True)
 
     def hold(self, seconds: float) -> None:
         self._add_frame(self._settled(), seconds)
@@ -57,15 +59,26 @@ class Camera:
             self._add_frame(capture, interval / 2)
 
     def save_animation(self, name: str) -> None:
-        """One palette for all frames lets each store only what has changed."""
+        """All frames share one palette, and each stores only the pixels that have changed."""
         images = [image for image, _ in self._frames]
         sheet = Image.new("RGB", (images[0].width, images[0].height * len(images)))
         for index, image in enumerate(images):
             sheet.paste(image, (0, index * image.height))
-        palette = sheet.quantize(64, Image.Quantize.FASTOCTREE)
-        first, *rest = [i.quantize(palette=palette, dither=Image.Dither.NONE) for i in images]
-        durations = [duration for _, duration in self._frames]
-        first.save(self._folder / name, save_all=True, append_images=rest, duration=durations, loop=0)
+        palette = sheet.quantize(UNCHANGED, Image.Quantize.FASTOCTREE)
+        frames = [image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images]
+        for frame, before, after in zip(frames[1:], images, images[1:]):
+            difference = ImageChops.difference(before, after).convert("L")
+            frame.paste(UNCHANGED, mask=difference.point(lambda level: 0 if level else 255))
+        frames[0].save(
+            self._folder / name,
+            save_all=True,
+            append_images=frames[1:],
+            duration=[duration for _, duration in self._frames],
+            loop=0,
+            disposal=1,
+            transparency=UNCHANGED,
+            optimize=False,
+        )
 
     def _settled(self) -> str:
         time.sleep(0.4)

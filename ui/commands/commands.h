@@ -32,6 +32,7 @@ void do_mark_cascade(App *app);
 void do_show_hazards(App *app);
 void do_show_decisions(App *app);
 void do_help(App *app);
+const char *why_not_sift(const App *app);
 const char *why_not_find(const App *app);
 
 /* tools.c */

@@ -50,6 +50,12 @@ void do_toggle_zoom(App *app)
     app->panes.zoomed = !app->panes.zoomed;
 }
 
+const char *why_not_sift(const App *app)
+{
+    return app->browser->plan->resources->len || app_is_planning(app) ? NULL
+                                                                      : "There are no resources.";
+}
+
 void do_search(App *app)
 {
     Dialog *dialog = dialog_new(IN_SEARCH, "Search");

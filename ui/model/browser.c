@@ -116,6 +116,16 @@ void browser_tidy(Browser *browser)
     g_clear_pointer(&browser->retired, plan_unref);
 }
 
+/* The same resource, under its new name if it has been renamed. */
+static const PlanResource *successor_in(const Plan *plan, const PlanResource *resource)
+{
+    const PlanResource *same = resource_in(plan, resource);
+    FOR_EACH (const PlanResource, other, same ? NULL : plan->resources)
+        if (other->renamed_from == resource->urn)
+            return other;
+    return same;
+}
+
 void browser_show(Browser *browser, const Plan *plan, gboolean decided)
 {
     g_autoptr(Plan) old = g_steal_pointer(&browser->plan);
@@ -126,7 +136,7 @@ void browser_show(Browser *browser, const Plan *plan, gboolean decided)
     browser->before = decided ? plan_ref(old) : NULL;
 
     gboolean keep = browser->resource && (browser->steered || decided);
-    const PlanResource *kept = keep ? resource_in(plan, browser->resource) : NULL;
+    const PlanResource *kept = keep ? successor_in(plan, browser->resource) : NULL;
     browser->step = browser->step ? resource_step(kept, browser->step->op) : NULL;
     browser->resource = kept || browser->steered ? kept : trace_riskiest(plan);
     /* A decision that ends a change leaves the resource in view, to show that it did. */

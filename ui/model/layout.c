@@ -4,7 +4,8 @@ enum {
     LEAST_WIDTH = 30,
     LEAST_HEIGHT = 7,
     TWO_LISTS_WIDTH = 72,
-    ASIDE_WIDTH = 140,
+    ASIDE_WIDTH = 150,
+    READING_WIDTH = 98, /* A link of a cause chain fits on one line. */
     STACKED_HEIGHT = 13,
     LEAST_LIST_HEIGHT = 7,
     DIALOG_MARGIN = 3, /* Its border and padding. */
@@ -34,7 +35,7 @@ static void place_panes(Layout *layout, const Panes *panes, const LayoutNeeds *n
         return;
     }
     Rect lists = cut_top(&rest, MIN(MAX(needs->rows + 2, LEAST_LIST_HEIGHT),
-                                    rest.height * (needs->running ? 14 : 11) / 20));
+                                    rest.height * (needs->running ? 7 : 5) / 10));
     if (!needs->steps && panes->list == PANE_GRAPH) {
         layout->panes[PANE_GRAPH] = lists;
     } else if (lists.width < TWO_LISTS_WIDTH) {
@@ -44,7 +45,8 @@ static void place_panes(Layout *layout, const Panes *panes, const LayoutNeeds *n
         layout->panes[PANE_STEPS] = lists;
     }
     gboolean aside = needs->aside && rest.width >= ASIDE_WIDTH;
-    layout->panes[PANE_DETAIL] = cut_left(&rest, aside ? rest.width / 2 : rest.width);
+    layout->panes[PANE_DETAIL] =
+        cut_left(&rest, aside ? MAX(rest.width / 2, READING_WIDTH) : rest.width);
     if (aside)
         layout->aside = rest;
 }
@@ -54,7 +56,7 @@ Layout layout_new(int width, int height, const Panes *panes, const LayoutNeeds *
     Layout layout = {.tiny = width < LEAST_WIDTH || height < LEAST_HEIGHT};
     Rect rest = {0, 0, width, height};
     layout.header = cut_top(&rest, 1);
-    layout.alerts = cut_top(&rest, MIN(needs->alerts, MIN(height / 12, 4)));
+    layout.alerts = cut_top(&rest, MIN(needs->alerts, CLAMP((height - 6) / 12, height >= 12, 4)));
     layout.body = cut_top(&rest, rest.height - 1);
     layout.footer = rest;
     if (!layout.tiny)

@@ -74,7 +74,8 @@ static void write_verdict(Styled *out, const Rollout *rollout)
     styled_addf(out, ROLE_TEXT, "  %u of %u step%s in %s", progress->counts[STEP_DONE], total,
                 text_plural(total), duration);
     if (progress->counts[STEP_SKIPPED])
-        styled_addf(out, ROLE_MUTED, ", %u skipped", progress->counts[STEP_SKIPPED]);
+        styled_addf(out, ROLE_MUTED, ", %u %s", progress->counts[STEP_SKIPPED],
+                    outcome == OUTCOME_DONE ? "not needed" : "not run");
 
     guint done[ACTION_COUNT] = {0};
     FOR_EACH (const PlanStep, step, progress->plan->steps)

@@ -8,6 +8,7 @@
 #include "report/explain.h"
 #include "resource/urn.h"
 #include "ui/model/search.h"
+#include "ui/model/trace.h"
 
 enum {
     SHOWN_HAZARDS = 5
@@ -21,33 +22,37 @@ static void write_own_hazards(Styled *out, const Plan *plan, const PlanResource 
             explain_hazard(out, hazard);
 }
 
-/* After the first paragraph if both fit on the first screen, and otherwise before it. */
-static void insert_in_view(Styled *out, const Styled *insert, Rect area)
+/* Puts `offer` after the first paragraph of `text`. If both would not fit on the first screen, it
+ * comes before, under the root cause that the paragraph leads to. */
+static void write_around(Styled *out, Styled *text, const Styled *offer, const Route *route,
+                         Rect area)
 {
     g_autoptr(Styled) first = styled_new();
-    while (out->len && line_width(out->pdata[0]))
-        g_ptr_array_add(first, g_ptr_array_steal_index(out, 0));
+    while (text->len && line_width(text->pdata[0]))
+        g_ptr_array_add(first, g_ptr_array_steal_index(text, 0));
     g_autoptr(Styled) wrapped = styled_wrap(first, (guint)MAX(area.width, 8));
-    gboolean fits = (int)(wrapped->len + 1 + insert->len) <= area.height;
-    g_autoptr(Styled) all = styled_new();
-    styled_extend(all, fits ? first : insert, 0);
-    write_gap(all);
-    styled_extend(all, fits ? insert : first, 0);
-    styled_extend(all, out, 0);
-    g_ptr_array_set_size(out, 0);
-    styled_extend(out, all, 0);
+    gboolean fits = (int)(wrapped->len + 1 + offer->len) <= area.height;
+    if (!fits && route) {
+        explain_root(out, route);
+        write_gap(out);
+    }
+    styled_extend(out, fits ? first : offer, 0);
+    write_gap(out);
+    styled_extend(out, fits ? offer : first, 0);
+    styled_extend(out, text, 0);
 }
 
 static void write_why(Styled *out, const App *app, const PlanResource *resource, Rect area)
 {
     const Plan *plan = app->browser->plan;
+    g_autoptr(Styled) text = styled_new();
     if (app->panes.list == PANE_STEPS && app_step(app)) {
-        explain_step(out, plan, app_step(app));
-        write_gap(out);
+        explain_step(text, plan, app_step(app));
+        write_gap(text);
     }
-    explain_why(out, plan, resource);
-    write_gap(out);
-    write_own_hazards(out, plan, resource);
+    explain_why(text, plan, resource);
+    write_gap(text);
+    write_own_hazards(text, plan, resource);
 
     g_autoptr(Styled) offer = styled_new();
     if (resource->rename_to && !app->options->driver->read_only) {
@@ -58,7 +63,9 @@ static void write_why(Styled *out, const App *app, const PlanResource *resource,
     if (resource->action == ACTION_REPLACE && app->what_if.subject)
         write_orders_briefly(offer, app);
     if (offer->len)
-        insert_in_view(out, offer, area);
+        write_around(out, text, offer, trace_route(resource), area);
+    else
+        styled_extend(out, text, 0);
 }
 
 static void write_value(Styled *out, const PlanResource *resource, const Value *value,

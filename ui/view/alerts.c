@@ -53,10 +53,13 @@ static guint add_plan_alerts(Styled *out, const Plan *plan)
 {
     if (plan_has_errors(plan))
         return 0;
+    /* One of each kind, so that many of a lesser kind cannot crowd another out. */
+    guint kinds = 0;
     FOR_EACH (const Hazard, hazard, plan->hazards) {
         guint length = out->len;
-        if (length == MAX_ALERTS)
-            break;
+        if (length == MAX_ALERTS || (kinds & 1U << hazard->kind && !hazard->blocking))
+            continue;
+        kinds |= 1U << hazard->kind;
         explain_hazard(out, hazard);
         g_ptr_array_set_size(out, (int)length + 1);
     }

@@ -22,7 +22,9 @@ static void draw_spinner(const App *app, Pen *pen, const char *words)
 static void draw_plan_state(const App *app, Pen *pen)
 {
     const Plan *plan = app->browser->plan;
-    g_autofree char *duration = text_duration(plan->seconds);
+    g_autofree char *duration = plan->seconds < 0.1
+                                    ? g_strdup_printf("%d ms", (int)(plan->seconds * 1000))
+                                    : text_duration(plan->seconds);
     const char *mode = app->options->driver->read_only ? "read-only"
                        : app->options->preview         ? "preview"
                                                        : command_name(plan->command);

@@ -82,7 +82,10 @@ static void draw_moment(const App *app, Pen *pen, const Moment *moment, gboolean
 static Columns choose_columns(const App *app, int width, guint waves)
 {
     const Timeline *timeline = app->browser->timeline;
-    Columns columns = {.wave = 1, .note = app->rollout ? TIME_WIDTH : NOTE_WIDTH};
+    Columns columns = {.wave = 1,
+                       .note = app->rollout        ? TIME_WIDTH
+                               : timeline->shifted ? NOTE_WIDTH
+                                                   : 0};
     for (guint rest = waves; rest >= 10; rest /= 10)
         columns.wave++;
     int fixed = columns.wave + (int)strlen(" - delete  ") + (app->rollout ? 2 : 0) + columns.note +
