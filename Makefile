@@ -23,7 +23,7 @@ LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) $^ $(LIBRARY_LIBS) $(LDLIBS) -o 
 
 PROTOS := $(shell find src -name '*.proto')
 PROTO_SOURCES := $(PROTOS:src/%.proto=$(BUILD)/generated/%.pb-c.c)
-EMBEDDED := $(sort $(wildcard themes/*.yaml) $(shell find src -name '*.yaml' -o -name '*.sql'))
+EMBEDDED := $(sort $(wildcard themes/*.yaml) $(shell find src -name '*.yaml' -o -name '*.sql' -o -name '*.cjs' -o -name '*.py'))
 SOURCES := $(filter-out ui/main.c,$(sort $(shell find src ui -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO_SOURCES:.c=.o)
 LIBRARY := $(BUILD)/generated/embedded.o $(BUILD)/libbelay.a

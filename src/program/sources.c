@@ -32,13 +32,23 @@ void source_files_free(SourceFiles *files)
     g_free(files);
 }
 
-void source_files_add(SourceFiles *files, const char *name, const char *digest)
+/* Names within the project are relative, so that a fingerprint survives a move. */
+static gpointer key_of(const SourceFiles *files, const char *name)
 {
-    /* Names within the project are relative, so that a fingerprint survives a move. */
     gsize length = strlen(files->directory);
     if (g_str_has_prefix(name, files->directory) && name[length] == G_DIR_SEPARATOR)
         name += length + 1;
-    g_hash_table_insert(files->digests, (gpointer)intern(name), g_strdup(digest));
+    return (gpointer)intern(name);
+}
+
+void source_files_add(SourceFiles *files, const char *name, const char *digest)
+{
+    g_hash_table_insert(files->digests, key_of(files, name), g_strdup(digest));
+}
+
+void source_files_remove(SourceFiles *files, const char *name)
+{
+    g_hash_table_remove(files->digests, key_of(files, name));
 }
 
 void source_files_add_content(SourceFiles *files, const char *name, GBytes *content)

@@ -13,6 +13,7 @@ void source_files_free(SourceFiles *files);
 void source_files_add(SourceFiles *files, const char *name, const char *digest);
 /* The same for a file's content, or NULL. */
 void source_files_add_content(SourceFiles *files, const char *name, GBytes *content);
+void source_files_remove(SourceFiles *files, const char *name);
 
 char *source_files_fingerprint(const SourceFiles *files);
 gboolean source_files_changed(const SourceFiles *files);

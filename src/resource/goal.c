@@ -43,6 +43,13 @@ void goal_unref(Goal *goal)
     g_atomic_rc_box_release_full(goal, goal_clear);
 }
 
+void goal_add_alias(Goal *goal, Alias alias)
+{
+    if (!goal->aliases)
+        goal->aliases = g_array_new(FALSE, FALSE, sizeof(Alias));
+    g_array_append_val(goal->aliases, alias);
+}
+
 Origin *goal_add_origin(Goal *goal, const char *path, Position position)
 {
     Origin *origin = g_new(Origin, 1);

@@ -62,6 +62,7 @@ Goal *goal_ref(Goal *goal);
 void goal_unref(Goal *goal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Goal, goal_unref)
 
+void goal_add_alias(Goal *goal, Alias alias);
 Origin *goal_add_origin(Goal *goal, const char *path, Position position);
 /* Copies `source`, with a new reference to its value. */
 void origin_add_source(Origin *origin, const Source *source);

@@ -286,3 +286,14 @@ void rpc_free(Rpc *rpc)
     g_cond_clear(&rpc->changed);
     g_free(rpc);
 }
+
+gpointer channel_call(Channel *channel, const char *method, const ProtobufCMessage *request,
+                      const ProtobufCMessageDescriptor *reply, GCancellable *cancellable,
+                      GError **error)
+{
+    g_autoptr(Rpc) rpc = rpc_start(channel, method, request);
+    if (rpc_wait(rpc, cancellable, 0))
+        return rpc_reply(rpc, reply, error);
+    fail_with(error, BELAY_ERROR_UNCERTAIN, "the call was cancelled");
+    return NULL;
+}

@@ -42,3 +42,8 @@ Refusal rpc_refusal(const Rpc *rpc);
 /* Cancels the call on the server, if it has not ended. */
 void rpc_free(Rpc *rpc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rpc, rpc_free)
+
+/* All of the above for one call with no deadline. */
+gpointer channel_call(Channel *channel, const char *method, const ProtobufCMessage *request,
+                      const ProtobufCMessageDescriptor *reply, GCancellable *cancellable,
+                      GError **error);

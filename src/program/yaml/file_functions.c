@@ -1,7 +1,6 @@
 #include "program/yaml/file_functions.h"
 
 #include "base/error.h"
-#include "base/value_json.h"
 #include "config/file.h"
 #include "resource/special.h"
 
@@ -63,70 +62,40 @@ Value *fn_file_base64_sha256(const Value *path, const FileContext *context, GErr
 }
 
 static Value *special_new(const char *signature, const char *key, const Value *content,
-                          const char *hash)
+                          const FileContext *context, GError **error)
 {
-    Value *special = value_new_map();
+    g_autoptr(Value) special = value_new_map();
     value_map_take(special, SIGNATURE_KEY, value_new_string(signature));
     value_map_take(special, key, value_ref(content));
-    value_map_take(special, "hash", hash ? value_new_string(hash) : NULL);
-    return special;
+    return assets_hash(special, context, error);
 }
 
-static Value *special_from_path(const char *signature, const Value *path,
-                                const FileContext *context, GError **error)
+Value *fn_string_asset(const Value *text, const FileContext *context, GError **error)
 {
-    g_autofree char *whole = resolve(path, context);
-    g_autofree char *hash = path_digest(whole, error);
-    if (hash && context->files)
-        source_files_add(context->files, whole, hash);
-    return hash ? special_new(signature, "path", path, hash) : NULL;
-}
-
-Value *fn_string_asset(const Value *text, G_GNUC_UNUSED const FileContext *context,
-                       G_GNUC_UNUSED GError **error)
-{
-    g_autofree char *hash =
-        g_compute_checksum_for_string(G_CHECKSUM_SHA256, value_string(text), -1);
-    return special_new(SIGNATURE_ASSET, "text", text, hash);
+    return special_new(SIGNATURE_ASSET, "text", text, context, error);
 }
 
 Value *fn_file_asset(const Value *path, const FileContext *context, GError **error)
 {
-    g_autofree char *whole = resolve(path, context);
-    if (!g_file_test(whole, G_FILE_TEST_IS_DIR))
-        return special_from_path(SIGNATURE_ASSET, path, context, error);
-    fail(error, "%s is a directory; use fn::fileArchive", whole);
-    return NULL;
+    return special_new(SIGNATURE_ASSET, "path", path, context, error);
 }
 
-Value *fn_remote_asset(const Value *uri, G_GNUC_UNUSED const FileContext *context,
-                       G_GNUC_UNUSED GError **error)
+Value *fn_remote_asset(const Value *uri, const FileContext *context, GError **error)
 {
-    return special_new(SIGNATURE_ASSET, "uri", uri, NULL);
+    return special_new(SIGNATURE_ASSET, "uri", uri, context, error);
 }
 
 Value *fn_file_archive(const Value *path, const FileContext *context, GError **error)
 {
-    return special_from_path(SIGNATURE_ARCHIVE, path, context, error);
+    return special_new(SIGNATURE_ARCHIVE, "path", path, context, error);
 }
 
-Value *fn_remote_archive(const Value *uri, G_GNUC_UNUSED const FileContext *context,
-                         G_GNUC_UNUSED GError **error)
+Value *fn_remote_archive(const Value *uri, const FileContext *context, GError **error)
 {
-    return special_new(SIGNATURE_ARCHIVE, "uri", uri, NULL);
+    return special_new(SIGNATURE_ARCHIVE, "uri", uri, context, error);
 }
 
-Value *fn_asset_archive(const Value *assets, G_GNUC_UNUSED const FileContext *context,
-                        GError **error)
+Value *fn_asset_archive(const Value *assets, const FileContext *context, GError **error)
 {
-    for (guint i = 0; i < value_count(assets); i++) {
-        const Value *item = value_at(assets, i);
-        if (!special_is(item, SIGNATURE_ASSET) && !special_is(item, SIGNATURE_ARCHIVE)) {
-            fail(error, "\"%s\" must be an asset or an archive", value_key_at(assets, i));
-            return NULL;
-        }
-    }
-    g_autofree char *listing = value_dump(assets);
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, listing, -1);
-    return special_new(SIGNATURE_ARCHIVE, "assets", assets, hash);
+    return special_new(SIGNATURE_ARCHIVE, "assets", assets, context, error);
 }

@@ -2,15 +2,10 @@
 #pragma once
 
 #include "base/value.h"
-#include "program/sources.h"
+#include "program/assets.h"
 
 /* The most that one value may hold, with each item counted as 64 bytes. */
 #define VALUE_MAX_MEBIBYTES 512
-
-typedef struct {
-    const char *directory;
-    SourceFiles *files; /* Records what is read; NULL for a file that a resource makes. */
-} FileContext;
 
 typedef enum {
     /* Only the argument's outermost value must be known, and only its secrecy spreads. */

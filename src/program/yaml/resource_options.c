@@ -4,6 +4,7 @@
 #include "base/intern.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "program/duration.h"
 #include "program/yaml/template.h"
 #include "resource/special.h"
 #include "resource/urn.h"
@@ -101,28 +102,9 @@ static gboolean read_paths(const Value *value, gpointer field, GError **error)
     return TRUE;
 }
 
-/* Go's durations: numbers with units, as in 1h30m. */
 static gboolean read_duration(const Value *value, gpointer field, GError **error)
 {
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"ms", 0.001}, {"s", 1}, {"m", 60}, {"h", 3600}};
-    const char *at = value_string(value);
-    double total = 0;
-    while (at && g_ascii_isdigit(*at)) {
-        char *end = NULL;
-        double amount = g_ascii_strtod(at, &end);
-        at = NULL;
-        for (gsize i = 0; i < G_N_ELEMENTS(units) && !at; i++) {
-            if (g_str_has_prefix(end, units[i].name)) {
-                total += amount * units[i].seconds;
-                at = end + strlen(units[i].name);
-            }
-        }
-    }
-    *(double *)field = total;
-    return (at && !*at) || fail(error, "must be a duration such as 30s, 5m or 1h30m");
+    return duration_parse(value_string(value), field, error);
 }
 
 static gboolean read_flag(const Value *value, gpointer field, GError **error)
