@@ -86,6 +86,7 @@ Workspace *workspace_open_stack(const Arguments *arguments, const char *stack, G
 
     g_autoptr(Workspace) workspace = g_new0(Workspace, 1);
     workspace->directory = g_strdup(project->directory);
+    workspace->settings = project_ref(project);
     workspace->project = project->name;
     workspace->stack = intern(stack);
     workspace->refresh = project->refresh;
@@ -120,6 +121,7 @@ void workspace_free(Workspace *workspace)
         pass_on_notice(workspace->store);
     g_clear_pointer(&workspace->store, store_close);
     g_clear_pointer(&workspace->vault, vault_free);
+    g_clear_pointer(&workspace->settings, project_free);
     g_free(workspace->salt);
     g_free(workspace->config_path);
     g_free(workspace->config_directory);

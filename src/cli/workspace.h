@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "config/project.h"
 #include "state/store.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     const char *theme;      /* The stack's `belay:theme`, or NULL. */
     char *salt;             /* The stack config's, or NULL. */
     gboolean refresh;       /* Whether plans read the live state unless told otherwise. */
+    Project *settings;      /* Pulumi.yaml, as it was when this was opened. */
     Vault *vault;
     Store *store; /* Open, and not locked. */
 } Workspace;

@@ -140,8 +140,8 @@ Hazard *plan_add_hazard(Plan *plan, HazardKind kind, gboolean blocking, const ch
     va_end(arguments);
 
     Hazard *hazard = g_new(Hazard, 1);
-    *hazard = (Hazard){kind, blocking, g_ptr_array_new(), message,
-                       g_ptr_array_new_with_free_func(g_free)};
+    *hazard = (Hazard){
+        kind, blocking, g_ptr_array_new(), message, g_ptr_array_new_with_free_func(g_free), FALSE};
     g_ptr_array_add(plan->hazards, hazard);
     return hazard;
 }

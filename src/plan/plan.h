@@ -133,6 +133,7 @@ typedef struct {
     char *message;
     GPtrArray
         *fixes; /* Strings: a decision's flag, which decision_parse_flag() reads; or advice. */
+    gboolean averted; /* The plan's order takes care of it, so it is the least of the risks. */
 } Hazard;
 
 typedef struct {

@@ -40,7 +40,9 @@ static int compare_hazards(gconstpointer left, gconstpointer right)
 {
     const Hazard *a = *(const Hazard *const *)left;
     const Hazard *b = *(const Hazard *const *)right;
-    return a->blocking != b->blocking ? b->blocking - a->blocking : (int)a->kind - (int)b->kind;
+    if (a->blocking != b->blocking)
+        return b->blocking - a->blocking;
+    return a->averted != b->averted ? a->averted - b->averted : (int)a->kind - (int)b->kind;
 }
 
 static void index_hazards(Plan *plan)

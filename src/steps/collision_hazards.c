@@ -59,7 +59,8 @@ static void add_released(Schedule *schedule, const Collision *collision)
     } else {
         add(schedule, collision, FALSE,
             verdict_removes(holder) ? ", so the delete comes first"
-                                    : ", so that update comes first");
+                                    : ", so that update comes first")
+            ->averted = !holder->rename_to;
     }
 }
 

@@ -135,8 +135,8 @@ static Program *load_program(gpointer data, Diagnostics *diagnostics)
 {
     const Job *job = data;
     const Workspace *workspace = job->workspace;
-    return program_load(workspace->directory, workspace->stack, workspace->vault, job->packages,
-                        diagnostics);
+    return program_load_project(workspace->settings, workspace->stack, workspace->vault,
+                                job->packages, diagnostics);
 }
 
 static SessionOptions session_options(Job *job)
