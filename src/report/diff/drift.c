@@ -4,7 +4,7 @@
 #include "report/diff/whole.h"
 
 enum {
-    TALLEST = 8, /* Lines. In taller values, the eye cannot find the difference. */
+    TALLEST = 5, /* Lines. In taller values, the eye cannot find the difference. */
     TITLE_WIDTH = 9,
 };
 
