@@ -10,18 +10,18 @@ styles:
   cause: bold 166
   blast: 134
   same: 244
-  create: 29
+  create: 28
   update: 136
   replace: bold 134
   delete: bold 167
   read: 31
-  added: 29
+  added: 28
   removed: 167
   added-word: 231 on 22
   removed-word: 231 on 88
   unknown: italic 31
   secret: italic 134
-  ok: 29
+  ok: 28
   running: bold 32
   warning: 136
   danger: bold 167
