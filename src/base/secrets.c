@@ -117,3 +117,19 @@ Value *secrets_hide(const Value *value)
 {
     return value_rewrite(value, hide, NULL);
 }
+
+Value *secrets_mark_like(const Value *value, const Value *model)
+{
+    if (value_is_unset(value) || !value_has_secret(model))
+        return value_ref(value);
+    if (value_is_secret(model) || value_kind(value) != value_kind(model))
+        return value_to_secret(value);
+
+    Value *marked = value_copy(value);
+    for (guint i = 0; i < value_count(value); i++) {
+        const char *key = value_key_at(value, i);
+        const Value *counterpart = key ? value_get(model, key) : value_at(model, i);
+        value_list_replace(marked, i, secrets_mark_like(value_at(value, i), counterpart));
+    }
+    return marked;
+}

@@ -16,5 +16,7 @@ char *secrets_mask(const char *text);
 
 /* `value` with each string that holds a secret's text marked as secret. */
 Value *secrets_mark_copies(const Value *value);
+/* `value`, secret wherever `model` is. */
+Value *secrets_mark_like(const Value *value, const Value *model);
 /* `value` with SECRET_MASK in place of each secret, and of each copy of one within a string. */
 Value *secrets_hide(const Value *value);

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "base/value_json.h"
+#include "provider/pulumi/launch.h"
+#include "provider/terraform/locate.h"
 
 #include <string.h>
 
@@ -80,12 +82,14 @@ Value *setting_provider_config(const Setting *setting, const char *package, GErr
 
     g_autoptr(GPtrArray) keys = stack_config_keys(setting->config);
     FOR_EACH (const char, key, keys) {
-        const char *name = config_key_within(key, package);
+        const char *name = package_is_dynamic(package) ? key : config_key_within(key, package);
         if (!name)
             continue;
         Value *value = stack_config_value(setting->config, key, setting->vault, error);
         if (!value)
             return NULL;
+        if (!g_str_has_prefix(package, TF_PACKAGE_PREFIX))
+            value_assign(&value, pu_setting_text(value));
         value_map_take(config, name, value);
     }
     return g_steal_pointer(&config);

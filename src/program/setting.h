@@ -19,7 +19,8 @@ Setting *setting_new(const Project *project, const char *stack, Vault *vault,
 void setting_free(Setting *setting);
 
 PackageSpec setting_package_spec(const Setting *setting, const char *package);
-/* The `package:*` keys of the config, as a map. Fails if that default provider is disabled. */
+/* The `package:*` keys of the config, as a map; dynamic providers get all keys, and Pulumi's
+ * plugins get text. Fails if that default provider is disabled. */
 Value *setting_provider_config(const Setting *setting, const char *package, GError **error);
 
 /* What follows "NAMESPACE:" in a full config key; NULL if the key is in another namespace. */

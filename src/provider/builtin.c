@@ -194,8 +194,10 @@ static void fill_description(Description *description, const BuiltinType *type)
             description->required[required++] = input->name;
     }
     description->outputs[count] = type->computed;
-    description->member = (Member){intern(type->token), description->inputs, description->required,
-                                   description->outputs};
+    description->member = (Member){.token = intern(type->token),
+                                   .inputs = description->inputs,
+                                   .required = description->required,
+                                   .outputs = description->outputs};
 }
 
 static void free_package(Package *package)

@@ -25,6 +25,14 @@ typedef struct {
     const char *const *inputs;   /* Each list ends with NULL. */
     const char *const *required; /* A subset of the inputs. */
     const char *const *outputs;  /* All that can be read, inputs included. */
+
+    /* The rest is from Pulumi's schemas. Each list ends with NULL, or is NULL. */
+    const char *const *secret_inputs;
+    const char *const *secret_outputs;
+    const char *const *former_tokens;
+    const Value *constants; /* Inputs that always have one value. */
+    gboolean is_open;       /* There is no schema, so any name may be written or read. */
+    gboolean is_component;
 } Member;
 
 typedef struct {
@@ -41,5 +49,6 @@ typedef struct {
 
 struct Package {
     const PackageClass *class;
-    PackageSpec spec; /* With the source and exact version that were found. */
+    PackageSpec spec;   /* With the source and exact version that were found. */
+    gboolean is_pulumi; /* Its providers' inputs are stored as Pulumi stores them. */
 };

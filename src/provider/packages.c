@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "provider/builtin.h"
+#include "provider/pulumi/package.h"
 #include "provider/terraform/locate.h"
 #include "provider/terraform/package.h"
 
@@ -28,6 +29,8 @@ typedef struct {
 
 struct Packages {
     char *project_directory;
+    GMutex project_lock;
+    Project *project;
     GMutex lock;         /* Guards the containers, and is never held for long. */
     GHashTable *by_name; /* Interned name to Package, for those that need no lookup. */
     GHashTable *package_slots;
@@ -85,6 +88,7 @@ Packages *packages_new(const char *project_directory)
 {
     Packages *packages = g_new0(Packages, 1);
     packages->project_directory = g_strdup(project_directory);
+    g_mutex_init(&packages->project_lock);
     g_mutex_init(&packages->lock);
     packages->by_name = g_hash_table_new(NULL, NULL);
     packages->package_slots =
@@ -111,6 +115,8 @@ void packages_free(Packages *packages)
     g_hash_table_unref(packages->package_slots);
     g_hash_table_unref(packages->by_name);
     g_mutex_clear(&packages->lock);
+    g_clear_pointer(&packages->project, project_free);
+    g_mutex_clear(&packages->project_lock);
     g_free(packages->project_directory);
     g_free(packages);
 }
@@ -152,15 +158,35 @@ static PackageSlot *package_slot(Packages *packages, const PackageSpec *spec)
     return slot;
 }
 
+/* Read when first needed, since only Pulumi's plugins take settings from it. */
+static const Project *project_of(Packages *packages, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&packages->project_lock);
+    g_autoptr(Diagnostics) problems = diagnostics_new();
+    if (!packages->project)
+        packages->project = project_find(packages->project_directory, problems);
+    if (!packages->project)
+        fail(error, "%s", ((const Diagnostic *)problems->pdata[0])->message);
+    return packages->project;
+}
+
+static Package *open_pulumi_package(Packages *packages, const PackageSpec *spec, GError **error)
+{
+    const Project *project = project_of(packages, error);
+    Installation installation;
+    if (!project || !pu_locate(spec, project, &installation, error))
+        return NULL;
+    if (!spec_equal(spec, &installation.spec))
+        return packages_get(packages, &installation.spec, error);
+    Package *package = pu_package_new(&installation, project);
+    keep(packages, packages->packages, package);
+    return package;
+}
+
 static Package *open_package(Packages *packages, const PackageSpec *spec, GError **error)
 {
-    if (!g_str_has_prefix(spec->name, TF_PACKAGE_PREFIX)) {
-        fail(error,
-             "the package \"%s\" needs a Pulumi plugin, which belay cannot run yet; the Terraform "
-             "provider of that name is the package \"" TF_PACKAGE_PREFIX "%s\"",
-             spec->name, spec->name);
-        return NULL;
-    }
+    if (!g_str_has_prefix(spec->name, TF_PACKAGE_PREFIX))
+        return open_pulumi_package(packages, spec, error);
     PackageSpec exact;
     g_autofree char *program = tf_locate(spec, &exact, error);
     if (!program)

@@ -28,6 +28,9 @@ typedef struct {
     const char *type;
     GCancellable *cancellable; /* May be NULL. */
     gint64 deadline;           /* On g_get_monotonic_time's clock; 0 for none. */
+    double timeout;            /* The seconds that the resource's customTimeouts allow, or 0. */
+    const char *seed;          /* For names: the same in a plan and its run. May be NULL. */
+    gboolean is_external;      /* The object is only read, and is not being imported. */
 
     /* Both may be NULL, and are called on any thread, but only while the call lasts. */
     void (*on_output)(const char *line, gpointer data);

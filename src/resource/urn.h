@@ -8,6 +8,8 @@
 
 #define STACK_TYPE "pulumi:pulumi:Stack"
 #define PROVIDER_TYPE_PREFIX "pulumi:providers:"
+/* The input of a provider where Pulumi notes how to fetch its plugin. No plugin sees it. */
+#define PROVIDER_INTERNAL_KEY "__internal"
 #define PATCH_TYPE "belay:index:Patch"
 #define STACK_REFERENCE_TYPE "pulumi:pulumi:StackReference"
 

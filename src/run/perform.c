@@ -57,14 +57,19 @@ static void on_complaint(const Complaint *complaint, gpointer data)
         run_say(self->run, complaint->severity, "%s: %s", self->verdict->name, complaint->message);
 }
 
-static double timeout_of(const Performance *self)
+static double custom_timeout(const Performance *self)
 {
     const Verdict *verdict = self->verdict;
     const Timeouts *timeouts =
         verdict->goal ? &verdict->goal->options.timeouts : &verdict->old->options.timeouts;
-    double seconds = timeouts->update;
-    if (self->op != ACTION_UPDATE)
-        seconds = self->op == ACTION_CREATE ? timeouts->create : timeouts->delete;
+    if (self->op == ACTION_UPDATE)
+        return timeouts->update;
+    return self->op == ACTION_CREATE ? timeouts->create : timeouts->delete;
+}
+
+static double timeout_of(const Performance *self)
+{
+    double seconds = custom_timeout(self);
     if (seconds <= 0)
         seconds = self->run->baseline->setting.timeout;
     return seconds > 0 ? seconds : DEFAULT_TIMEOUT_SECONDS;
@@ -80,6 +85,7 @@ static void call_provider(gpointer data)
         .type = target ? target->type : verdict->type,
         .cancellable = self->run->baseline->setting.cancellable,
         .deadline = deadline_after(timeout_of(self)),
+        .timeout = custom_timeout(self),
         .on_output = on_output,
         .on_complaint = on_complaint,
         .data = self,

@@ -103,6 +103,8 @@ Provider *baseline_stored_provider(Baseline *baseline, const Entry *entry, const
         .source = intern(value_string(value_get(object->private_state, "source"))),
         .version = intern(value_string(value_get(object->private_state, "version"))),
     };
+    if (!object->private_state)
+        spec.version = intern(value_string(value_get(object->inputs, "version")));
     /* Once the version that made it is uninstalled, a later one can still read what it stored. */
     if (!packages_get(packages, &spec, NULL))
         spec.version = NULL;

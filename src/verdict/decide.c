@@ -37,7 +37,7 @@ static void note_upgrade(Verdict *verdict)
 {
     const Value *before = value_get(verdict->live.private_state, "version");
     const Value *after = value_get(verdict->result.private_state, "version");
-    if (!before || value_equal(before, after))
+    if (!before || value_equal(before, after) || value_get(verdict->result.inputs, "version"))
         return;
     changes_add(&verdict->changes, "version", before, after);
     if (verdict->action == ACTION_SAME)
@@ -59,6 +59,26 @@ static gboolean settle_provider_change(Verdict *verdict, Inquiry *inquiry)
     return TRUE;
 }
 
+/* Pulumi keeps the version that was asked for among the inputs, with notes of its own. */
+static Value *provider_inputs(const Verdict *verdict, const PackageSpec *asked)
+{
+    g_autoptr(Value) written = references_flatten(verdict->goal->inputs);
+    if (!verdict->package->is_pulumi || !asked->version)
+        return g_steal_pointer(&written);
+    Value *inputs = value_merge(written, NULL);
+    value_map_take(inputs, "version", value_new_string(asked->version));
+    return inputs;
+}
+
+static Value *with_stored_notes(const Value *inputs, const Entry *old)
+{
+    const Value *notes = old ? value_get(old->object.inputs, PROVIDER_INTERNAL_KEY) : NULL;
+    Value *whole = value_merge(inputs, NULL);
+    if (notes)
+        value_map_take(whole, PROVIDER_INTERNAL_KEY, value_ref(notes));
+    return whole;
+}
+
 static gboolean decide_provider(Verdict *verdict, Inquiry *inquiry)
 {
     Program *program = inquiry->baseline->program;
@@ -70,14 +90,16 @@ static gboolean decide_provider(Verdict *verdict, Inquiry *inquiry)
 
     GError *error = NULL;
     Package *package = verdict->package = packages_get(packages, &spec, &error);
-    g_autoptr(Value) config = references_flatten(verdict->goal->inputs);
+    g_autoptr(Value) config = package ? provider_inputs(verdict, &spec) : NULL;
     if (package && !value_has_unknown(config))
         verdict->provider = packages_provider(packages, &spec, &inquiry->call, config, &error);
     if (error)
         return inquiry_fail(inquiry, error);
 
     const Provider *provider = verdict->provider;
-    decide_by_inputs(verdict, provider && provider->config ? provider->config : config);
+    g_autoptr(Value) inputs =
+        with_stored_notes(provider && provider->config ? provider->config : config, verdict->old);
+    decide_by_inputs(verdict, inputs);
     if (verdict->action == ACTION_UPDATE && !settle_provider_change(verdict, inquiry))
         return FALSE;
     if (verdict->old && verdict->old->pending_replacement)
@@ -86,7 +108,8 @@ static gboolean decide_provider(Verdict *verdict, Inquiry *inquiry)
         g_free(verdict->result.id);
         verdict->result.id = g_uuid_string_random();
     }
-    value_assign(&verdict->result.outputs, value_ref(verdict->result.inputs));
+    value_assign(&verdict->result.outputs, value_copy(verdict->result.inputs));
+    value_map_take(verdict->result.outputs, PROVIDER_INTERNAL_KEY, NULL);
     value_assign(&verdict->result.private_state, describe_plugin(&package->spec));
     note_upgrade(verdict);
     return TRUE;
@@ -102,6 +125,7 @@ static gboolean decide_read(Verdict *verdict, Inquiry *inquiry)
         return TRUE;
     if (!id)
         return inquiry_report(inquiry, SEVERITY_ERROR, NULL, "the id to read must be a string");
+    inquiry->call.is_external = TRUE;
     if (!inquiry_look_up(inquiry, verdict->provider, id, hints, &verdict->result))
         return FALSE;
 

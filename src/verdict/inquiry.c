@@ -115,6 +115,7 @@ void inquiry_init(Inquiry *inquiry, Baseline *baseline, const char *urn, const c
                  .type = type,
                  .cancellable = baseline->setting.cancellable,
                  .deadline = deadline_after(timeout > 0 ? timeout : DEFAULT_TIMEOUT_SECONDS),
+                 .seed = baseline->snapshot->revision,
                  .on_complaint = on_complaint,
                  .data = inquiry},
         .baseline = baseline,

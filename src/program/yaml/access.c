@@ -22,15 +22,15 @@ static Value *outputs_for(const Task *resource, const Value *reference, const ch
     if (value_get(resource->outputs, key))
         return value_ref(resource->outputs);
 
-    const char *const *declared = resource->symbol->resource.member->outputs;
-    if (!g_strv_contains(declared, key)) {
-        g_autofree char *suggestion = text_suggest(key, declared);
+    const Member *member = resource->symbol->resource.member;
+    if (!member->is_open && !g_strv_contains(member->outputs, key)) {
+        g_autofree char *suggestion = text_suggest(key, member->outputs);
         fail(error, "%s has no output \"%s\"%s", resource->name, key, suggestion);
         return NULL;
     }
-    /* As in Pulumi: while some outputs are unknown, one that is missing may yet come. */
-    return value_has_unknown(resource->outputs) ? value_new_unknown()
-                                                : value_ref(resource->outputs);
+    /* As in Pulumi: while a resource is yet to change, an output that is missing may yet come. */
+    return resource->pending || value_has_unknown(resource->outputs) ? value_new_unknown()
+                                                                     : value_ref(resource->outputs);
 }
 
 static Traced *read_item(const Task *task, const Traced *from, const PathPart *step, GError **error)

@@ -7,7 +7,7 @@
 static void check_output(Compiler *compiler, const Expr *reference, const Member *member,
                          guint depth)
 {
-    if (!member || depth >= reference->path->length)
+    if (!member || member->is_open || depth >= reference->path->length)
         return;
     const char *key = reference->path->parts[depth].key;
     if (key && g_strv_contains(member->outputs, key))
@@ -78,8 +78,8 @@ static void check_patch(Compiler *compiler, const Resource *patch)
         return;
     const Resource *resource = &target->symbol->resource;
     const Expr *set = expr_get(patch->properties, "set");
-    if (!resource->member || target->path->length != 1U + resource->repeats || !set ||
-        set->kind != EXPR_MAP)
+    if (!resource->member || resource->member->is_open ||
+        target->path->length != 1U + resource->repeats || !set || set->kind != EXPR_MAP)
         return;
 
     FOR_EACH (const Expr, item, set->items) {

@@ -37,7 +37,7 @@ static Expr *compile_invoke(Compiler *compiler, const Node *call)
     const Node *result = node_get(call, "return");
     if (!node_expect(result, VALUE_STRING, compiler->diagnostics))
         return invoke;
-    if (invoke->member)
+    if (invoke->member && !invoke->member->is_open)
         check_name(compiler, result->position, result->text, invoke->member->outputs,
                    type_short_name(invoke->member->token), "output");
     return expr_new_select(compiler, result, compile_expr(compiler, result), invoke);

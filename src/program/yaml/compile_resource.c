@@ -44,7 +44,7 @@ static void check_option_paths(Compiler *compiler, const Member *member, const E
 static void check_option(Compiler *compiler, const Member *member, const Expr *expr)
 {
     const ResourceOption *option = resource_option_find(expr->name);
-    if (option->holds_paths && member)
+    if (option->holds_paths && member && !member->is_open)
         check_option_paths(compiler, member, expr);
 
     g_autoptr(Value) value = expr_constant(expr);

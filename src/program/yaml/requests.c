@@ -143,6 +143,23 @@ static gboolean set_name(Task *task, Goal *goal, const Expr *expr)
     return TRUE;
 }
 
+/* What a generated SDK would add from the schema. */
+static void apply_schema(Goal *goal, const Member *member)
+{
+    if (member->constants && !goal->read_id)
+        value_assign(&goal->inputs, value_merge(goal->inputs, member->constants));
+    for (const char *const *name = member->secret_inputs; name && *name; name++)
+        if (value_get(goal->inputs, *name))
+            value_map_take(goal->inputs, *name, value_to_secret(value_get(goal->inputs, *name)));
+    for (const char *const *name = member->secret_outputs; name && *name; name++)
+        names_add(&goal->options.additional_secret_outputs, *name);
+    for (const char *const *token = member->former_tokens; token && *token; token++) {
+        if (!goal->aliases)
+            goal->aliases = g_array_new(FALSE, FALSE, sizeof(Alias));
+        g_array_append_vals(goal->aliases, &(Alias){.type = *token}, 1);
+    }
+}
+
 static Goal *build_goal(Task *task)
 {
     const Resource *resource = &task->symbol->resource;
@@ -160,6 +177,7 @@ static Goal *build_goal(Task *task)
         add_dependencies(goal->dependencies,
                          traced_part(task->each, &(PathPart){.key = "key"})->traced);
     drop_repeats(goal->dependencies);
+    apply_schema(goal, resource->member);
     if (g_str_equal(goal->type, STACK_REFERENCE_TYPE) && !value_get(goal->inputs, "name")) {
         value_map_take(goal->inputs, "name", value_new_string(goal->name));
         goal_add_origin(goal, "name", goal->position);

@@ -147,7 +147,7 @@ static gboolean may_be_meant(const Member *member, const Expr *inputs, const cha
 
 void check_inputs(Compiler *compiler, const Member *member, const Expr *inputs, const Node *owner)
 {
-    if (!member || inputs->kind != EXPR_MAP)
+    if (!member || member->is_open || inputs->kind != EXPR_MAP)
         return;
     const char *type = type_short_name(member->token);
     FOR_EACH (const Expr, item, inputs->items) {

@@ -79,7 +79,7 @@ Package *tf_package_new(const PackageSpec *spec, const char *program, const char
     static const PackageClass class = {
         .describe = package_describe, .configure = package_configure, .free = package_free};
     TfPackage *package = g_new0(TfPackage, 1);
-    package->base = (Package){&class, *spec};
+    package->base = (Package){.class = &class, .spec = *spec};
     package->program = g_strdup(program);
     package->directory = g_strdup(directory);
 

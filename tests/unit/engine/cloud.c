@@ -196,8 +196,8 @@ static const Member *describe(G_GNUC_UNUSED Package *package, MemberKind kind,
                                              "holds", "uses", "anchor", NULL};
     static const char *const settings[] = {"region", "token", NULL};
     static const char *const none[] = {NULL};
-    static Member thing = {NULL, properties, none, properties};
-    static Member provider = {NULL, settings, none, settings};
+    static Member thing = {.inputs = properties, .required = none, .outputs = properties};
+    static Member provider = {.inputs = settings, .required = none, .outputs = settings};
     thing.token = intern("cloud:index:Thing");
     provider.token = intern(PROVIDER_TYPE_PREFIX "cloud");
     return kind == MEMBER_PROVIDER ? &provider : &thing;

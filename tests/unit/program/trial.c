@@ -9,11 +9,22 @@
 #define NAMES(...) ((const char *const[]){__VA_ARGS__})
 
 static const Member members[] = {
-    {"tf-toy:index:toy_box", NAMES("size", "label", "tags", "peer", NULL), NAMES(NULL),
-     NAMES("size", "label", "tags", "peer", "arn", NULL)},
-    {"tf-toy:index:toy_lid", NAMES("box", NULL), NAMES("box", NULL), NAMES("box", "arn", NULL)},
-    {"tf-toy:index:toy_find", NAMES("query", NULL), NAMES(NULL), NAMES("query", "found", NULL)},
-    {"pulumi:providers:tf-toy", NAMES("region", "token", NULL), NAMES(NULL), NAMES("region", NULL)},
+    {.token = "tf-toy:index:toy_box",
+     .inputs = NAMES("size", "label", "tags", "peer", NULL),
+     .required = NAMES(NULL),
+     .outputs = NAMES("size", "label", "tags", "peer", "arn", NULL)},
+    {.token = "tf-toy:index:toy_lid",
+     .inputs = NAMES("box", NULL),
+     .required = NAMES("box", NULL),
+     .outputs = NAMES("box", "arn", NULL)},
+    {.token = "tf-toy:index:toy_find",
+     .inputs = NAMES("query", NULL),
+     .required = NAMES(NULL),
+     .outputs = NAMES("query", "found", NULL)},
+    {.token = "pulumi:providers:tf-toy",
+     .inputs = NAMES("region", "token", NULL),
+     .required = NAMES(NULL),
+     .outputs = NAMES("region", NULL)},
 };
 
 static const Member *toy_describe(G_GNUC_UNUSED Package *package, MemberKind kind,
@@ -110,7 +121,7 @@ Trial *trial_new(const char *program, const char *stack_config)
     trial->goals = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)goal_unref);
     trial->invocations = g_string_new(NULL);
     trial->packages = packages_new(trial->scratch);
-    Package toy = {&toy_class, {.name = intern("tf-toy")}};
+    Package toy = {.class = &toy_class, .spec.name = intern("tf-toy")};
     packages_add(trial->packages, g_memdup2(&toy, sizeof toy));
 
     g_autofree char *text = g_strconcat("name: test\nruntime: yaml\n", program, NULL);

@@ -1,0 +1,89 @@
+#include "provider/pulumi/launch.h"
+
+#include "base/each.h"
+#include "base/value_json.h"
+#include "provider/plugin/process.h"
+
+#define NODE_SCRIPT "require('@pulumi/pulumi/cmd/dynamic-provider')"
+
+char *pu_working_directory(const Project *project)
+{
+    g_autofree char *entry =
+        g_canonicalize_filename(project->main ? project->main : ".", project->directory);
+    if (g_file_test(entry, G_FILE_TEST_IS_DIR))
+        return g_steal_pointer(&entry);
+    return g_path_get_dirname(entry);
+}
+
+static const Node *runtime_options(const Project *project)
+{
+    return node_get(node_get(document_root(project->document), "runtime"), "options");
+}
+
+static char *python_interpreter(const Project *project)
+{
+    const char *environment = node_get_text(runtime_options(project), "virtualenv");
+    if (!environment && g_strcmp0(node_get_text(runtime_options(project), "toolchain"), "uv") == 0)
+        environment = ".venv";
+    if (!environment)
+        return g_strdup(g_getenv("PULUMI_PYTHON_CMD") ? g_getenv("PULUMI_PYTHON_CMD") : "python3");
+    g_autofree char *folder = g_canonicalize_filename(environment, project->directory);
+    return g_build_filename(folder, "bin", "python", NULL);
+}
+
+GStrv pu_arguments(const Installation *installation, const Project *project, const char *engine)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    if (installation->program) {
+        g_strv_builder_add(words, installation->program);
+    } else if (g_str_equal(installation->spec.name, NODE_DYNAMIC_PACKAGE)) {
+        /* The script skips one argument, where its own name would be. */
+        g_strv_builder_add_many(words, "node", "-e", NODE_SCRIPT, "dynamic-provider", NULL);
+    } else {
+        g_autofree char *python = python_interpreter(project);
+        g_strv_builder_add_many(words, python, "-u", "-m", "pulumi.dynamic", NULL);
+    }
+    g_strv_builder_add(words, engine);
+    return g_strv_builder_end(words);
+}
+
+Value *pu_setting_text(const Value *setting)
+{
+    if (value_string(setting) || value_kind(setting) == VALUE_UNKNOWN)
+        return value_ref(setting);
+    g_autofree char *json = value_dump(setting);
+    g_autoptr(Value) text = value_new_string(json);
+    return value_has_secret(setting) ? value_to_secret(text) : value_ref(text);
+}
+
+/* A dynamic provider's configuration is the whole stack's, and its keys have their namespaces. */
+static char *config_json(const char *package, const Value *config)
+{
+    g_autoptr(Value) map = value_new_map();
+    for (guint i = 0; i < value_count(config); i++) {
+        const char *name = value_key_at(config, i);
+        g_autofree char *key = g_strconcat(package, ":", name, NULL);
+        value_map_take(map, strchr(name, ':') ? name : key, pu_setting_text(value_at(config, i)));
+    }
+    return value_dump(map);
+}
+
+GStrv pu_environment(const Installation *installation, const Project *project, const Value *config)
+{
+    GStrv environment = plugin_environment();
+    const Node *options = runtime_options(project);
+    FOR_EACH (const Node, option, options ? options->items : NULL) {
+        if (!option->key || !option->text)
+            continue;
+        g_autofree char *upper = g_ascii_strup(option->key, -1);
+        g_autofree char *name = g_strdelimit(g_strconcat("PULUMI_RUNTIME_", upper, NULL), "=", '_');
+        environment = g_environ_setenv(environment, name, option->text, TRUE);
+    }
+    /* A plugin proper gets its configuration by Configure, where size is no problem. */
+    if (!installation->program) {
+        g_autofree char *json = config_json(installation->spec.name, config);
+        environment = g_environ_setenv(environment, "PULUMI_CONFIG", json, TRUE);
+    }
+    environment = g_environ_setenv(environment, "PULUMI_NODEJS_PROJECT", project->name, TRUE);
+    return g_environ_setenv(environment, "PULUMI_PROJECT", project->name, TRUE);
+}
