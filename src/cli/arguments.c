@@ -7,7 +7,7 @@
 const Flag global_flags[] = {
     {"cwd", 'C', FLAG_TEXT, "DIR", "Work on the project in or above DIR"},
     {"stack", 's', FLAG_TEXT, "STACK", "Work on STACK, not the selected one"},
-    {"backend", 0, FLAG_TEXT, "URL", "Use a shared backend (not supported yet)"},
+    {"backend", 0, FLAG_TEXT, "URL", "Keep the state in file://PATH or s3://BUCKET/PREFIX"},
     {"help", 'h', FLAG_SWITCH, NULL, "Show help"},
     {0},
 };

@@ -14,8 +14,7 @@
 
 static gboolean summarise(const Workspace *workspace, StackSummary *out_summary, GError **error)
 {
-    g_autoptr(GPtrArray) stacks =
-        stacks_list(workspace->directory, workspace->config_directory, error);
+    g_autoptr(GPtrArray) stacks = stacks_list(workspace->store, workspace->config_directory, error);
     const StackSummary *found = stacks_find(stacks, workspace->stack);
     *out_summary = found ? *found : (StackSummary){0};
     return stacks != NULL;
@@ -92,8 +91,7 @@ static gboolean run_ls(const Arguments *arguments, GError **error)
     g_autoptr(Workspace) workspace = workspace_open(arguments, error);
     if (!workspace)
         return FALSE;
-    g_autoptr(GPtrArray) stacks =
-        stacks_list(workspace->directory, workspace->config_directory, error);
+    g_autoptr(GPtrArray) stacks = stacks_list(workspace->store, workspace->config_directory, error);
     if (!stacks)
         return FALSE;
     (arguments_has(arguments, "json") ? print_stacks_json : print_stacks)(stacks, workspace->stack);
@@ -168,23 +166,24 @@ static gboolean run_unlock(const Arguments *arguments, GError **error)
     if (!workspace)
         return FALSE;
     g_autofree char *holder = store_lock_holder(workspace->store);
-    g_autofree char *what = holder ? g_strdup_printf("Break the lock of %s, which is still running "
-                                                     "and may not be able to record what it does",
-                                                     holder)
-                                   : g_strdup("Unlock the stack, which nothing holds now");
+    g_autofree char *what =
+        holder ? g_strdup_printf("Break the lock of %s, which may still be running "
+                                 "and would not be able to record what it does",
+                                 holder)
+               : g_strdup("Unlock the stack, which nothing holds now");
     if (!workspace_consent(workspace, arguments, what, error))
         return FALSE;
 
     g_autofree char *holder_now = store_lock_holder(workspace->store);
-    if (!holder_now) {
-        output_line("The stack %s is not locked.", workspace->stack);
-        return TRUE;
-    }
-    if (g_strcmp0(holder, holder_now) != 0)
+    if (holder_now && g_strcmp0(holder, holder_now) != 0)
         return fail_with(error, BELAY_ERROR_LOCKED, "the lock has passed to %s", holder_now);
+    /* With no holder, a shared backend may still have the lock and journal of a dead run. */
     if (!store_break_lock(workspace->store, error))
         return FALSE;
-    output_line("Broke the lock of %s.", holder);
+    if (holder_now)
+        output_line("Broke the lock of %s.", holder);
+    else
+        output_line("The stack %s is not locked.", workspace->stack);
     return TRUE;
 }
 

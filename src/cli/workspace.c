@@ -22,23 +22,16 @@ static gboolean fail_with_diagnostics(const Diagnostics *diagnostics, GError **e
     return fail(error, "%s", text->str);
 }
 
-/* Falling back to local state would plan to create everything again. The URL is not quoted, since
- * it may hold credentials. */
-static gboolean refuse_shared_backend(const Arguments *arguments, const Project *project,
-                                      GError **error)
+/* In Pulumi's order. The URL is NULL for the local state. */
+static Backend choose_backend(const Arguments *arguments, const Project *project)
 {
     const char *variable = g_getenv("PULUMI_BACKEND_URL");
-    const char *asker = NULL;
+    const char *here = arguments->directory ? arguments->directory : ".";
     if (arguments->backend)
-        asker = "--backend";
-    else if (variable && *variable)
-        asker = "PULUMI_BACKEND_URL";
-    else if (project->backend_url)
-        asker = "the project's backend.url";
-    return !asker || fail(error,
-                          "%s names a shared backend, and belay does not support those yet; "
-                          "without it, the state is kept in .belay/state.db",
-                          asker);
+        return (Backend){arguments->backend, here};
+    if (variable && *variable)
+        return (Backend){variable, here};
+    return (Backend){project->backend_url, project->directory};
 }
 
 static gboolean read_config(Workspace *workspace, const Project *project, GError **error)
@@ -79,7 +72,7 @@ static Project *find_project(const Arguments *arguments, GError **error)
 Workspace *workspace_open_stack(const Arguments *arguments, const char *stack, GError **error)
 {
     g_autoptr(Project) project = find_project(arguments, error);
-    if (!project || !refuse_shared_backend(arguments, project, error))
+    if (!project)
         return NULL;
     if (!stack)
         stack = arguments->stack ? arguments->stack : stack_selected(project->directory);
@@ -94,12 +87,14 @@ Workspace *workspace_open_stack(const Arguments *arguments, const char *stack, G
     if (!stack_check_name(stack, error) || !read_config(workspace, project, error))
         return NULL;
 
+    Backend backend = choose_backend(arguments, project);
     StoreOptions options = {
         .project_directory = workspace->directory,
         .project = workspace->project,
         .stack = workspace->stack,
         .salt = workspace->salt,
         .vault = workspace->vault,
+        .backend = backend.url ? &backend : NULL,
     };
     workspace->store = store_open(&options, error);
     if (!workspace->store)
@@ -117,8 +112,10 @@ void workspace_free(Workspace *workspace)
 {
     if (!workspace)
         return;
-    if (workspace->store)
+    if (workspace->store) {
+        store_unlock(workspace->store);
         pass_on_notice(workspace->store);
+    }
     g_clear_pointer(&workspace->store, store_close);
     g_clear_pointer(&workspace->vault, vault_free);
     g_clear_pointer(&workspace->settings, project_free);
@@ -131,7 +128,7 @@ void workspace_free(Workspace *workspace)
 
 gboolean workspace_check_stack(Workspace *workspace, GError **error)
 {
-    return stack_check_exists(workspace->directory, workspace->config_directory, workspace->stack,
+    return stack_check_exists(workspace->store, workspace->config_directory, workspace->stack,
                               error);
 }
 

@@ -71,7 +71,7 @@ Planner *planner_new(const PlannerOptions *options, GError **error)
     if (holder)
         diagnostics_add(
             planner->diagnostics, SEVERITY_WARNING, NO_POSITION,
-            "another belay is changing this stack now (%s), so this plan will be out of date",
+            "another process is changing this stack now (%s), so this plan will be out of date",
             holder);
 
     Setting setting = planner_setting(options);

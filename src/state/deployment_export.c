@@ -17,10 +17,9 @@ static const struct {
     {"viewOf", "views"},
 };
 
-static Value *resource_value(const Entry *entry, gboolean reveal)
+Value *deployment_split_secret_fields(Value *resource, gboolean reveal)
 {
     static const char *const text_fields[] = {"id", "importID", "initErrors"};
-    Value *resource = entry_to_value(entry);
     g_autoptr(Value) secret_fields = value_new_map();
     for (guint i = 0; i < G_N_ELEMENTS(text_fields); i++) {
         const Value *field = value_get(resource, text_fields[i]);
@@ -38,8 +37,13 @@ static Value *resource_value(const Entry *entry, gboolean reveal)
     return resource;
 }
 
+static Value *resource_value(const Entry *entry, gboolean reveal)
+{
+    return deployment_split_secret_fields(entry_to_value(entry), reveal);
+}
+
 /* Pulumi wants a superseded entry after its replacement, so one that comes first waits for it. */
-static Value *resources_value(const GPtrArray *entries, gboolean reveal)
+GPtrArray *deployment_order(const GPtrArray *entries)
 {
     g_autoptr(GHashTable) waiting =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -48,30 +52,44 @@ static Value *resources_value(const GPtrArray *entries, gboolean reveal)
             g_hash_table_insert(waiting, (gpointer)entry->urn, g_ptr_array_new());
     }
 
-    Value *resources = value_new_list();
+    GPtrArray *ordered = g_ptr_array_sized_new(entries->len);
     FOR_EACH (Entry, entry, entries) {
         GPtrArray *predecessors = g_hash_table_lookup(waiting, entry->urn);
         if (entry->superseded && predecessors) {
             g_ptr_array_add(predecessors, entry);
             continue;
         }
-        value_list_take(resources, resource_value(entry, reveal));
-        FOR_EACH (const Entry, predecessor, predecessors)
-            value_list_take(resources, resource_value(predecessor, reveal));
+        g_ptr_array_add(ordered, entry);
+        if (predecessors)
+            g_ptr_array_extend(ordered, predecessors, NULL, NULL);
         g_hash_table_remove(waiting, entry->urn);
     }
+    return ordered;
+}
+
+static Value *resources_value(const GPtrArray *entries, gboolean reveal)
+{
+    g_autoptr(GPtrArray) ordered = deployment_order(entries);
+    Value *resources = value_new_list();
+    FOR_EACH (const Entry, entry, ordered)
+        value_list_take(resources, resource_value(entry, reveal));
     return resources;
+}
+
+Value *deployment_operation_take(const char *type, Value *resource)
+{
+    Value *map = value_new_map();
+    value_map_take(map, "type", value_new_string(type));
+    value_map_take(map, "resource", resource);
+    return map;
 }
 
 static Value *operations_value(const GPtrArray *operations, gboolean reveal)
 {
     Value *list = operations->len > 0 ? value_new_list() : NULL;
-    FOR_EACH (const Operation, operation, operations) {
-        Value *map = value_new_map();
-        value_map_take(map, "type", value_new_string(operation_kind_name(operation->kind)));
-        value_map_take(map, "resource", resource_value(operation->entry, reveal));
-        value_list_take(list, map);
-    }
+    FOR_EACH (const Operation, operation, operations)
+        value_list_take(list, deployment_operation_take(operation_kind_name(operation->kind),
+                                                        resource_value(operation->entry, reveal)));
     return list;
 }
 
@@ -116,21 +134,23 @@ static void add_header(json_t *deployment, const char *salt)
                             json_pack("{ss s{ss}}", "type", "passphrase", "state", "salt", salt));
 }
 
+json_t *deployment_wrap(const Value *encoded, const char *salt)
+{
+    json_t *deployment = value_to_json(encoded, NULL, NULL, NULL);
+    json_object_del(deployment, "features");
+    add_header(deployment, salt);
+    json_t *features =
+        features_json(value_get(encoded, "resources"), value_get(encoded, "features"));
+    return json_pack("{si so* so}", "version", features ? 4 : 3, "features", features, "deployment",
+                     deployment);
+}
+
 json_t *deployment_export(const Snapshot *snapshot, const Cipher *cipher, gboolean reveal,
                           GError **error)
 {
     g_autoptr(Value) whole = snapshot->extra ? value_copy(snapshot->extra) : value_new_map();
-    value_map_take(whole, "features", NULL);
     value_map_take(whole, "resources", resources_value(snapshot->entries, reveal));
     value_map_take(whole, "pending_operations", operations_value(snapshot->operations, reveal));
     g_autoptr(Value) encoded = deployment_value_encode(whole, cipher, reveal, error);
-    if (!encoded)
-        return NULL;
-
-    json_t *deployment = value_to_json(encoded, NULL, NULL, NULL);
-    add_header(deployment, cipher->salt);
-    json_t *features =
-        features_json(value_get(whole, "resources"), value_get(snapshot->extra, "features"));
-    return json_pack("{si so* so}", "version", features ? 4 : 3, "features", features, "deployment",
-                     deployment);
+    return encoded ? deployment_wrap(encoded, cipher->salt) : NULL;
 }

@@ -11,7 +11,7 @@ static const char *const known_features[] = {
     NULL,
 };
 
-static json_t *parse(GBytes *content, GError **error)
+json_t *deployment_parse(GBytes *content, GError **error)
 {
     gsize size = 0;
     const char *text = g_bytes_get_data(content, &size);
@@ -39,7 +39,7 @@ static json_t *parse(GBytes *content, GError **error)
     return NULL;
 }
 
-static gboolean check_version(const json_t *root, GError **error)
+gboolean deployment_check_version(const json_t *root, GError **error)
 {
     json_int_t version = json_integer_value(json_object_get(root, "version"));
     if (version != 3 && version != 4)
@@ -54,10 +54,19 @@ static gboolean check_version(const json_t *root, GError **error)
     return TRUE;
 }
 
+Value *deployment_decode(const Value *encoded, const Cipher *cipher, GError **error)
+{
+    Value *decoded = deployment_value_decode(encoded, cipher, error);
+    const Value *secret_fields = value_get(value_get(decoded, OWN_KEY), SECRET_FIELDS_KEY);
+    if (value_kind(secret_fields) == VALUE_MAP)
+        value_assign(&decoded, value_merge(decoded, secret_fields));
+    return decoded;
+}
+
 static Value *read_value(json_t *json, const Cipher *cipher, GError **error)
 {
     g_autoptr(Value) raw = value_from_json(json, NULL, NULL, error);
-    return raw ? deployment_value_decode(raw, cipher, error) : NULL;
+    return raw ? deployment_decode(raw, cipher, error) : NULL;
 }
 
 static Entry *read_entry(json_t *json, const Cipher *cipher, GError **error)
@@ -68,9 +77,6 @@ static Entry *read_entry(json_t *json, const Cipher *cipher, GError **error)
         return NULL;
     }
     g_autoptr(Value) resource = read_value(json, cipher, error);
-    const Value *secret_fields = value_get(value_get(resource, OWN_KEY), SECRET_FIELDS_KEY);
-    if (value_kind(secret_fields) == VALUE_MAP)
-        value_assign(&resource, value_merge(resource, secret_fields));
     Entry *entry = resource ? entry_from_value(resource, error) : NULL;
     if (!entry)
         g_prefix_error(error, "%s: ", urn_name(urn));
@@ -125,10 +131,10 @@ static json_t *find_deployment(json_t *root, GError **error)
         fail(error, "it has no \"deployment\", so it is no export of belay or Pulumi");
         return NULL;
     }
-    return check_version(root, error) ? deployment : NULL;
+    return deployment_check_version(root, error) ? deployment : NULL;
 }
 
-static const char *find_salt(json_t *deployment)
+const char *deployment_salt(json_t *deployment)
 {
     const char *type = NULL;
     const char *salt = NULL;
@@ -139,12 +145,12 @@ static const char *find_salt(json_t *deployment)
 
 Snapshot *deployment_import(GBytes *content, Vault *vault, GError **error)
 {
-    g_autoptr(json_t) root = parse(content, error);
+    g_autoptr(json_t) root = deployment_parse(content, error);
     json_t *deployment = root ? find_deployment(root, error) : NULL;
     if (!deployment)
         return NULL;
 
-    Cipher cipher = {vault, find_salt(deployment)};
+    Cipher cipher = {vault, deployment_salt(deployment)};
     g_autoptr(Snapshot) snapshot = snapshot_new();
     if (!move_list(deployment, "resources", add_resource, snapshot, &cipher, error) ||
         !move_list(deployment, "pending_operations", add_operation, snapshot, &cipher, error))

@@ -1,52 +1,27 @@
 #include "state/history.h"
 
+#include "base/each.h"
 #include "base/error.h"
 #include "base/intern.h"
 #include "state/store_private.h"
 
-/* How far back step times are read: a few whole deployments of a large stack. */
-enum {
-    RECENT_STEPS = 50000,
-};
-
-static GPtrArray *collect(Store *store, const Query *query, RowFunc read, GError **error)
+static GPtrArray *checked(Store *store, GPtrArray *rows, GError **error)
 {
-    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_free);
-    Database *database = store_database(store, error);
-    if (database && database_each(database, query, read, rows, error))
-        return g_steal_pointer(&rows);
-    store_blame(store, "read", error);
-    return NULL;
-}
-
-static gboolean read_run(sqlite3_stmt *row, gpointer runs, G_GNUC_UNUSED GError **error)
-{
-    PastRun run = {
-        .number = sqlite3_column_int64(row, 0),
-        .command = intern(row_text(row, 1)),
-        .decisions = intern(row_text(row, 2)),
-        .user = intern(row_text(row, 3)),
-        .result = intern(row_text(row, 4)),
-        .started = sqlite3_column_int64(row, 5),
-        .ended = sqlite3_column_int64(row, 6),
-        .step_count = sqlite3_column_int(row, 7),
-    };
-    g_ptr_array_add(runs, g_memdup2(&run, sizeof run));
-    return TRUE;
+    if (!rows)
+        store_blame(store, "read", error);
+    return rows;
 }
 
 static GPtrArray *runs_between(Store *store, gint64 first, gint64 last, GError **error)
 {
     /* Taking the lock marks earlier runs as interrupted, so one with no result is the holder's. */
     g_autofree char *holder = store_lock_holder(store);
-    const char *unfinished = holder || store->run.number ? "running" : "interrupted";
-    return collect(
-        store,
-        QUERY("SELECT number, command, decisions, user, coalesce(result, ?), started, ended, "
-              "(SELECT count(*) FROM steps WHERE stack = runs.stack AND run = number) "
-              "FROM runs WHERE stack = ? AND number BETWEEN ? AND ? ORDER BY number DESC",
-              SQL_TEXT(unfinished), SQL_TEXT(store->stack), SQL_INT(first), SQL_INT(last)),
-        read_run, error);
+    GPtrArray *runs = store->class->runs(store, first, last, error);
+    FOR_EACH (PastRun, run, runs) {
+        if (!run->result)
+            run->result = intern(holder || store->run.number ? "running" : "interrupted");
+    }
+    return checked(store, runs, error);
 }
 
 GPtrArray *history_runs(Store *store, GError **error)
@@ -68,33 +43,15 @@ PastRun *history_run(Store *store, gint64 number, GError **error)
     return g_ptr_array_steal_index(runs, 0);
 }
 
-static gboolean read_step(sqlite3_stmt *row, gpointer steps, G_GNUC_UNUSED GError **error)
-{
-    StepRecord step = {
-        .op = intern(row_text(row, 0)),
-        .urn = intern(row_text(row, 1)),
-        .type = intern(row_text(row, 2)),
-        .status = intern(row_text(row, 3)),
-        .started = sqlite3_column_int64(row, 4),
-        .seconds = sqlite3_column_double(row, 5),
-    };
-    g_ptr_array_add(steps, g_memdup2(&step, sizeof step));
-    return TRUE;
-}
-
 GPtrArray *history_steps(Store *store, gint64 number, GError **error)
 {
-    return collect(store,
-                   QUERY("SELECT op, urn, type, status, started, seconds FROM steps "
-                         "WHERE stack = ? AND run = ? ORDER BY id",
-                         SQL_TEXT(store->stack), SQL_INT(number)),
-                   read_step, error);
+    return checked(store, store->class->steps(store, number, error), error);
 }
 
 Snapshot *history_load(Store *store, gint64 number, GError **error)
 {
     g_autofree PastRun *run = history_run(store, number, error);
-    return run ? store_read(store, store->stack, number, error) : NULL;
+    return run ? store_read(store, store->project, store->stack, number, error) : NULL;
 }
 
 /* The mean of the last few times of one op, on a URN or a type. It is its own key. */
@@ -138,29 +95,21 @@ static void add_time(GHashTable *table, const char *op, const char *subject, dou
     }
 }
 
-static gboolean read_time(sqlite3_stmt *row, gpointer table, G_GNUC_UNUSED GError **error)
+/* These are only estimates, so a failure to read them leaves them unknown. */
+static GHashTable *load_expectations(Store *store)
 {
     enum {
         TIMES_PER_RESOURCE = 1,
         TIMES_PER_TYPE = 20,
     };
-    double seconds = sqlite3_column_double(row, 3);
-    add_time(table, row_text(row, 0), row_text(row, 1), seconds, TIMES_PER_RESOURCE);
-    add_time(table, row_text(row, 0), row_text(row, 2), seconds, TIMES_PER_TYPE);
-    return TRUE;
-}
-
-/* These are only estimates, so a failure to read them leaves them unknown. */
-static GHashTable *load_expectations(Store *store)
-{
     GHashTable *table = g_hash_table_new_full(expectation_hash, expectation_equal, g_free, NULL);
-    Database *database = store_database(store, NULL);
-    if (database)
-        database_each(database,
-                      QUERY("SELECT op, urn, type, seconds FROM steps WHERE stack = ? AND "
-                            "status = 'done' ORDER BY run DESC, id DESC LIMIT ?",
-                            SQL_TEXT(store->stack), SQL_INT(RECENT_STEPS)),
-                      read_time, table, NULL);
+    g_autoptr(GPtrArray) steps = store->class->recent_steps(store);
+    FOR_EACH (const StepRecord, step, steps) {
+        if (g_strcmp0(step->status, "done") != 0)
+            continue;
+        add_time(table, step->op, step->urn, step->seconds, TIMES_PER_RESOURCE);
+        add_time(table, step->op, step->type, step->seconds, TIMES_PER_TYPE);
+    }
     return table;
 }
 

@@ -55,6 +55,18 @@ GPtrArray *snapshot_urns(const Snapshot *snapshot)
     return urns;
 }
 
+gint64 snapshot_subject_of(const Snapshot *snapshot, const Operation *operation)
+{
+    const Entry *subject = operation->entry;
+    FOR_EACH (const Entry, entry, snapshot->entries) {
+        if (operation->kind != OPERATION_CREATING && entry->urn == subject->urn &&
+            entry->superseded == subject->superseded &&
+            g_strcmp0(entry->object.id, subject->object.id) == 0)
+            return entry->key;
+    }
+    return 0;
+}
+
 static gboolean entry_has_secret(const Entry *entry)
 {
     g_autoptr(Value) value = entry_to_value(entry);
@@ -78,6 +90,9 @@ const char *operation_kind_name(OperationKind kind)
 
 gboolean operation_kind_parse(const char *name, OperationKind *out_kind)
 {
+    /* Pulumi also leaves these behind, and an import only reads. */
+    if (g_strcmp0(name, "importing") == 0)
+        name = operation_names[OPERATION_READING];
     for (guint kind = 0; kind < G_N_ELEMENTS(operation_names); kind++) {
         if (g_strcmp0(name, operation_names[kind]) == 0) {
             *out_kind = kind;

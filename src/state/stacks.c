@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "state/folder.h"
+#include "state/store_private.h"
 
 #define NAME_PATTERN "[A-Za-z0-9._-]{1,100}"
 #define SELECTION_FILE "selected-stack"
@@ -17,7 +18,7 @@ StackSummary *stacks_find(const GPtrArray *stacks, const char *name)
     return NULL;
 }
 
-static StackSummary *add_stack(GPtrArray *stacks, const char *name)
+StackSummary *stacks_add(GPtrArray *stacks, const char *name)
 {
     StackSummary *stack = stacks_find(stacks, name);
     if (!stack) {
@@ -26,16 +27,6 @@ static StackSummary *add_stack(GPtrArray *stacks, const char *name)
         g_ptr_array_add(stacks, stack);
     }
     return stack;
-}
-
-static gboolean read_stack(sqlite3_stmt *row, gpointer stacks, G_GNUC_UNUSED GError **error)
-{
-    StackSummary *stack = add_stack(stacks, row_text(row, 0));
-    stack->resources = sqlite3_column_int(row, 1);
-    stack->last_run = sqlite3_column_int64(row, 2);
-    stack->operations = sqlite3_column_int(row, 3);
-    stack->stored = TRUE;
-    return TRUE;
 }
 
 static void add_configured(GPtrArray *stacks, const char *config_directory)
@@ -47,7 +38,7 @@ static void add_configured(GPtrArray *stacks, const char *config_directory)
         g_autoptr(GMatchInfo) match = NULL;
         if (g_regex_match(file_name, file, 0, &match)) {
             g_autofree char *name = g_match_info_fetch(match, 1);
-            add_stack(stacks, name);
+            stacks_add(stacks, name);
         }
     }
 }
@@ -57,33 +48,33 @@ static int compare_names(gconstpointer a, gconstpointer b)
     return g_strcmp0((*(StackSummary *const *)a)->name, (*(StackSummary *const *)b)->name);
 }
 
-GPtrArray *stacks_list(const char *project_directory, const char *config_directory, GError **error)
+static GPtrArray *list(Store *store, const char *config_directory, gboolean names_only,
+                       GError **error)
 {
-    const Query query = {
-        .sql = "SELECT name, count(*) FILTER (WHERE kind = 'resource'), "
-               "(SELECT max(started) FROM runs WHERE stack = name), "
-               "count(*) FILTER (WHERE kind NOT IN ('resource', 'deployment')) "
-               "FROM stacks LEFT JOIN records ON stack = name AND until IS NULL GROUP BY name"};
     g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(Database) database = folder_open(project_directory, error);
-    if (!database || !database_each(database, &query, read_stack, stacks, error)) {
-        g_prefix_error(error, "cannot read " DATABASE_LOCATION ": ");
+    if (!store->class->list_stacks(store, names_only, stacks, error)) {
+        store_blame(store, "read", error);
         return NULL;
     }
-    add_stack(stacks, DEFAULT_STACK);
+    stacks_add(stacks, DEFAULT_STACK);
     add_configured(stacks, config_directory);
     g_ptr_array_sort(stacks, compare_names);
     return g_steal_pointer(&stacks);
 }
 
-gboolean stack_check_exists(const char *project_directory, const char *config_directory,
-                            const char *stack, GError **error)
+GPtrArray *stacks_list(Store *store, const char *config_directory, GError **error)
+{
+    return list(store, config_directory, FALSE, error);
+}
+
+gboolean stack_check_exists(Store *store, const char *config_directory, const char *stack,
+                            GError **error)
 {
     if (g_str_equal(stack, DEFAULT_STACK))
         return TRUE;
     if (!stack_check_name(stack, error))
         return FALSE;
-    g_autoptr(GPtrArray) stacks = stacks_list(project_directory, config_directory, error);
+    g_autoptr(GPtrArray) stacks = list(store, config_directory, TRUE, error);
     if (!stacks || stacks_find(stacks, stack))
         return stacks != NULL;
     g_autoptr(GString) names = g_string_new(NULL);

@@ -2,7 +2,7 @@
  * has a config file. `config_directory` is where those files are. */
 #pragma once
 
-#include <glib.h>
+#include "state/store.h"
 
 #define DEFAULT_STACK "dev"
 
@@ -16,14 +16,17 @@ typedef struct {
 } StackSummary;
 
 /* An array of StackSummary, sorted by name. Needs no passphrase. */
-GPtrArray *stacks_list(const char *project_directory, const char *config_directory, GError **error);
+GPtrArray *stacks_list(Store *store, const char *config_directory, GError **error);
 
 /* NULL if there is none of that name. */
 StackSummary *stacks_find(const GPtrArray *stacks, const char *name);
 
+/* The one of that name, which is added if there is none. */
+StackSummary *stacks_add(GPtrArray *stacks, const char *name);
+
 /* Fails, and names the stacks that there are, unless `stack` exists. */
-gboolean stack_check_exists(const char *project_directory, const char *config_directory,
-                            const char *stack, GError **error);
+gboolean stack_check_exists(Store *store, const char *config_directory, const char *stack,
+                            GError **error);
 
 /* Pulumi's rule: up to 100 letters, digits, dots, hyphens and underscores. BELAY_ERROR_USAGE. */
 gboolean stack_check_name(const char *stack, GError **error);

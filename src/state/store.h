@@ -9,12 +9,19 @@
 
 typedef struct Store Store;
 
+/* A shared backend: see docs/backends.md. */
+typedef struct {
+    const char *url;
+    const char *directory; /* Where a relative file:// path starts. */
+} Backend;
+
 typedef struct {
     const char *project_directory; /* NULL keeps the state in memory. */
     const char *project;
     const char *stack;
     const char *salt; /* The stack config's, for a state that has none yet; may be NULL. */
     Vault *vault;
+    const Backend *backend; /* NULL for the local state. */
 } StoreOptions;
 
 /* Creates nothing on disk before the stack is first locked. */
@@ -23,21 +30,22 @@ Store *store_open(const StoreOptions *options, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
-/* Where the state is, for the confirmation: ".belay/state.db". */
+/* Where the state is, for the confirmation: ".belay/state.db", or a backend's URL. */
 const char *store_location(Store *store);
 /* The salt that its secrets use or will use; NULL if there is none yet. */
 const char *store_salt(Store *store);
 
 /* Something that the operator must be told, such as that the state comes from its copy; or NULL.
- * Each notice is returned once. Ask after store_open() and after store_end_run(). */
+ * Each notice is returned once. Ask after store_open(), store_end_run() and store_unlock(). */
 char *store_notice(Store *store);
 
 Snapshot *store_load(Store *store, GError **error);
-/* The same for another stack of this project; an error if there is no such stack. */
-Snapshot *store_load_stack(Store *store, const char *stack, GError **error);
+/* The same for another stack, of this project if `project` is NULL; an error if there is none. */
+Snapshot *store_load_stack(Store *store, const char *project, const char *stack, GError **error);
 char *store_revision(Store *store, GError **error);
 
-/* Writes need the lock. BELAY_ERROR_LOCKED names its holder. It dies with its process. */
+/* Writes need the lock. BELAY_ERROR_LOCKED names its holder. It dies with its process,
+ * though only the same machine can tell that of a shared backend's lock. */
 gboolean store_lock(Store *store, GError **error);
 void store_unlock(Store *store);
 /* Who else holds the lock, or NULL. */
@@ -53,7 +61,8 @@ gint64 store_open_operation(Store *store, OperationKind kind, const Entry *entry
 void store_close_operation(Store *store, gint64 key);
 /* Puts `snapshot` in the place of `current`, as store_load() gave it. Its entries get new keys. */
 void store_replace(Store *store, const Snapshot *current, Snapshot *snapshot);
-/* After a failure, the writes since the last good flush are lost, and the store is still usable. */
+/* After a failure, the writes since the last good flush may be lost, and the store is still usable.
+ */
 gboolean store_flush(Store *store, GError **error);
 
 /* History. Every change of state belongs to a run. These are writes like those above. */
@@ -66,7 +75,7 @@ typedef struct {
 /* `decisions` is the flags that repeat them, or "". */
 void store_begin_run(Store *store, const char *command, const char *decisions);
 void store_record_step(Store *store, const StepRecord *step);
-/* Flushes, and leaves a copy of the state under XDG_STATE_HOME. */
+/* Flushes. Then it leaves a copy under XDG_STATE_HOME, or writes a shared backend's checkpoint. */
 gboolean store_end_run(Store *store, const char *result, GError **error);
 
 /* How long `op` took of late: on this resource, or else on its type. 0 if it never ran. */

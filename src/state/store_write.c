@@ -1,4 +1,4 @@
-/* Writes gather in memory, so that the database is held only while they are flushed. */
+/* Writes gather in memory, so that many share one flush. */
 #include "state/store_private.h"
 
 #include "base/each.h"
@@ -62,7 +62,7 @@ static void gather(Store *store, RecordChange change, const Value *value)
     if (store->failure || (value_has_secret(value) && !require_salt(store, &store->failure)))
         return;
     if (value)
-        change.body = record_pack(value, &store->cipher, &store->failure);
+        change.body = value_ref(value);
     g_array_append_val(store->changes, change);
 }
 
@@ -99,19 +99,6 @@ void store_close_operation(Store *store, gint64 key)
         gather(store, (RecordChange){.key = key}, NULL);
 }
 
-/* The key of the entry that an operation is about; 0 for a create. */
-static gint64 subject_of(const Operation *operation, const Snapshot *snapshot)
-{
-    const Entry *subject = operation->entry;
-    FOR_EACH (const Entry, entry, snapshot->entries) {
-        if (operation->kind != OPERATION_CREATING && entry->urn == subject->urn &&
-            entry->superseded == subject->superseded &&
-            g_strcmp0(entry->object.id, subject->object.id) == 0)
-            return entry->key;
-    }
-    return 0;
-}
-
 void store_replace(Store *store, const Snapshot *current, Snapshot *snapshot)
 {
     FOR_EACH (const Entry, entry, current->entries)
@@ -125,7 +112,7 @@ void store_replace(Store *store, const Snapshot *current, Snapshot *snapshot)
         store_put(store, entry);
     }
     FOR_EACH (Operation, operation, snapshot->operations) {
-        operation->entry->key = subject_of(operation, snapshot);
+        operation->entry->key = snapshot_subject_of(snapshot, operation);
         operation->key = store_open_operation(store, operation->kind, operation->entry);
     }
 }
@@ -141,76 +128,6 @@ void store_record_step(Store *store, const StepRecord *step)
     g_array_append_val(store->steps, kept);
 }
 
-/* History keeps the state between runs, so a version that this run wrote is not kept. */
-static gboolean write_change(const Store *store, const RecordChange *change, GError **error)
-{
-    const Query *discard =
-        QUERY("DELETE FROM records "
-              "WHERE stack = ? AND key = ? AND until IS NULL AND since = ?",
-              SQL_TEXT(store->stack), SQL_INT(change->key), SQL_INT(store->run.number));
-    const Query *retire =
-        QUERY("UPDATE records SET until = ? WHERE stack = ? AND key = ? AND until IS NULL",
-              SQL_INT(store->run.number), SQL_TEXT(store->stack), SQL_INT(change->key));
-    const Query *insert = QUERY(
-        "INSERT INTO records (stack, key, kind, subject, since, body) VALUES (?, ?, ?, ?, ?, ?)",
-        SQL_TEXT(store->stack), SQL_INT(change->key), SQL_TEXT(change->kind),
-        SQL_INT(change->subject), SQL_INT(store->run.number), SQL_BLOB(change->body));
-    return database_run(store->database, discard, error) &&
-           database_run(store->database, retire, error) &&
-           (!change->body || database_run(store->database, insert, error));
-}
-
-static gboolean write_step(const Store *store, const StepRecord *step, GError **error)
-{
-    return database_run(store->database,
-                        QUERY("INSERT INTO steps (stack, run, op, urn, type, status, started, "
-                              "seconds) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                              SQL_TEXT(store->stack), SQL_INT(store->run.number),
-                              SQL_TEXT(step->op), SQL_TEXT(step->urn), SQL_TEXT(step->type),
-                              SQL_TEXT(step->status), SQL_INT(step->started),
-                              SQL_REAL(step->seconds)),
-                        error);
-}
-
-static gboolean write_run(const Store *store, GError **error)
-{
-    const OpenRun *run = &store->run;
-    g_autofree char *user = current_user();
-    return database_run(store->database,
-                        QUERY("REPLACE INTO runs (stack, number, command, decisions, user, "
-                              "started, ended, result) VALUES (?, ?, ?, ?, ?, ?, nullif(?, 0), ?)",
-                              SQL_TEXT(store->stack), SQL_INT(run->number), SQL_TEXT(run->command),
-                              SQL_TEXT(run->decisions), SQL_TEXT(user), SQL_INT(run->started),
-                              SQL_INT(run->ended), SQL_TEXT(run->result)),
-                        error);
-}
-
-static gboolean write_revision(const Store *store, GError **error)
-{
-    g_autofree char *revision = g_uuid_string_random();
-    return database_run(store->database,
-                        QUERY("UPDATE stacks SET salt = ?, revision = ?, last_key = ? "
-                              "WHERE name = ?",
-                              SQL_TEXT(store->cipher.salt), SQL_TEXT(revision),
-                              SQL_INT(store->last_key), SQL_TEXT(store->stack)),
-                        error);
-}
-
-static gboolean write_gathered(G_GNUC_UNUSED Database *database, gpointer data, GError **error)
-{
-    const Store *store = data;
-    for (guint i = 0; i < store->changes->len; i++) {
-        if (!write_change(store, &g_array_index(store->changes, RecordChange, i), error))
-            return FALSE;
-    }
-    for (guint i = 0; i < store->steps->len; i++) {
-        if (!write_step(store, &g_array_index(store->steps, StepRecord, i), error))
-            return FALSE;
-    }
-    return (store->run.stored || write_run(store, error)) &&
-           (store->changes->len == 0 || write_revision(store, error));
-}
-
 gboolean store_flush(Store *store, GError **error)
 {
     if (store->failure) {
@@ -222,11 +139,9 @@ gboolean store_flush(Store *store, GError **error)
         (store->run.stored && store->changes->len + store->steps->len == 0))
         return TRUE;
 
-    gboolean written = store_transact(store, write_gathered, store, error);
-    if (written) {
-        store->run.stored = TRUE;
-        store->copy_is_stale |= store->changes->len > 0;
-    }
+    gboolean written = store_check_locked(store, error) &&
+                       (store->class->write(store, error) || store_blame(store, "write", error));
+    store->run.stored |= written;
     drop_gathered(store);
     return written;
 }
@@ -239,7 +154,7 @@ gboolean store_end_run(Store *store, const char *result, GError **error)
     gboolean flushed = store_flush(store, error);
     run_clear(&store->run);
     g_clear_pointer(&store->expectations, g_hash_table_unref);
-    if (store->token && store->copy_is_stale)
-        store_refresh_copy(store);
+    if (store->locked)
+        store->class->end_run(store);
     return flushed;
 }

@@ -9,12 +9,8 @@ static Value *load_outputs(const Setting *setting, const char *name, GError **er
 {
     g_auto(GStrv) parts = g_strsplit(name, "/", 3);
     guint count = g_strv_length(parts);
-    if (count == 3 && !g_str_equal(parts[1], setting->project)) {
-        fail(error, "%s is in another project, whose state belay cannot see from this one", name);
-        return NULL;
-    }
-    g_autoptr(Snapshot) snapshot =
-        store_load_stack(setting->store, count ? parts[count - 1] : "", error);
+    g_autoptr(Snapshot) snapshot = store_load_stack(setting->store, count == 3 ? parts[1] : NULL,
+                                                    count ? parts[count - 1] : "", error);
     if (!snapshot)
         return NULL;
     FOR_EACH (const Entry, entry, snapshot->entries)

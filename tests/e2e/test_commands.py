@@ -115,13 +115,6 @@ def test_an_empty_plan_needs_no_consent(site):
     assert "No changes" in site.run("up").stdout
 
 
-def test_a_shared_backend_is_refused_rather_than_ignored(site):
-    assert "--backend" in site.run("up", "--yes", "--backend", "file://x", status=1).stderr
-    site.env["PULUMI_BACKEND_URL"] = "file://x"
-    assert "PULUMI_BACKEND_URL" in site.run("up", "--yes", status=1).stderr
-    assert not (site.path / ".belay").exists()
-
-
 def test_a_misspelt_stack_or_folder_deploys_nothing(site):
     assert "prdo" in site.run("-s", "prdo", "up", "--yes", status=1).stderr
     assert "nowhere" in site.run("-C", "nowhere", "up", "--yes", status=1).stderr

@@ -119,9 +119,9 @@ TEST(a_lock_stops_only_other_writers_of_its_stack)
     g_autofree PastRun *run = history_run(other, 1, NULL);
     assert_string_equal(run->result, "running");
     deploy(project, "prod", "elsewhere", *state);
-    g_autoptr(Snapshot) prod = store_load_stack(holder, "prod", NULL);
+    g_autoptr(Snapshot) prod = store_load_stack(holder, NULL, "prod", NULL);
     assert_names(prod, "elsewhere");
-    assert_null(store_load_stack(holder, "staging", NULL));
+    assert_null(store_load_stack(holder, NULL, "staging", NULL));
 
     store_unlock(holder);
     assert_true(store_lock(other, NULL));
@@ -192,7 +192,7 @@ TEST(a_removed_stack_does_not_come_back_from_the_copy)
     g_autoptr(Store) store = open_locked_store(project, "prod", *state);
     assert_true(store_delete(store, NULL));
     clean(project);
-    assert_false(stack_check_exists(project, project, "prod", NULL));
+    assert_false(stack_check_exists(store, project, "prod", NULL));
     assert_stored(project, "prod", "", *state);
     assert_stored(project, "dev", "a", *state);
 }
@@ -315,8 +315,9 @@ TEST(a_stack_exists_by_its_state_or_its_config)
     scratch_write(project, "Pulumi.yaml", "");
     scratch_write(project, "Pulumi.eu.west.yaml", "");
     g_autoptr(GError) error = NULL;
-    assert_true(stack_check_exists(project, project, "eu.west", NULL));
-    assert_false(stack_check_exists(project, project, "prd", &error));
+    g_autoptr(Store) store = open_store(project, "dev", *state);
+    assert_true(stack_check_exists(store, project, "eu.west", NULL));
+    assert_false(stack_check_exists(store, project, "prd", &error));
     assert_contains(error->message, "only dev, eu.west, prod;");
     assert_false(stack_check_name("../up", NULL));
 

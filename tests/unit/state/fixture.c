@@ -26,7 +26,7 @@ Store *open_store(const char *directory, const char *stack, Vault *vault)
 {
     g_autoptr(GError) error = NULL;
     Store *store =
-        store_open(&(StoreOptions){directory, "shop", stack, PULUMI_SALT, vault}, &error);
+        store_open(&(StoreOptions){directory, "shop", stack, PULUMI_SALT, vault, NULL}, &error);
     assert_no_error(error);
     return store;
 }

@@ -1,11 +1,9 @@
 /* From records to a snapshot. */
-#include "state/store_private.h"
+#include "state/local/local.h"
 
 #include "base/error.h"
 #include "base/intern.h"
-#include "state/entry_format.h"
-
-#define EMPTY_REVISION "empty"
+#include "state/stacks.h"
 
 void stack_row_clear(StackRow *row)
 {
@@ -38,62 +36,39 @@ gboolean stack_row_read(Database *database, const char *stack, StackRow *out_row
 /* Only the holder of the lock can have a salt that is newer than the stored one. */
 static void learn_salt(Store *store, const StackRow *row)
 {
-    if (!store->token)
+    if (!store->locked)
         store->cipher.salt = row->salt;
 }
 
-char *store_revision(Store *store, GError **error)
+char *local_revision(Store *store, GError **error)
 {
-    Database *database = store_database(store, error);
+    Database *database = local_database(store, error);
     g_auto(StackRow) row = {0};
-    if (!database || !stack_row_read(database, store->stack, &row, error)) {
-        store_blame(store, "read", error);
+    if (!database || !stack_row_read(database, store->stack, &row, error))
         return NULL;
-    }
     learn_salt(store, &row);
     return g_steal_pointer(&row.revision);
 }
 
 typedef struct {
-    Store *store;
-    const char *stack; /* Interned. */
-    gint64 number;
+    const Reading *reading;
     Cipher cipher;
-    Snapshot *snapshot;
-} Reading;
+} Decoding;
 
 static gboolean read_record(sqlite3_stmt *row, gpointer data, GError **error)
 {
-    Reading *reading = data;
-    gint64 key = sqlite3_column_int64(row, 0);
-    const char *kind = row_text(row, 1);
+    const Decoding *decoding = data;
     const void *body = sqlite3_column_blob(row, 2);
     g_autoptr(Value) value =
-        record_unpack(body, sqlite3_column_bytes(row, 2), &reading->cipher, error);
-    if (!value)
-        return FALSE;
-    if (g_strcmp0(kind, KIND_DEPLOYMENT) == 0) {
-        value_assign(&reading->snapshot->extra, g_steal_pointer(&value));
-        return TRUE;
-    }
-
-    g_autoptr(Entry) entry = entry_from_value(value, error);
-    OperationKind operation = OPERATION_CREATING;
-    if (!entry)
-        return FALSE;
-    entry->key = sqlite3_column_int64(row, 3);
-    if (g_strcmp0(kind, KIND_RESOURCE) == 0)
-        g_ptr_array_add(reading->snapshot->entries, g_steal_pointer(&entry));
-    else if (operation_kind_parse(kind, &operation))
-        snapshot_take_operation(reading->snapshot, key, operation, g_steal_pointer(&entry));
-    else
-        return fail(error, "a record is of an unknown kind");
-    return TRUE;
+        record_unpack(body, sqlite3_column_bytes(row, 2), &decoding->cipher, error);
+    RecordChange record = {sqlite3_column_int64(row, 0), row_text(row, 1),
+                           sqlite3_column_int64(row, 3), value};
+    return value && reading_add(decoding->reading, &record, error);
 }
 
 static gboolean read_snapshot(Database *database, gpointer data, GError **error)
 {
-    Reading *reading = data;
+    const Reading *reading = data;
     g_auto(StackRow) row = {0};
     if (!stack_row_read(database, reading->stack, &row, error))
         return FALSE;
@@ -101,7 +76,7 @@ static gboolean read_snapshot(Database *database, gpointer data, GError **error)
         learn_salt(reading->store, &row);
     else if (!row.exists)
         return fail(error, "there is no stack \"%s\"", reading->stack);
-    reading->cipher.salt = row.salt;
+    Decoding decoding = {reading, {reading->store->cipher.vault, row.salt}};
     reading->snapshot->revision = g_steal_pointer(&row.revision);
 
     const Query *current = QUERY("SELECT key, kind, body, subject FROM records "
@@ -111,29 +86,39 @@ static gboolean read_snapshot(Database *database, gpointer data, GError **error)
         QUERY("SELECT key, kind, body, subject FROM records "
               "WHERE stack = ?1 AND since <= ?2 AND (until IS NULL OR until > ?2) ORDER BY key",
               SQL_TEXT(reading->stack), SQL_INT(reading->number));
-    return database_each(database, reading->number ? earlier : current, read_record, reading,
+    return database_each(database, reading->number ? earlier : current, read_record, &decoding,
                          error);
 }
 
-Snapshot *store_read(Store *store, const char *stack, gint64 number, GError **error)
+gboolean local_read(const Reading *reading, GError **error)
 {
-    g_autoptr(Snapshot) snapshot = snapshot_new();
-    Reading reading = {store, intern(stack), number, store->cipher, snapshot};
-    Database *database = store_database(store, error);
-    if (!database || !database_read(database, read_snapshot, &reading, error)) {
-        store_blame(store, "read", error);
-        return NULL;
-    }
-    snapshot_sort(snapshot);
-    return g_steal_pointer(&snapshot);
+    if (reading->project != reading->store->project)
+        return fail(
+            error,
+            "%s is another project, and only projects on a shared backend see each other's state",
+            reading->project);
+    Database *database = local_database(reading->store, error);
+    return database && database_read(database, read_snapshot, (gpointer)reading, error);
 }
 
-Snapshot *store_load(Store *store, GError **error)
+static gboolean read_stack(sqlite3_stmt *row, gpointer stacks, G_GNUC_UNUSED GError **error)
 {
-    return store_read(store, store->stack, 0, error);
+    StackSummary *stack = stacks_add(stacks, row_text(row, 0));
+    stack->resources = sqlite3_column_int(row, 1);
+    stack->last_run = sqlite3_column_int64(row, 2);
+    stack->operations = sqlite3_column_int(row, 3);
+    stack->stored = TRUE;
+    return TRUE;
 }
 
-Snapshot *store_load_stack(Store *store, const char *stack, GError **error)
+gboolean local_list_stacks(Store *store, G_GNUC_UNUSED gboolean names_only, GPtrArray *stacks,
+                           GError **error)
 {
-    return store_read(store, stack, 0, error);
+    const Query query = {
+        .sql = "SELECT name, count(*) FILTER (WHERE kind = 'resource'), "
+               "(SELECT max(started) FROM runs WHERE stack = name), "
+               "count(*) FILTER (WHERE kind NOT IN ('resource', 'deployment')) "
+               "FROM stacks LEFT JOIN records ON stack = name AND until IS NULL GROUP BY name"};
+    Database *database = local_database(store, error);
+    return database && database_each(database, &query, read_stack, stacks, error);
 }

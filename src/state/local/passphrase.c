@@ -1,7 +1,6 @@
-#include "state/store_private.h"
+#include "state/local/local.h"
 
 #include "base/each.h"
-#include "base/intern.h"
 
 typedef struct {
     const Store *store;
@@ -48,14 +47,13 @@ static gboolean reencrypt_stack(Database *database, gpointer data, GError **erro
                         error);
 }
 
-gboolean store_change_passphrase(Store *store, Vault *vault, const char *salt, GError **error)
+gboolean local_change_passphrase(Store *store, const Cipher *cipher, GError **error)
 {
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(gint64));
     g_autoptr(GPtrArray) bodies = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    Reencryption job = {store, {vault, intern(salt)}, ids, bodies};
-    if (!store_flush(store, error) || !store_transact(store, reencrypt_stack, &job, error))
+    Reencryption job = {store, *cipher, ids, bodies};
+    if (!local_transact(store, reencrypt_stack, &job, error))
         return FALSE;
-    store->cipher = job.cipher;
-    store_refresh_copy(store);
+    local_refresh_copy(store);
     return TRUE;
 }

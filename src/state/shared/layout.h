@@ -1,0 +1,20 @@
+/* Where a backend keeps things. All but the journal are Pulumi's own places. */
+#pragma once
+
+#include "state/shared/bucket.h"
+
+#define META_KEY ".pulumi/meta.yaml"
+#define STACKS_FOLDER ".pulumi/stacks/"
+
+/* Each of these takes a project and a stack. */
+#define CHECKPOINT_KEY STACKS_FOLDER "%s/%s.json"
+#define TAGS_KEY STACKS_FOLDER "%s/%s.pulumi-tags"
+#define LOCKS_FOLDER ".pulumi/locks/organization/%s/%s/"
+#define HISTORY_FOLDER ".pulumi/history/%s/%s/"
+#define BACKUPS_FOLDER ".pulumi/backups/%s/%s/"
+#define JOURNAL_FOLDER ".pulumi/belay-journals/%s/%s/"
+
+/* Fails unless the bucket has this layout, or is new. */
+gboolean layout_check(Bucket *bucket, gboolean *out_is_new, GError **error);
+/* Marks a new bucket as having it. */
+gboolean layout_declare(Bucket *bucket, GError **error);
