@@ -8,7 +8,7 @@ MAKEFLAGS += --jobs=$(JOBS) --no-builtin-rules $(if $(V),,--silent)
 say = @printf '  %-7s %s\n' $(1) $(2)
 
 # Only recipes may expand these: pkg-config and the libraries come with the `packages` target.
-LIBRARIES = gio-unix-2.0 jansson sqlite3 yaml-0.1 libnghttp2 libprotobuf-c libcrypto ncursesw \
+LIBRARIES = gio-unix-2.0 jansson yajl sqlite3 yaml-0.1 libnghttp2 libprotobuf-c libcrypto ncursesw \
 	$(shell pkg-config msgpack-c && echo msgpack-c || echo msgpack)
 # libcurl is loaded at run time, and only if it is needed: see src/net/libcurl.h.
 LIBRARY_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) libcurl))

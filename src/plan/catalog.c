@@ -18,6 +18,7 @@ typedef struct {
     gboolean camel_case;
     gboolean global;
     gboolean holds_data;
+    gboolean upserts;
 } TypeFacts;
 
 struct Catalog {
@@ -116,11 +117,12 @@ static void define(Catalog *catalog, const char *type, const Node *entry, GPtrAr
     }
     read_flag(entry, "global", &facts->global, diagnostics);
     read_flag(entry, "data", &facts->holds_data, diagnostics);
+    read_flag(entry, "upsert", &facts->upserts, diagnostics);
 }
 
 static void read_entry(Catalog *catalog, const Node *entry, Diagnostics *diagnostics)
 {
-    static const char *const fields[] = {"also", "unique", "global", "data", NULL};
+    static const char *const fields[] = {"also", "unique", "global", "data", "upsert", NULL};
     if (!node_expect(entry, VALUE_MAP, diagnostics) || !node_check_keys(entry, fields, diagnostics))
         return;
     g_autoptr(GPtrArray) rules = read_rules(entry, diagnostics);
@@ -204,4 +206,10 @@ gboolean catalog_holds_data(const Catalog *catalog, const char *type)
 {
     const TypeFacts *facts = find_facts(catalog, type);
     return facts && facts->holds_data;
+}
+
+gboolean catalog_upserts(const Catalog *catalog, const char *type)
+{
+    const TypeFacts *facts = find_facts(catalog, type);
+    return facts && facts->upserts;
 }

@@ -25,3 +25,5 @@ GPtrArray *catalog_keys(const Catalog *catalog, const char *type, const Value *p
                         const char *const *identity);
 
 gboolean catalog_holds_data(const Catalog *catalog, const char *type);
+/* Whether a create takes over an object that has its key, where others would be refused. */
+gboolean catalog_upserts(const Catalog *catalog, const char *type);

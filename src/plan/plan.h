@@ -8,6 +8,7 @@
 #include "base/diagnostic.h"
 #include "base/value.h"
 #include "plan/decision.h"
+#include "plan/tool.h"
 
 typedef struct PlanResource PlanResource;
 typedef struct PlanStep PlanStep;
@@ -40,6 +41,8 @@ typedef struct {
     char *detail;
     Position source;
     gboolean needs_refresh; /* With --refresh=false, this cause would not show. */
+    gboolean inferred;      /* Another tool's plan does not state this link; it only suggests it. */
+    const char *hint;       /* How to get an answer that such a plan lacks: a sentence, or NULL. */
 } Cause;
 
 /* Who chose the order of a replace, weakest first. */
@@ -84,6 +87,12 @@ struct PlanResource {
     gboolean protect;
     gboolean holds_data;
 
+    /* Only in other tools' plans. */
+    gboolean imported; /* It is imported before its action. */
+    Action drift;      /* What befell it outside the tool: update, delete, or same. */
+    const char
+        *strange_verb; /* The tool's name for an undetermined action that belay does not know. */
+
     char *id;           /* Of the stored object, or NULL. */
     Value *inputs;      /* Desired; NULL for a delete. */
     Value *outputs;     /* Predicted; for a delete, the live ones. */
@@ -108,6 +117,7 @@ typedef enum {
     WAIT_KEY,        /* It claims a unique key that the other releases. */
     WAIT_PATCH,      /* They change the same target. */
     WAIT_OPERATOR,
+    WAIT_TOOL, /* OpenTofu deletes before it changes what is linked to the old object. */
 } WaitReason;
 
 typedef struct {
@@ -137,6 +147,8 @@ typedef struct {
 } Hazard;
 
 typedef struct {
+    Tool tool; /* For OpenTofu and Terraform, `project` is the tool's title, and `stack` its
+                  version. */
     Command command;
     const char *project, *stack;
     const char *backend;
@@ -186,6 +198,9 @@ GPtrArray *plan_select(const Plan *plan, const char *pattern, GError **error);
 gboolean plan_names_one(const Plan *plan, const char *name);
 /* What a flag should call it: its name, or its URN where the name would not do. */
 const char *plan_flag_name(const Plan *plan, const PlanResource *resource);
+
+/* A row of a refresh-only plan, in which the tool plans no action: the summary leaves it out. */
+gboolean plan_only_reports(const Plan *plan, const PlanResource *resource);
 
 gboolean plan_has_changes(const Plan *plan);
 gboolean plan_has_errors(const Plan *plan);

@@ -79,6 +79,12 @@ const char *plan_flag_name(const Plan *plan, const PlanResource *resource)
     return count_named(plan, resource->name) > 1 ? resource->urn : resource->name;
 }
 
+gboolean plan_only_reports(const Plan *plan, const PlanResource *resource)
+{
+    return plan->command == COMMAND_REFRESH && resource->action == ACTION_SAME &&
+           resource->drift != ACTION_SAME;
+}
+
 gboolean plan_has_changes(const Plan *plan)
 {
     guint changed = 0;

@@ -11,7 +11,7 @@ static void index_resource(Plan *plan, PlanResource *resource)
     if (resource->implicit)
         return;
 
-    plan->summary[resource->action]++;
+    plan->summary[resource->action] += !plan_only_reports(plan, resource);
     FOR_EACH (PlanResource, dependency, resource->dependencies)
         g_ptr_array_add(dependency->dependents, resource);
 }

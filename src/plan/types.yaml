@@ -13,6 +13,7 @@ local_file:
   unique:
     - local path: filename:path
   global: true
+  upsert: true
 
 # AWS: identity
 
@@ -37,21 +38,27 @@ aws_iam_openid_connect_provider:
 aws_iam_role_policy:
   also: aws:iam/rolePolicy:RolePolicy
   unique: role name
+  upsert: true
 aws_iam_user_policy:
   also: aws:iam/userPolicy:UserPolicy
   unique: user name
+  upsert: true
 aws_iam_group_policy:
   also: aws:iam/groupPolicy:GroupPolicy
   unique: group name
+  upsert: true
 aws_iam_role_policy_attachment:
   also: aws:iam/rolePolicyAttachment:RolePolicyAttachment
   unique: role policy_arn
+  upsert: true
 aws_iam_user_policy_attachment:
   also: aws:iam/userPolicyAttachment:UserPolicyAttachment
   unique: user policy_arn
+  upsert: true
 aws_iam_group_policy_attachment:
   also: aws:iam/groupPolicyAttachment:GroupPolicyAttachment
   unique: group policy_arn
+  upsert: true
 aws_kms_key:
   also: aws:kms/key:Key
   data: true
@@ -202,10 +209,12 @@ aws_s3_object:
     aws:s3/bucketObjectv2:BucketObjectv2]
   unique: bucket key
   global: true
+  upsert: true
 aws_s3_bucket_policy:
   also: aws:s3/bucketPolicy:BucketPolicy
   unique: bucket
   global: true
+  upsert: true
 aws_s3_bucket_public_access_block:
   also: aws:s3/bucketPublicAccessBlock:BucketPublicAccessBlock
   unique: bucket
@@ -305,18 +314,22 @@ aws_sqs_queue:
   also: aws:sqs/queue:Queue
   unique: name region?
   data: true
+  upsert: true
 aws_sqs_queue_policy:
   also: aws:sqs/queuePolicy:QueuePolicy
   unique: queue_url
+  upsert: true
 aws_sqs_queue_redrive_policy:
   also: aws:sqs/redrivePolicy:RedrivePolicy
   unique: queue_url
 aws_sns_topic:
   also: aws:sns/topic:Topic
   unique: name region?
+  upsert: true
 aws_sns_topic_policy:
   also: aws:sns/topicPolicy:TopicPolicy
   unique: arn
+  upsert: true
 aws_sns_topic_subscription:
   unique: topic_arn protocol endpoint
 aws:sns/topicSubscription:TopicSubscription:
@@ -335,11 +348,13 @@ aws_cloudwatch_log_group:
   data: true
 aws_cloudwatch_metric_alarm:
   unique: alarm_name region?
+  upsert: true
 aws:cloudwatch/metricAlarm:MetricAlarm:
   unique: name region?
 aws_cloudwatch_event_rule:
   also: aws:cloudwatch/eventRule:EventRule
   unique: name event_bus_name=default region?
+  upsert: true
 aws_cloudwatch_event_target:
   also: aws:cloudwatch/eventTarget:EventTarget
   unique: rule target_id event_bus_name=default region?

@@ -7,24 +7,9 @@
 static Hazard *add_as(Schedule *schedule, const Collision *collision, HazardKind kind,
                       gboolean blocking, const char *rest)
 {
-    const Verdict *claimer = collision->claimer;
-    const Verdict *holder = collision->holder;
-    const char *key = collision->key->description;
-    g_autofree char *clash = NULL;
-    if (collision->rivals)
-        clash = g_strdup_printf("%s and %s both want %s", holder->name, claimer->name, key);
-    else if (holder->urn == claimer->urn)
-        clash = g_strdup_printf("the new %s wants %s, which the old one has", claimer->name, key);
-    else
-        clash = g_strdup_printf("%s wants %s, which %s has", claimer->name, key, holder->name);
-
-    Hazard *hazard = plan_add_hazard(schedule->plan, kind, blocking, "%s%s", clash, rest);
-    hazard_name_resource(hazard, row_of(schedule, holder));
-    if (claimer != holder)
-        hazard_name_resource(hazard, row_of(schedule, claimer));
-    if (holder->rename_to == claimer)
-        hazard_offer(hazard, schedule->plan, DECISION_RENAME, row_of(schedule, holder));
-    return hazard;
+    Clash clash = {row_of(schedule, collision->holder), row_of(schedule, collision->claimer),
+                   collision->key->description, collision->rivals};
+    return hazard_add_clash(schedule->plan, &clash, kind, blocking, rest);
 }
 
 static Hazard *add(Schedule *schedule, const Collision *collision, gboolean blocking,

@@ -5,37 +5,6 @@
 #include "base/text.h"
 #include "resource/urn.h"
 
-#define NAMES_IN_MESSAGE 3
-
-void hazard_name_resource(Hazard *hazard, const PlanResource *resource)
-{
-    g_ptr_array_add(hazard->resources, (gpointer)resource);
-    ((PlanResource *)resource)->hazards |= 1U << hazard->kind;
-}
-
-void hazard_offer(Hazard *hazard, const Plan *plan, DecisionKind kind, const PlanResource *resource)
-{
-    Decision decision = {.kind = kind, .name = plan_flag_name(plan, resource)};
-    if (kind == DECISION_RENAME)
-        decision.other = plan_flag_name(plan, plan_find(plan, resource->rename_to));
-    g_ptr_array_add(hazard->fixes, decision_format(&decision));
-}
-
-/* "a", "a and b", "a, b, c and 4 more". */
-static char *list_names(const GPtrArray *rows)
-{
-    guint shown = rows->len <= NAMES_IN_MESSAGE + 1 ? rows->len : NAMES_IN_MESSAGE;
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < shown; i++) {
-        if (i > 0)
-            g_string_append(text, i + 1 == rows->len ? " and " : ", ");
-        g_string_append(text, ((const PlanResource *)rows->pdata[i])->name);
-    }
-    if (shown < rows->len)
-        g_string_append_printf(text, " and %u more", rows->len - shown);
-    return g_string_free(text, FALSE);
-}
-
 static void add_pending(Plan *plan, const Operation *operation)
 {
     const Entry *entry = operation->entry;
@@ -70,33 +39,6 @@ static gboolean is_protected(const Verdict *verdict, const PlanResource *row)
     return !verdict->goal || verdict->goal->options.protect || row->chosen_by == CHOSEN_BY_CASCADE;
 }
 
-static void add_protected(Plan *plan, const PlanResource *row)
-{
-    Hazard *hazard =
-        plan_add_hazard(plan, HAZARD_PROTECTED, TRUE, "%s is protected, and would be %s", row->name,
-                        row->action == ACTION_REPLACE ? "replaced" : "deleted");
-    hazard_name_resource(hazard, row);
-    g_autofree char *name = shell_word(plan_flag_name(plan, row));
-    g_ptr_array_add(hazard->fixes, g_strdup_printf("to allow it: belay state unprotect %s", name));
-    hazard_offer(hazard, plan, DECISION_EXCLUDE, row);
-}
-
-static void add_data_loss(Plan *plan, const PlanResource *row)
-{
-    Hazard *hazard =
-        plan_add_hazard(plan, HAZARD_DATA_LOSS, FALSE, "%s %s deletes the data in it",
-                        row->action == ACTION_REPLACE ? "replacing" : "removing", row->name);
-    hazard_name_resource(hazard, row);
-    if (row->rename_to)
-        hazard_offer(hazard, plan, DECISION_RENAME, row);
-    const Change *change = each_at(row->changes, 0);
-    if (change && change->forces_replace) {
-        Decision ignore = {
-            .kind = DECISION_IGNORE, .name = plan_flag_name(plan, row), .path = change->path};
-        g_ptr_array_add(hazard->fixes, decision_format(&ignore));
-    }
-}
-
 static gboolean goes_down(const Schedule *schedule, const Verdict *verdict)
 {
     return verdict->action == ACTION_REPLACE && verdict_deletes_object(verdict) &&
@@ -118,16 +60,7 @@ static void add_outage(Schedule *schedule, const Verdict *root, gboolean *counte
             g_ptr_array_add(others, row_of(schedule, use->user));
         }
     }
-
-    const PlanResource *row = row_of(schedule, root);
-    g_autofree char *names = list_names(others);
-    Hazard *hazard = plan_add_hazard(schedule->plan, HAZARD_OUTAGE, FALSE,
-                                     "%s is down from its delete until its create%s%s", root->name,
-                                     others->len ? ", and takes with it " : "", names);
-    FOR_EACH (const Verdict, verdict, down)
-        hazard_name_resource(hazard, row_of(schedule, verdict));
-    if (row->chosen_by != CHOSEN_BY_COLLISION && row->chosen_by != CHOSEN_BY_CASCADE)
-        hazard_offer(hazard, schedule->plan, DECISION_CREATE_FIRST, row);
+    hazard_add_outage(schedule->plan, row_of(schedule, root), others);
 }
 
 static gboolean is_held_up_by_outage(const Schedule *schedule, const Verdict *verdict)
@@ -160,18 +93,7 @@ static void add_stranded(Schedule *schedule, const Verdict *used)
     if (users->len == 0)
         return;
 
-    g_autofree char *names = list_names(users);
-    Hazard *hazard =
-        plan_add_hazard(schedule->plan, HAZARD_OUTAGE, FALSE,
-                        "%s still refer%s to %s, and run%s without it meanwhile", names,
-                        users->len == 1 ? "s" : "", used->name, users->len == 1 ? "s" : "");
-    const PlanResource *row = row_of(schedule, used);
-    FOR_EACH (const PlanResource, user, users)
-        hazard_name_resource(hazard, user);
-    hazard_name_resource(hazard, row);
-
-    if (row->action == ACTION_REPLACE && row->chosen_by != CHOSEN_BY_COLLISION)
-        hazard_offer(hazard, schedule->plan, DECISION_CREATE_FIRST, row);
+    Hazard *hazard = hazard_add_stranded(schedule->plan, row_of(schedule, used), users);
     for (guint i = 0; i < MIN(users->len, NAMES_IN_MESSAGE); i++) {
         const PlanResource *user = users->pdata[i];
         hazard_offer(hazard, schedule->plan,
@@ -225,7 +147,7 @@ static void add_maybe_incomplete(Schedule *schedule)
     if (rows->len == 0)
         return;
 
-    g_autofree char *names = list_names(rows);
+    g_autofree char *names = hazard_list_names(rows);
     Hazard *hazard =
         plan_add_hazard(schedule->plan, HAZARD_INCOMPLETE, FALSE,
                         "the plan may be incomplete: what the program makes inside apply() cannot "
@@ -250,11 +172,11 @@ void hazards_find(Schedule *schedule)
     FOR_EACH (const Verdict, verdict, schedule->verdicts) {
         const PlanResource *row = row_of(schedule, verdict);
         if (is_protected(verdict, row))
-            add_protected(plan, row);
+            hazard_add_protected(plan, row);
         if (!verdict_deletes_object(verdict))
             continue;
         if (row->holds_data)
-            add_data_loss(plan, row);
+            hazard_add_data_loss(plan, row);
         if (goes_down(schedule, verdict) && !is_held_up_by_outage(schedule, verdict))
             add_outage(schedule, verdict, counted);
         add_left_out(schedule, verdict);

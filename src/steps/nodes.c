@@ -42,6 +42,35 @@ Action node_op(const Schedule *schedule, guint node)
     }
 }
 
+/* A protected resource has no steps: nothing may be done to it. */
+static Action step_op(const Schedule *schedule, guint node)
+{
+    const Verdict *verdict = node_verdict(schedule, node);
+    gboolean is_protected = verdict && row_of(schedule, verdict)->hazards & 1U << HAZARD_PROTECTED;
+    return is_protected ? ACTION_SAME : node_op(schedule, node);
+}
+
+static gboolean calls_provider(const Verdict *verdict, Action op)
+{
+    if (verdict_is_patch(verdict))
+        return op != ACTION_FORGET;
+    if (op == ACTION_DELETE)
+        return verdict_deletes_object(verdict) && !verdict->owner;
+    return (op == ACTION_CREATE || op == ACTION_UPDATE) && (verdict->proposal || verdict->blind);
+}
+
+NodeStep *nodes_as_steps(const Schedule *schedule)
+{
+    NodeStep *steps = g_new(NodeStep, schedule->dag->node_count);
+    for (guint node = 0; node < schedule->dag->node_count; node++) {
+        const Verdict *verdict = node_verdict(schedule, node);
+        Action op = step_op(schedule, node);
+        steps[node] = (NodeStep){verdict ? row_of(schedule, verdict) : NULL, op,
+                                 !schedule->early[node], verdict && !calls_provider(verdict, op)};
+    }
+    return steps;
+}
+
 guint node_releasing(const Collision *collision)
 {
     const Verdict *holder = collision->holder;

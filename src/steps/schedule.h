@@ -4,7 +4,8 @@
  * from a changed resource, through an unchanged one, to what depends on that. */
 #pragma once
 
-#include "steps/dag.h"
+#include "plan/hazard.h"
+#include "steps/sequence.h"
 #include "steps/steps.h"
 
 typedef enum {
@@ -45,6 +46,8 @@ static inline PlanResource *row_of(const Schedule *schedule, const Verdict *verd
 const Verdict *node_verdict(const Schedule *schedule, guint node);
 /* ACTION_SAME for a node that is no step. */
 Action node_op(const Schedule *schedule, guint node);
+/* The same for every node, with all that its step is to have. */
+NodeStep *nodes_as_steps(const Schedule *schedule);
 /* The step that gives up the key of a collision. */
 guint node_releasing(const Collision *collision);
 Strategy operator_strategy(const Schedule *schedule, const Verdict *verdict);
@@ -73,13 +76,7 @@ gboolean loops_refuse(const Schedule *schedule, const Edge *closing, const Decis
 /* moves.c: the steps that the operator moved. */
 gboolean moves_apply(Schedule *schedule, GError **error);
 
-/* sequence.c */
-void sequence_steps(Schedule *schedule);
-
 /* hazards.c */
 void hazards_find(Schedule *schedule);
 /* collision_hazards.c */
 void hazards_find_collisions(Schedule *schedule);
-void hazard_name_resource(Hazard *hazard, const PlanResource *resource);
-void hazard_offer(Hazard *hazard, const Plan *plan, DecisionKind kind,
-                  const PlanResource *resource);

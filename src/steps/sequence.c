@@ -1,12 +1,10 @@
-/* Turns the finished graph into the plan's steps, in waves. */
-#include "steps/schedule.h"
+#include "steps/sequence.h"
 
 #include "base/each.h"
 
 typedef struct {
     guint node;
     Action op;
-    gboolean last;
     guint wave;
     GArray *waits; /* Wait, by node, for steps only. */
 } Slot;
@@ -17,7 +15,8 @@ static void slot_clear(gpointer slot)
 }
 
 typedef struct {
-    const Schedule *schedule;
+    const Dag *dag;
+    const NodeStep *nodes;
     Slot *slots;       /* By node. */
     guint *counted_by; /* For each node, 1 + the last node whose waits took it in. */
 } Sequence;
@@ -35,7 +34,7 @@ static void add_wait(Sequence *sequence, Slot *slot, guint earlier, WaitReason r
 
 static void gather_waits(Sequence *sequence, Slot *slot)
 {
-    for (const Edge *edge = NULL; (edge = dag_in(sequence->schedule->dag, slot->node, edge));) {
+    for (const Edge *edge = NULL; (edge = dag_in(sequence->dag, slot->node, edge));) {
         const Slot *earlier = &sequence->slots[edge->from];
         if (earlier->op != ACTION_SAME)
             add_wait(sequence, slot, edge->from, edge->reason);
@@ -43,14 +42,6 @@ static void gather_waits(Sequence *sequence, Slot *slot)
              i++)
             add_wait(sequence, slot, g_array_index(earlier->waits, Wait, i).step, edge->reason);
     }
-}
-
-/* A protected resource has no steps: nothing may be done to it. */
-static Action step_op(const Schedule *schedule, guint node)
-{
-    const Verdict *verdict = node_verdict(schedule, node);
-    gboolean is_protected = verdict && row_of(schedule, verdict)->hazards & 1U << HAZARD_PROTECTED;
-    return is_protected ? ACTION_SAME : node_op(schedule, node);
 }
 
 /* The nodes, each after all that it waits for. */
@@ -65,13 +56,12 @@ static guint *sort_nodes(const Dag *dag)
 
 static void place_nodes(Sequence *sequence, const guint *order, gboolean last, guint *waves)
 {
-    const Schedule *schedule = sequence->schedule;
     guint first_wave = *waves + 1;
-    for (guint i = 0; i < schedule->dag->node_count; i++) {
+    for (guint i = 0; i < sequence->dag->node_count; i++) {
         Slot *slot = &sequence->slots[order[i]];
-        if (schedule->early[order[i]] == last)
+        if (sequence->nodes[order[i]].last != last)
             continue;
-        *slot = (Slot){order[i], step_op(schedule, order[i]), last, first_wave, NULL};
+        *slot = (Slot){order[i], sequence->nodes[order[i]].op, first_wave, NULL};
         /* A late node that is no step leads to none, unless it is a protected resource's. */
         if (!last || slot->op != ACTION_SAME)
             gather_waits(sequence, slot);
@@ -92,23 +82,13 @@ static int compare_waits(gconstpointer left, gconstpointer right)
     return (int)((const Wait *)left)->step - (int)((const Wait *)right)->step;
 }
 
-static gboolean calls_provider(const Verdict *verdict, Action op)
+static void add_step(Plan *plan, const NodeStep *node, Slot *slot, guint *step_ids)
 {
-    if (verdict_is_patch(verdict))
-        return op != ACTION_FORGET;
-    if (op == ACTION_DELETE)
-        return verdict_deletes_object(verdict) && !verdict->owner;
-    return (op == ACTION_CREATE || op == ACTION_UPDATE) && (verdict->proposal || verdict->blind);
-}
-
-static void add_step(const Schedule *schedule, Slot *slot, guint *step_ids)
-{
-    const Verdict *verdict = node_verdict(schedule, slot->node);
-    PlanStep *step = plan_add_step(schedule->plan, slot->op, row_of(schedule, verdict));
+    PlanStep *step = plan_add_step(plan, node->op, node->resource);
     step_ids[slot->node] = step->id;
-    step->last = slot->last;
+    step->last = node->last;
     step->wave = slot->wave;
-    step->no_call = !calls_provider(verdict, slot->op);
+    step->no_call = node->no_call;
     step->after = g_steal_pointer(&slot->waits);
     if (!step->after)
         return;
@@ -119,14 +99,14 @@ static void add_step(const Schedule *schedule, Slot *slot, guint *step_ids)
     g_array_sort(step->after, compare_waits);
 }
 
-void sequence_steps(Schedule *schedule)
+void sequence_graph(Plan *plan, const Dag *dag, const NodeStep *nodes)
 {
-    guint count = schedule->dag->node_count;
+    guint count = dag->node_count;
     g_autoptr(GArray) slots = g_array_new(FALSE, TRUE, sizeof(Slot));
     g_array_set_clear_func(g_array_set_size(slots, count), slot_clear);
     g_autofree guint *counted_by = g_new0(guint, count);
-    g_autofree guint *order = sort_nodes(schedule->dag);
-    Sequence sequence = {schedule, (Slot *)slots->data, counted_by};
+    g_autofree guint *order = sort_nodes(dag);
+    Sequence sequence = {dag, nodes, (Slot *)slots->data, counted_by};
     guint waves = 0;
     place_nodes(&sequence, order, FALSE, &waves);
     place_nodes(&sequence, order, TRUE, &waves);
@@ -139,5 +119,5 @@ void sequence_steps(Schedule *schedule)
 
     g_autofree guint *step_ids = g_new0(guint, count);
     FOR_EACH (Slot, slot, steps)
-        add_step(schedule, slot, step_ids);
+        add_step(plan, &nodes[slot->node], slot, step_ids);
 }

@@ -65,6 +65,7 @@ gboolean steps_plan(Plan *plan, const Assessment *assessment, const Choices *cho
 
     hazards_find(&schedule);
     hazards_find_collisions(&schedule);
-    sequence_steps(&schedule);
+    g_autofree NodeStep *nodes = nodes_as_steps(&schedule);
+    sequence_graph(plan, schedule.dag, nodes);
     return TRUE;
 }

@@ -2,6 +2,7 @@
  * From here to a plan is pure computation, whatever orders the operator chooses. */
 #pragma once
 
+#include "plan/key_slots.h"
 #include "verdict/evaluation.h"
 
 /* `claimer` is to have a unique key that `holder` has, or that it too is to have. */
@@ -32,5 +33,3 @@ void assessment_free(Assessment *assessment);
 void assessment_find_collisions(Assessment *assessment);
 void assessment_find_uses(Assessment *assessment);
 void assessment_find_renames(Assessment *assessment);
-
-gboolean keys_contain(const GPtrArray *keys, const UniqueKey *key);

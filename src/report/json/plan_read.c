@@ -132,6 +132,8 @@ static void read_cause(Reader *reader, const json_t *json, PlanResource *resourc
     cause->detail = g_strdup(text_at(json, "detail"));
     cause->source = source_of(json);
     cause->needs_refresh = truth_at(json, "needsRefresh");
+    cause->inferred = truth_at(json, "inferred");
+    cause->hint = interned_at(json, "hint");
 }
 
 static void read_resource(Reader *reader, const json_t *json)
@@ -143,6 +145,9 @@ static void read_resource(Reader *reader, const json_t *json)
     PlanResource *resource =
         plan_add_resource(reader->plan, urn, name, required_at(reader, json, "type"), action);
     resource->certain = truth_at(json, "certain");
+    resource->strange_verb = interned_at(json, "toolAction");
+    if (text_at(json, "drift"))
+        expect(reader, action_parse(text_at(json, "drift"), &resource->drift), "drift");
     if (text_at(json, "strategy")) {
         expect(reader, strategy_parse(text_at(json, "strategy"), &resource->strategy), "strategy");
         resource->chosen_by =
@@ -265,6 +270,8 @@ static void read_plan(Reader *reader, const json_t *root)
     const char *project = required_at(reader, root, "project");
     Plan *plan = reader->plan = plan_new(command, project, required_at(reader, root, "stack"));
     plan->backend = intern(required_at(reader, root, "backend"));
+    if (text_at(root, "tool"))
+        expect(reader, tool_parse(text_at(root, "tool"), &plan->tool), "tool");
     plan->refreshed = truth_at(root, "refreshed");
     plan->updates_records = truth_at(root, "updatesRecords");
     plan->program_fingerprint = g_strdup(text_at(root, "fingerprint"));

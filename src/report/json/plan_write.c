@@ -86,6 +86,9 @@ static json_t *link_json(const PlanResource *resource, const Cause *cause)
     if (cause->detail)
         put(json, "detail", masked_text(cause->detail));
     put_if(json, "needsRefresh", cause->needs_refresh);
+    put_if(json, "inferred", cause->inferred);
+    if (cause->hint)
+        put(json, "hint", plain_text(cause->hint));
     return json;
 }
 
@@ -147,6 +150,10 @@ static void put_particulars(json_t *json, const Plan *plan, const PlanResource *
         put(json, "chosenBy", plain_text(chosen_by_words[resource->chosen_by]));
     if (resource->id)
         put(json, "id", masked_text(resource->id));
+    if (resource->drift != ACTION_SAME)
+        put(json, "drift", plain_text(action_name(resource->drift)));
+    if (resource->strange_verb)
+        put(json, "toolAction", plain_text(resource->strange_verb));
     put_source(json, resource->source);
     for (const ResourceField *field = resource_marks; field->key; field++)
         put_if(json, field->key, G_STRUCT_MEMBER(gboolean, resource, field->offset));
@@ -258,6 +265,7 @@ static json_t *head_json(const Plan *plan, const PlanJsonStyle *style)
     json_t *json = json_object();
     put(json, "version", json_integer(PLAN_JSON_VERSION));
     put(json, "summary", plan_json_summary(plan->summary));
+    put(json, "tool", plain_text(tool_command(plan->tool)));
     put(json, "command", plain_text(command_name(plan->command)));
     put(json, "project", plain_text(plan->project));
     put(json, "stack", plain_text(plan->stack));

@@ -14,6 +14,7 @@ const char *const wait_reason_words[] = {
     [WAIT_KEY] = "key",
     [WAIT_PATCH] = "patch",
     [WAIT_OPERATOR] = "operator",
+    [WAIT_TOOL] = "tool",
     NULL,
 };
 
@@ -23,6 +24,7 @@ const ResourceField resource_marks[] = {
     {"excluded", offsetof(PlanResource, excluded)},
     {"interrupted", offsetof(PlanResource, interrupted)},
     {"protect", offsetof(PlanResource, protect)},
+    {"imported", offsetof(PlanResource, imported)},
     {"holdsData", offsetof(PlanResource, holds_data)},
     {0},
 };

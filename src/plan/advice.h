@@ -1,0 +1,13 @@
+/* How to carry out a decision with the tool that made a plan. */
+#pragma once
+
+#include "plan/plan.h"
+
+/* One clause: "set lifecycle { create_before_destroy = true } on aws_vpc.main". The decision names
+ * single resources. For belay's own plans, it is the decision's flag. */
+char *advice_for(const Plan *plan, const Decision *decision);
+
+/* "tofu apply", "pulumi up". */
+char *advice_command(const Plan *plan);
+/* The urn of the resource that a decision names, or else the name itself. */
+const char *advice_urn(const Plan *plan, const char *name);
