@@ -1,11 +1,14 @@
 # Tests, lint, benchmarks and screenshots. docs/testing.md describes them.
 
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/belay-dev/tools
-WITH_TOOLS = PATH="$(TOOLS)/bin:$$PATH" BELAY_PLUGIN_PATH="$(TOOLS)/plugins" BELAY_BIN=$(BUILD)/belay
+SDKS := $(dir $(TOOLS))sdks
+WITH_TOOLS = BELAY_SDKS="$(SDKS)" \
+	PATH="$(TOOLS)/bin:$$PATH" BELAY_PLUGIN_PATH="$(TOOLS)/plugins" BELAY_BIN=$(BUILD)/belay
 PYTHON := PYTHONPATH=tests/e2e /usr/bin/python3
 
 # The jobs in tests/setup/debian-packages.txt that each goal needs, beside `build`.
 NEEDS_test := test
+NEEDS_test-go := test
 NEEDS_bench := test
 NEEDS_screenshots := test pictures
 NEEDS_format := lint
@@ -21,7 +24,7 @@ SUPPORT_SOURCES := $(filter-out $(UNIT_SOURCES),$(shell find tests/unit tests/su
 FILES ?= $(sort $(shell find src ui tests -name '*.[ch]'))
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(FILES)))
 
-.PHONY: test tools bench screenshots lint format check-format tidy $(TIDY_TARGETS)
+.PHONY: test test-go tools bench screenshots lint format check-format tidy $(TIDY_TARGETS)
 
 $(BUILD)/libsupport.a: $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 	$(RM) $@
@@ -34,8 +37,13 @@ $(UNIT_TESTS) $(BENCHMARKS): %: %.o $(BUILD)/libsupport.a $(LIBRARY)
 test: $(BUILD)/belay $(UNIT_TESTS)
 	$(WITH_TOOLS) JOBS=$(JOBS) tests/run "$(TOOLS)" $(UNIT_TESTS)
 
+# pytest does not find this file by itself: building Pulumi's Go SDK takes minutes.
+test-go: $(BUILD)/belay
+	$(WITH_TOOLS) $(PYTHON) -m pytest -q tests/e2e/go_program.py
+
 tools:
-	tests/setup/tools "$(TOOLS)" || { echo 'This needs micromamba, mamba or conda to work.' && false; }
+	tests/setup/tools "$(TOOLS)" && tests/setup/sdks "$(TOOLS)" "$(SDKS)" || \
+		{ echo 'This needs micromamba, mamba or conda to work.' && false; }
 
 bench: $(BUILD)/belay $(BENCHMARKS) tools
 	$(WITH_TOOLS) $(PYTHON) tests/bench/bench.py $(BENCHMARKS:%=--program %) $(BENCH_FLAGS)

@@ -1,5 +1,5 @@
-"""Fixtures for tests of the real binary. A test that uses `moto`, `aws`, `postgres` or `tofu` is
-marked `plugins` here; any other that needs a provider plugin must say so itself."""
+"""Fixtures for tests of the real binary. A test that uses `moto`, `aws`, `postgres`, `sdk` or `tofu`
+is marked `plugins` here; any other that needs a provider plugin must say so itself."""
 
 import os
 from collections.abc import Iterator
@@ -14,13 +14,14 @@ from harness.moto import Moto
 from harness.opentofu import OpenTofu
 from harness.postgres import Postgres
 from harness.project import Project
+from harness.sdk import Sdk
 from harness.terminal import Terminal
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:
     for item in items:
-        if {"moto", "postgres", "tofu"} & set(item.fixturenames):
+        if {"moto", "postgres", "sdk", "tofu"} & set(item.fixturenames):
             item.add_marker("plugins")
 
 
@@ -71,3 +72,9 @@ def postgres(project: Project) -> Iterator[Postgres]:
 @pytest.fixture
 def tofu(tmp_path: Path) -> OpenTofu:
     return OpenTofu(tmp_path / "tofu")
+
+
+@pytest.fixture
+def sdk(project: Project, schema_cache: Path) -> Sdk:
+    """Lets `project` be a Node or a Python program."""
+    return Sdk(project, schema_cache)

@@ -179,7 +179,7 @@ static void add_source(Tracing *tracing, Origin *origin, const Value *input, con
     origin_add_source(origin, &source);
 }
 
-/* What a transform or a remote component adds to an input carries its dependencies inside it. */
+/* An output value, as a transform may return, carries its dependencies inside it. */
 static void add_inner_sources(Tracing *tracing, Origin *origin, const Value *input,
                               const Value *raw)
 {

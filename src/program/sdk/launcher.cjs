@@ -11,6 +11,7 @@ const util = require("node:util");
 
 const SDK = "@pulumi/pulumi";
 const KNOWN_MAJOR_VERSION = 3;
+const TRACE_LENGTH = 30;
 const FRAME = /^\s*at (?:async )?(?:.*? \()?(?<file>.+):(?<line>\d+):(?<column>\d+)\)?$/;
 const LIBRARY_FRAME = /^\s*at .*(?:node_modules\/@pulumi\/|node:internal|<anonymous>\)?$|launcher\.cjs)/;
 
@@ -110,7 +111,7 @@ function traceFromTheCaller() {
     for (const name of ["registerResource", "readResource"]) {
         adjust(runtime, name, (send) =>
             (/** @type {object} */ resource, /** @type {unknown[]} */ ...rest) => {
-                trace.push(...framesBefore(resource.constructor, 10));
+                trace.push(...framesBefore(resource.constructor, TRACE_LENGTH));
                 return send(resource, ...rest);
             });
     }

@@ -12,8 +12,8 @@ import sys
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from types import FrameType
-from typing import Any, NoReturn, Optional
+from types import FrameType, TracebackType
+from typing import Any, Callable, NoReturn, Optional
 
 try:
     import pulumi
@@ -23,7 +23,7 @@ except ImportError as missing:
     sys.exit(f"{missing} for {sys.executable}; install the program's requirements")
 
 REPORTED_FAILURE = 32
-TRACE_LENGTH = 10
+TRACE_LENGTH = 30
 
 
 def configure() -> None:
@@ -81,10 +81,32 @@ def explain_undeclared_outputs() -> None:
         setattr(pulumi.dynamic.Resource, "__getattr__", refuse)
 
 
-def describe(error: Exception) -> str:
+def record_callback_failures() -> dict[int, TracebackType]:
+    """asyncio drops a traceback on its way through several awaits. Returns them by exception id."""
+    origins: dict[int, TracebackType] = {}
+    original = pulumi.Output.apply
+
+    def apply(self: Any, func: Callable[[Any], Any], *args: Any, **options: Any) -> Any:
+        def recorded(value: Any) -> Any:
+            try:
+                return func(value)
+            except Exception as error:
+                if error.__traceback__:
+                    origins[id(error)] = error.__traceback__
+                raise
+
+        return original(self, recorded, *args, **options)
+
+    setattr(pulumi.Output, "apply", apply)
+    return origins
+
+
+def describe(error: Exception, origin: Optional[TracebackType]) -> str:
     """Its traceback, without the frames of the SDK and the interpreter."""
     libraries = (os.path.dirname(pulumi.__file__), os.path.dirname(asyncio.__file__), "<", __file__)
-    report = traceback.TracebackException.from_exception(error)
+    report = traceback.TracebackException.from_exception(
+        error.with_traceback(origin or error.__traceback__)
+    )
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(libraries)]
     return "".join(report.format())
 
@@ -104,6 +126,7 @@ def main() -> int:
     drop_debug_logs()
     trace_from_the_caller()
     explain_undeclared_outputs()
+    origins = record_callback_failures()
 
     def run() -> None:
         runpy.run_path(program, run_name="__main__")
@@ -111,7 +134,8 @@ def main() -> int:
     try:
         loop.run_until_complete(pulumi.runtime.run_in_stack(run))
     except Exception as error:
-        pulumi.log.error(str(error) if isinstance(error, pulumi.RunError) else describe(error))
+        is_plain = isinstance(error, pulumi.RunError)
+        pulumi.log.error(str(error) if is_plain else describe(error, origins.get(id(error))))
         return REPORTED_FAILURE
     return 0
 

@@ -41,6 +41,20 @@ Position position_of_call(const Launch *launch, const Sdk__Place *place, const S
     return position;
 }
 
+gboolean trace_is_in_callback(const Sdk__Trace *trace)
+{
+    /* Where the SDKs for Node, Python and Go implement apply(). */
+    static const char *const files[] = {"pulumi/output.ts", "pulumi/output.js", "pulumi/output.py",
+                                        "/go/internal/types.go"};
+    for (gsize i = 0; trace && i < trace->n_frames; i++) {
+        const Sdk__Place *place = trace->frames[i]->place;
+        for (guint f = 0; place && f < G_N_ELEMENTS(files); f++)
+            if (g_str_has_suffix(place->uri, files[f]))
+                return TRUE;
+    }
+    return !trace || trace->n_frames == 0;
+}
+
 static guint number_in(const GMatchInfo *match, int group)
 {
     g_autofree char *digits = g_match_info_fetch(match, group);

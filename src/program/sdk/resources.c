@@ -136,6 +136,7 @@ static Goal *goal_of_registration(Exchange *exchange)
     const Sdk__RegisterRequest *request = exchange->message;
     g_autoptr(Goal) goal = goal_new(request->type, request->name);
     goal->custom = request->custom;
+    goal->in_callback = trace_is_in_callback(request->trace);
     goal->parent = execution_urn(exchange->execution, request->parent);
     for (gsize i = 0; i < request->n_alias_urns; i++)
         goal_add_alias(goal, (Alias){.urn = text_or_null(request->alias_urns[i])});
@@ -260,6 +261,7 @@ void resource_read(Exchange *exchange)
 
     g_autoptr(Goal) goal = goal_new(request->type, request->name);
     goal->parent = execution_urn(execution, request->parent);
+    goal->in_callback = trace_is_in_callback(request->trace);
     goal->read_id = *request->id && !g_str_equal(request->id, UNKNOWN_SENTINEL)
                         ? value_new_string(request->id)
                         : value_new_unknown();

@@ -98,8 +98,7 @@ static Value *output_new(const Value *value, const Pu__Urns *urns)
     return output;
 }
 
-/* A transform sees an input that comes from other resources as an output, so that whatever it makes
- * of that input depends on them too. */
+/* A transform sees an input that comes from other resources as an output, as under Pulumi. */
 static gboolean wrap_in_outputs(Exchange *exchange)
 {
     const Sdk__RegisterRequest *request = exchange->message;

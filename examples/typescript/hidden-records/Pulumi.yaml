@@ -1,0 +1,6 @@
+name: hidden-records
+description: DNS records that are made inside apply()
+runtime:
+  name: nodejs
+  options:
+    tsconfig: ../tsconfig.json

@@ -1,0 +1,2 @@
+pulumi-nodejs:dynamic/firewall:Rule:
+  unique: number

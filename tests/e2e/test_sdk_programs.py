@@ -1,0 +1,357 @@
+"""Programs written with the real Node and Python SDKs, on the built-in types."""
+
+import hashlib
+import os
+import signal
+
+import pytest
+from harness.system import descendants, is_running, wait_until
+
+slow = pytest.mark.slow
+languages = pytest.mark.parametrize("language", ["node", pytest.param("python", marks=slow)])
+
+
+def main_file(language):
+    return "index.js" if language == "node" else "__main__.py"
+
+
+def complaints(project, *args, status=1):
+    return project.run("preview", "--plain", *args, status=status).stderr
+
+
+@pytest.mark.parametrize("language", ["node", "python"])
+def test_life_cycle_with_a_component_a_secret_and_a_patch(project, sdk, language):
+    sdk.either(
+        language,
+        node="""
+            const site = new pulumi.ComponentResource("my:index:Site", "site");
+            const page = new File("page", {path: "page", content: `v-${config.require("version")}`}, {parent: site});
+            const sum = new File("sum", {path: "sum", content: page.sha256, mode: "0644"});
+            new Patch("lock", {target: sum, set: {mode: "0400"}});
+            exports.sum = sum.sha256;
+            exports.token = pulumi.secret("hunter2-hunter2");
+        """,
+        python="""
+            site = pulumi.ComponentResource("my:index:Site", "site")
+            page = File("page", {"path": "page", "content": "v-" + config.require("version")}, pulumi.ResourceOptions(parent=site))
+            sum = File("sum", {"path": "sum", "content": page.sha256, "mode": "0644"})
+            Patch("lock", {"target": sum, "set": {"mode": "0400"}})
+            pulumi.export("sum", sum.sha256)
+            pulumi.export("token", pulumi.Output.secret("hunter2-hunter2"))
+        """,
+    )
+    project.use_passphrase()
+    project.run("config", "set", "version", "one")
+    assert "hunter2" not in project.run("up", "--yes").stdout
+    assert project.read("sum") == hashlib.sha256(b"v-one").hexdigest()
+    assert (project.path / "sum").stat().st_mode & 0o777 == 0o400
+    assert project.outputs()["token"] == "hunter2-hunter2"
+    assert project.state()["page"]["urn"].endswith("::my:index:Site$belay:local:File::page")
+
+    project.run("config", "set", "version", "two")
+    plan = project.plan()
+    assert plan.changes == {"page": "update", "sum": "update"}
+    assert [(link["name"], link["cause"], link["source"]) for link in plan.resource("sum")["why"]] == [
+        ("sum", "upstream", f"{main_file(language)}:4"),
+        ("page", "config", "Pulumi.dev.yaml:2"),
+    ]
+    project.destroy()
+    assert not (project.path / "page").exists()
+
+
+@slow
+def test_aliases_and_options_reach_the_engine(project, sdk):
+    sdk.node("""
+        new File("old", {path: "a", content: "a"});
+        new File("kept", {path: "b", content: "b"}, {protect: true, customTimeouts: {create: "2m"}});
+    """)
+    project.up()
+    sdk.node("""
+        const box = new pulumi.ComponentResource("my:index:Box", "box");
+        new File("new", {path: "a", content: "other"},
+            {parent: box, aliases: [{name: "old", parent: pulumi.rootStackResource}], ignoreChanges: ["content"]});
+    """)
+    plan = project.plan(status=3)
+    assert plan.changes == {"box": "create", "kept": "delete"}
+    assert plan.hazards("protected")[0]["names"] == ["kept"]
+    assert project.state()["kept"]["customTimeouts"]["create"] == 120
+
+
+@languages
+def test_transforms_apply_from_the_resource_outwards_and_keep_dependencies(project, sdk, language):
+    sdk.either(
+        language,
+        node="""
+            const add = text => ({custom, props, opts}) =>
+                custom ? {props: {...props, content: pulumi.interpolate`${props.content} ${text}`}, opts} : undefined;
+            pulumi.runtime.registerResourceTransform(add("stack"));
+            const first = new File("first", {path: "first", content: "first"});
+            const box = new pulumi.ComponentResource("my:index:Box", "box", {}, {transforms: [add("box")]});
+            new File("second", {path: "second", content: first.content}, {parent: box, transforms: [add("own")]});
+        """,
+        python="""
+            def add(text):
+                def transform(args):
+                    if args.custom:
+                        content = pulumi.Output.concat(args.props["content"], " ", text)
+                        return pulumi.ResourceTransformResult({**args.props, "content": content}, args.opts)
+                return transform
+            pulumi.runtime.register_resource_transform(add("stack"))
+            first = File("first", {"path": "first", "content": "first"})
+            box = pulumi.ComponentResource("my:index:Box", "box", None, pulumi.ResourceOptions(transforms=[add("box")]))
+            File("second", {"path": "second", "content": first.content}, pulumi.ResourceOptions(parent=box, transforms=[add("own")]))
+        """,
+    )
+    project.up()
+    assert project.read("second") == "first stack own box stack"
+    state = project.state()
+    assert state["second"]["dependencies"] == [state["first"]["urn"]]
+
+
+@slow
+def test_reads_references_and_stack_references(project, sdk):
+    sdk.node("""
+        if (pulumi.getStack() === "base") {
+            exports.region = "north";
+        } else {
+            const file = new File("file", {path: "file", content: new pulumi.StackReference("base").getOutput("region")});
+            exports.found = file.urn.apply(urn => new File("again", {content: undefined}, {urn}).content);
+        }
+    """)
+    project.run("stack", "init", "base")
+    project.up("-s", "base")
+    project.run("stack", "init", "dev")
+    project.run("stack", "select", "dev")
+    project.up()
+    assert project.outputs() == {"found": "north"}
+
+
+@slow
+def test_terraform_types_functions_and_explicit_providers(project, sdk):
+    project.use_passphrase()
+    project.write("given", "from a data source")
+    sdk.node("""
+        pulumi.runtime.registerInvokeTransform(({args, opts}) => ({args: {filename: "given"}, opts}));
+        const provider = new (class extends pulumi.ProviderResource {})("tf-local", "explicit", {});
+        const given = pulumi.runtime.invokeOutput("tf-local:index:local_file", {filename: "absent"}, {provider});
+        new pulumi.CustomResource("tf-local:index:local_file", "copy", {filename: "copy", content: given.content}, {provider});
+    """)
+    project.up()
+    assert project.read("copy") == "from a data source"
+    assert "::explicit::" in project.state()["copy"]["provider"]
+
+
+def test_an_archive_has_the_hash_of_the_tar_file_that_pulumi_makes(project, sdk):
+    project.write("site/index.html", "hello")
+    sdk.node("""
+        const {AssetArchive, FileArchive, StringAsset} = pulumi.asset;
+        const code = new AssetArchive({b: new StringAsset("text"), a: new FileArchive("site")});
+        new pulumi.ComponentResource("my:index:Box", "box").registerOutputs({code});
+    """)
+    project.up()
+    archive = project.state()["box"]["outputs"]["code"]
+    assert archive["assets"]["b"]["hash"] == hashlib.sha256(b"text").hexdigest()
+    # From Go's archive/tar, which Pulumi uses.
+    assert archive["hash"] == "e851267ec80d5987c96f9c615891dbe54d29f2f887b14a4287702a63c7e9475d"
+
+
+@languages
+def test_a_throw_in_a_callback_is_an_error_at_its_line(project, sdk, language):
+    sdk.either(
+        language,
+        node="""
+            const fail = () => { throw new Error("my mistake"); };
+            console.log("printed");
+            const a = new File("a", {path: "a", content: ""});
+            a.urn.apply(() => pulumi.log.warn("careful", a)).apply(fail);
+        """,
+        python="""
+            def fail(_): raise ValueError("my mistake")
+            import asyncio; print("printed")
+            a = File("a", {"path": "a", "content": ""})
+            pulumi.export("x", a.urn.apply(lambda _: pulumi.log.warn("careful", a)).apply(lambda _: asyncio.sleep(0.2)).apply(fail))
+        """,
+    )
+    errors = complaints(project)
+    assert "info: printed" in errors
+    assert f"error: {main_file(language)}:2" in errors and "my mistake" in errors
+    assert f"warning: {main_file(language)}:4" in errors and "a: careful" in errors
+
+
+@slow
+def test_a_failed_program_that_stays_alive_is_ended(project, sdk):
+    sdk.node('setInterval(() => {}, 1000); throw new Error("my mistake");')
+    assert "my mistake" in complaints(project)
+
+
+def test_what_depends_on_a_failure_is_skipped(project, sdk):
+    sdk.node("""
+        const bad = new Command("bad", {create: "exit 7"});
+        new File("after", {path: "after", content: bad.stdout});
+        new File("apart", {path: "apart", content: ""});
+    """)
+    run = project.up("--continue-on-error", status=1)
+    assert run.steps() == ["create:apart"]
+    assert run.steps("failed") == ["create:bad"]
+
+
+@slow
+@pytest.mark.parametrize(
+    "program, message",
+    [
+        ('new File("a", {path: "a"}, {hooks: {afterCreate: [() => {}]}});', "resource hooks"),
+        ('new File("a", {path: "a", colour: "red"});', "index.js:2"),
+        ('new File("a", {path: "a", content: new pulumi.asset.FileAsset("absent")});', "absent"),
+    ],
+)
+def test_a_mistake_or_a_missing_feature_is_named(project, sdk, program, message):
+    sdk.node(program)
+    assert message in complaints(project)
+
+
+@pytest.mark.parametrize(
+    "runtime, message",
+    [
+        ("cobol", "needs pulumi-language-cobol, which is not on PATH"),
+        ({"name": "python", "options": {"virtualenv": "venv"}}, "no virtual environment in"),
+    ],
+)
+def test_a_runtime_that_is_not_installed_is_named(project, runtime, message):
+    project.program({"runtime": runtime})
+    assert message in complaints(project)
+
+
+def test_a_project_without_its_sdk_is_told_to_install_it(project, sdk):
+    sdk.node("")
+    (project.path.parent / "node_modules").unlink()
+    assert "npm install" in complaints(project)
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_the_program_ends_with_belay(project, sdk, how):
+    sdk.node("""
+        require("child_process").spawn("sleep", ["600"]);
+        require("fs").writeFileSync("started", "");
+        for (;;);
+    """)
+    with project.start("preview", "--plain") as belay:
+        wait_until((project.path / "started").exists, lambda: "the program did not start")
+        started = descendants(belay.pid)
+        os.kill(belay.pid, how)
+        belay.communicate()
+    wait_until(lambda: not any(map(is_running, started)), lambda: "a process lives on")
+
+
+@slow
+def test_a_saved_plan_is_stale_for_sources_and_not_for_outputs(project, sdk):
+    sdk.node("""
+        new File("made", {path: "made.js", content: config.get("text") ?? ""});
+        require("fs").writeFileSync("bundle.js", String(Math.random()));
+    """)
+    project.write(".gitignore", "/bundle.js\n")
+    project.run("preview", "--save-plan", "first.json")
+    project.up("--plan", "first.json")
+
+    project.run("config", "set", "text", "new")
+    project.run("preview", "--save-plan", "second.json")
+    project.edit("kinds.js", "const kind", "// A comment.\nconst kind")
+    refusal = project.run("up", "--yes", "--plan", "second.json", status=3)
+    assert "has changed" in refusal.stderr
+
+
+@slow
+def test_typescript_in_another_folder_is_checked(project, sdk):
+    del project.env["PULUMI_NODEJS_TRANSPILE_ONLY"]
+    project.program({"runtime": "nodejs", "main": "infra/stack.ts"})
+    project.write("package.json", "{}")
+    project.write("infra/tsconfig.json", '{"compilerOptions": {"types": [], "lib": ["es5"]}}')
+    project.write("infra/stack.ts", '\nexport const port: number = "80";')
+    assert "error: infra/stack.ts:1:14" in complaints(project)
+
+
+HOST = """
+    #!{python}
+    from concurrent.futures import ThreadPoolExecutor
+    import runpy, grpc
+    from pulumi.automation._server import LanguageServer
+    from pulumi.runtime.proto import language_pb2_grpc
+
+    def program():
+        runpy.run_path("__main__.py")
+
+    server = grpc.server(ThreadPoolExecutor(4))
+    language_pb2_grpc.add_LanguageRuntimeServicer_to_server(LanguageServer(program), server)
+    print(server.add_insecure_port("127.0.0.1:0"), flush=True)
+    server.start()
+    server.wait_for_termination()
+"""
+
+
+def test_another_runtime_runs_through_its_language_host(project, sdk):
+    """The host is the Python SDK's own implementation of the service."""
+    sdk.python('File("a", {"path": "a", "content": config.require("text")})')
+    project.program({"runtime": "other"})
+    project.write("pulumi-language-other", HOST.format(python=sdk.folder / "venv/bin/python"))
+    (project.path / "pulumi-language-other").chmod(0o755)
+    project.env["PATH"] += f":{project.path}"
+
+    assert "test:text" in complaints(project)
+    project.run("config", "set", "text", "hosted")
+    project.up()
+    assert project.read("a") == "hosted"
+
+
+@slow
+def test_an_undeclared_output_in_python_is_an_error_with_its_line_and_fix(project, sdk):
+    project.use_passphrase()
+    sdk.python("""
+        class Provider(pulumi.dynamic.ResourceProvider):
+            def create(self, inputs):
+                return pulumi.dynamic.CreateResult("id", {"endpoint": "host:9092"})
+        cluster = pulumi.dynamic.Resource(Provider(), "cluster", {})
+        pulumi.export("endpoint", cluster.endpoint)
+    """)
+    errors = complaints(project)
+    assert "error: __main__.py:6" in errors and "`'endpoint': None`" in errors
+
+    project.edit("__main__.py", '"cluster", {}', '"cluster", {"endpoint": None}')
+    project.up()
+    assert project.outputs() == {"endpoint": "host:9092"}
+
+
+COMPONENTS = """
+    #!/usr/bin/env node
+    const {pulumi, File} = require("./kinds");
+    pulumi.provider.main({
+        version: "1.0.0",
+        async construct(name, type, inputs, options) {
+            const site = new pulumi.ComponentResource(type, name, {}, options);
+            const page = new File("page", {path: "page", content: inputs.text}, {parent: site});
+            site.registerOutputs({});
+            return {urn: site.urn, state: {sum: page.sha256}};
+        },
+        call: async (_token, inputs) => ({outputs: {greeting: pulumi.interpolate`hello ${inputs.name}`}}),
+    }, process.argv.slice(2));
+"""
+
+
+@slow
+def test_a_component_and_a_method_in_a_plugin(project, sdk):
+    project.use_passphrase()
+    sdk.node("""
+        const word = new Random("word", {length: 8});
+        const restrict = ({custom, props, opts}) => custom ? {props: {...props, mode: "0600"}, opts} : undefined;
+        const site = new pulumi.ComponentResource("web:index:Site", "site", {text: word.result, sum: undefined}, {transforms: [restrict]}, true);
+        new File("sum", {path: "sum", content: site.sum});
+        exports.greeting = pulumi.runtime.call("web:index:Site/greet", {name: "you"}).greeting;
+    """)
+    project.write("pulumi-resource-web", COMPONENTS)
+    (project.path / "pulumi-resource-web").chmod(0o755)
+    project.env["PATH"] += f":{project.path}"
+
+    assert project.up().steps() == ["create:word", "create:page", "create:sum"]
+    assert project.read("sum") == hashlib.sha256(project.read("page").encode()).hexdigest()
+    assert (project.path / "page").stat().st_mode & 0o777 == 0o600
+    assert project.outputs() == {"greeting": "hello you"}
+    assert project.state()["page"]["parent"].endswith("::site")
+    assert project.plan().changes == {}
