@@ -213,19 +213,41 @@ void browser_search(Browser *browser, const char *query)
     resettle(browser);
 }
 
+enum {
+    FIT_NONE,
+    FIT_VALUE,
+    FIT_NAME,
+    FIT_WHOLE_NAME
+};
+
+static int fit_of(const Browser *browser, const PlanResource *resource)
+{
+    if (!browser_matches(browser, resource))
+        return FIT_NONE;
+    if (g_ascii_strcasecmp(resource->name, browser->query) == 0)
+        return FIT_WHOLE_NAME;
+    return strcasestr(resource->name, browser->query) ? FIT_NAME : FIT_VALUE;
+}
+
 gboolean browser_find(Browser *browser, int direction)
 {
     int count = (int)browser->outline->rows->len;
-    for (int i = 0; i < count; i++) {
+    int enough = direction ? FIT_VALUE : FIT_WHOLE_NAME;
+    int best = FIT_NONE;
+    const PlanResource *found = NULL;
+    for (int i = 0; i < count && best < enough; i++) {
         int offset = direction ? direction * (i + 1) : i;
         const Row *row =
             outline_row(browser->outline, (browser->graph.row + offset + count) % count);
-        if (browser_matches(browser, row->resource)) {
-            browser_select(browser, row->resource);
-            return TRUE;
+        int fit = fit_of(browser, row->resource);
+        if (fit > best) {
+            best = fit;
+            found = row->resource;
         }
     }
-    return FALSE;
+    if (found)
+        browser_select(browser, found);
+    return found != NULL;
 }
 
 gboolean browser_is_marked(const Browser *browser, const PlanResource *resource)

@@ -48,7 +48,7 @@ void browser_prepare_search(Browser *browser);
 /* NULL ends the search, and keeps a selected match in view. */
 void browser_search(Browser *browser, const char *query);
 gboolean browser_matches(const Browser *browser, const PlanResource *resource);
-/* Selects the next match, going round; `direction` 0 is forward, starting with the selection. */
+/* Selects the next match, going round; `direction` 0 takes the best one, names before values. */
 gboolean browser_find(Browser *browser, int direction);
 
 gboolean browser_is_marked(const Browser *browser, const PlanResource *resource);

@@ -21,7 +21,7 @@ static gboolean is_down_at(const PlanResource *resource, const PlanStep *step)
            step->id <= resource->apply_step->id;
 }
 
-/* With too many outages to draw, only the selection's is, beside a count. */
+/* With too many outages to draw, only the selection's is, and a count after each wave. */
 static void draw_spans(const App *app, Pen *pen, const Moment *moment)
 {
     const Timeline *timeline = app->browser->timeline;
@@ -29,7 +29,8 @@ static void draw_spans(const App *app, Pen *pen, const Moment *moment)
     if (timeline->overflows) {
         pen_write(pen, ROLE_DANGER,
                   moment_span_glyph(moment, is_down_at(selected, moment->step) ? selected : NULL));
-        if (moment->down)
+        const PlanStep *next = each_at(app->browser->plan->steps, moment->step->id + 1);
+        if (moment->down && next && next->wave != moment->step->wave)
             pen_printf(pen, ROLE_WARNING, " %u down", moment->down);
         return;
     }

@@ -158,6 +158,15 @@ TEST(search_finds_folded_values_and_never_a_secret)
     assert_int_equal(console->app->browser->match_count, 0);
 }
 
+TEST(search_prefers_a_name_to_a_value)
+{
+    g_autoptr(Console) console = console_reviewing();
+    console_type(console, "/subnet\r");
+    assert_string_equal(selected(console), "subnet");
+    console_press(console, "n");
+    assert_string_equal(selected(console), "db");
+}
+
 TEST(neither_side_of_a_secret_is_shown_or_copied)
 {
     g_autoptr(Console) console = console_reviewing();
@@ -271,6 +280,7 @@ int main(void)
         cmocka_unit_test(a_refusal_gives_its_reason_and_leaves_no_history),
         cmocka_unit_test(the_other_order_is_asked_for_only_once_the_selection_rests),
         cmocka_unit_test(search_finds_folded_values_and_never_a_secret),
+        cmocka_unit_test(search_prefers_a_name_to_a_value),
         cmocka_unit_test(neither_side_of_a_secret_is_shown_or_copied),
         cmocka_unit_test(a_filter_says_how_many_destructive_steps_it_hides),
         cmocka_unit_test(a_folded_component_still_counts_what_it_destroys),
