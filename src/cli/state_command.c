@@ -67,6 +67,7 @@ gboolean selection_open(Selection *selection, const Arguments *arguments, guint 
                         GError **error)
 {
     selection->urns = g_hash_table_new(NULL, NULL);
+    selection->superseded = g_hash_table_new(NULL, NULL);
     selection->workspace = stored_open(arguments, NULL, error);
     selection->snapshot = selection->workspace ? stored_load(selection->workspace, 0, error) : NULL;
     if (!selection->snapshot)
@@ -79,14 +80,30 @@ gboolean selection_open(Selection *selection, const Arguments *arguments, guint 
     return TRUE;
 }
 
+gboolean selection_narrow_to_superseded(Selection *selection, GError **error)
+{
+    FOR_EACH (const Entry, entry, selection->snapshot->entries) {
+        if (entry->superseded && selection_has(selection, entry))
+            g_hash_table_add(selection->superseded, (gpointer)entry->urn);
+    }
+    FOR_EACH (const Entry, entry, selection->snapshot->entries) {
+        if (!entry->superseded)
+            g_hash_table_remove(selection->urns, entry->urn);
+    }
+    return g_hash_table_size(selection->superseded) > 0 ||
+           fail_with(error, BELAY_ERROR_USAGE, "the state has no superseded object of that name");
+}
+
 gboolean selection_has(const Selection *selection, const Entry *entry)
 {
-    return g_hash_table_contains(selection->urns, entry->urn);
+    return g_hash_table_contains(selection->urns, entry->urn) ||
+           (entry->superseded && g_hash_table_contains(selection->superseded, entry->urn));
 }
 
 void selection_clear(Selection *selection)
 {
     g_clear_pointer(&selection->urns, g_hash_table_unref);
+    g_clear_pointer(&selection->superseded, g_hash_table_unref);
     g_clear_pointer(&selection->snapshot, snapshot_free);
     g_clear_pointer(&selection->workspace, workspace_free);
 }
@@ -99,6 +116,7 @@ static const Flag show_flags[] = {
 };
 static const Flag rm_flags[] = {
     {"target-dependents", 0, FLAG_SWITCH, NULL, "Also remove all that depends on it"},
+    {"superseded", 0, FLAG_SWITCH, NULL, "Remove only the old object that a replace left behind"},
     {"force", 'f', FLAG_SWITCH, NULL, "Remove it even if it is protected or others depend on it"},
     YES_FLAG,
     {0},
@@ -115,7 +133,7 @@ static const Subcommand commands[] = {
     {"show", "NAME...", 1, ANY_COUNT, "Show what is stored of a resource", "belay state show db",
      show_flags, NULL, state_show_run},
     {"rm", "NAME...", 1, ANY_COUNT, "Forget a resource, and leave the real object as it is",
-     "belay state rm old-bucket", rm_flags, NULL, state_rm_run},
+     "belay state rm old-bucket\nbelay state rm db --superseded", rm_flags, NULL, state_rm_run},
     {"rename", "NAME NEW", 2, 2, "Give a stored resource another name or URN",
      "belay state rename db main-db", edit_flags, NULL, state_rename_run},
     {"protect", "NAME...", 1, ANY_COUNT, "Refuse plans that delete or replace a resource",

@@ -7,7 +7,8 @@
 typedef struct {
     Workspace *workspace;
     Snapshot *snapshot;
-    GHashTable *urns; /* A set. */
+    GHashTable *urns;       /* A set. */
+    GHashTable *superseded; /* The URNs of which only the old objects are selected. */
 } Selection;
 
 void selection_clear(Selection *selection);
@@ -18,6 +19,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Selection, selection_clear)
  * several, is an error that lists the candidates. */
 gboolean selection_open(Selection *selection, const Arguments *arguments, guint count,
                         GError **error);
+/* Leaves only the old objects of replaces selected. It is an error if there is none. */
+gboolean selection_narrow_to_superseded(Selection *selection, GError **error);
 gboolean selection_has(const Selection *selection, const Entry *entry);
 
 /* "a, b and 3 more", for the names of an array of URNs. */

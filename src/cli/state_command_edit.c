@@ -90,7 +90,8 @@ static void remove_selected(const Selection *selection)
     FOR_EACH (const Entry, entry, selection->snapshot->entries) {
         if (!selection_has(selection, entry))
             continue;
-        g_hash_table_insert(dropped, (gpointer)entry->urn, NULL);
+        if (g_hash_table_contains(selection->urns, entry->urn))
+            g_hash_table_insert(dropped, (gpointer)entry->urn, NULL);
         store_remove(selection->workspace->store, entry);
         stored_record(selection->workspace, "forget", entry);
     }
@@ -107,12 +108,16 @@ gboolean state_rm_run(const Arguments *arguments, GError **error)
     g_auto(Selection) selection = {0};
     if (!selection_open(&selection, arguments, arguments->count, error))
         return FALSE;
+    gboolean only_old = arguments_has(arguments, "superseded");
+    if (only_old && !selection_narrow_to_superseded(&selection, error))
+        return FALSE;
     if (arguments_has(arguments, "target-dependents"))
         select_dependents(&selection);
     if (!check_removal(&selection, arguments_has(arguments, "force"), error))
         return FALSE;
 
-    g_autofree char *names = describe_where(&selection, selection_has);
+    g_autofree char *selected = describe_where(&selection, selection_has);
+    g_autofree char *names = g_strconcat(only_old ? "the old " : "", selected, NULL);
     g_autofree char *what =
         g_strdup_printf("Remove %s from the state, and leave the real objects unmanaged", names);
     if (!workspace_consent(selection.workspace, arguments, what, error) ||
