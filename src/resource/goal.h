@@ -24,6 +24,9 @@ typedef struct {
     Value *config_value;      /* with its value, */
     Position config_position; /* and where that is set. */
     gboolean any_output;      /* The program does not say which path it reads from the resource. */
+    /* Set for a call of this function: `config_key` then stands for its arguments, and
+     * `config_value` is a digest of its result. */
+    const char *function;
 } Source;
 
 /* Where one input is written. Every top-level input has one; nested values add their own. */

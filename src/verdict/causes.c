@@ -106,6 +106,13 @@ static void blame_config(Verdict *verdict, const Change *change, const Source *s
     if (!before || value_equal(before, source->config_value) ||
         has_cause(verdict, change->path, NULL, source->config_position))
         return;
+    if (source->function) {
+        g_autofree char *effect = transition(change, change->stored, change->desired);
+        verdict_add_cause(verdict, CAUSE_DRIFT, change->path, "%s now returns something else%s",
+                          type_short_name(source->function), effect)
+            ->source = source->config_position;
+        return;
+    }
     g_autofree char *values = transition(change, before, source->config_value);
     verdict_add_cause(verdict, CAUSE_CONFIG, change->path, "config %s changed%s",
                       source->config_key, values)
@@ -119,6 +126,25 @@ static gboolean input_changed(const Verdict *verdict, const char *path)
     const Value *after = path_lookup(verdict->result.inputs, path);
     return value_has_unknown(after) ||
            !(value_equal(before, after) || (value_is_unset(before) && value_is_unset(after)));
+}
+
+/* A function is not called until the resources that its arguments come from have changed, so its
+ * result is unknown even where those arguments are not. */
+static void blame_deferred_call(Verdict *verdict, GHashTable *needs, const Change *change,
+                                const Origin *origin)
+{
+    for (guint i = 0; i < origin->sources->len; i++) {
+        const Verdict *upstream =
+            g_hash_table_lookup(needs, g_array_index(origin->sources, Source, i).urn);
+        if (!upstream || upstream->action == ACTION_SAME ||
+            has_cause(verdict, change->path, upstream->urn, NO_POSITION))
+            continue;
+        Cause *cause =
+            verdict_add_cause(verdict, CAUSE_UPSTREAM, change->path,
+                              "it is looked up only once %s has changed", upstream->name);
+        cause->upstream = upstream->urn;
+        cause->source = origin->position;
+    }
 }
 
 /* Blames what the input at `path` is computed from, or failing that, the way it is written. */
@@ -136,6 +162,8 @@ static void blame_input(Verdict *verdict, GHashTable *needs, const Change *chang
             else
                 blame_config(verdict, change, source);
         }
+        if (count_causes(verdict) == before && value_has_unknown(change->desired))
+            blame_deferred_call(verdict, needs, change, origin);
     }
     if (count_causes(verdict) > before)
         return;

@@ -28,7 +28,8 @@ struct Task {
     Traced *result;
 
     GHashTable *invokes; /* Expr to Task. */
-    Goal *call;          /* Of an invoke: its arguments and options. */
+    Goal *call;          /* Of an invoke: its arguments and options, */
+    Value *digest;       /* and what tells its result from another. */
 
     /* A resource with forEach. */
     GHashTable *instances;        /* Interned key to Task; NULL until the keys are known. */

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/intern.h"
+#include "base/value_json.h"
 #include "program/yaml/resource_options.h"
 #include "resource/special.h"
 #include "resource/urn.h"
@@ -209,9 +210,33 @@ gboolean request_resource(Task *task)
     return goal != NULL;
 }
 
-/* The result depends on the sources of the arguments and of dependsOn, and is secret with them. */
-static Traced *invoke_result(const Goal *call, const Value *outputs)
+static char *digest_of(const Value *value)
 {
+    g_autofree char *text = value_dump(value);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+}
+
+/* Lets a later plan tell that the same call has another result. Secrets get no digest. */
+static void add_call_source(GArray *sources, Task *invoke, const Value *result)
+{
+    const Goal *call = invoke->call;
+    if (value_has_unknown(result) || value_has_secret(result))
+        return;
+    g_autofree char *arguments = digest_of(call->inputs);
+    g_autofree char *key = g_strdup_printf("%s(%s)", call->type, arguments);
+    g_autofree char *digest = digest_of(result);
+    invoke->digest = value_new_string(digest);
+    Source source = {.config_key = intern(key),
+                     .config_value = invoke->digest,
+                     .config_position = call->position,
+                     .function = call->type};
+    g_array_append_val(sources, source);
+}
+
+/* The result depends on the sources of the arguments and of dependsOn, and is secret with them. */
+static Traced *invoke_result(Task *invoke, const Value *outputs)
+{
+    const Goal *call = invoke->call;
     g_autoptr(Value) value = outputs ? value_ref(outputs) : value_new_map();
     Traced *result =
         traced_new(value_has_secret(call->inputs) ? value_to_secret(value) : value_ref(value));
@@ -220,6 +245,7 @@ static Traced *invoke_result(const Goal *call, const Value *outputs)
         if (origin->sources && !g_str_equal(origin->path, "options.provider") &&
             !g_str_equal(origin->path, "options.parent"))
             g_array_append_vals(sources, origin->sources->data, origin->sources->len);
+    add_call_source(sources, invoke, result->value);
     traced_add_sources(result, sources, NULL);
     return result;
 }
@@ -227,7 +253,7 @@ static Traced *invoke_result(const Goal *call, const Value *outputs)
 static void on_invoked(const Answer *answer, gpointer data)
 {
     Task *invoke = data;
-    task_settle(invoke, answer->ok ? invoke_result(invoke->call, answer->outputs) : NULL);
+    task_settle(invoke, answer->ok ? invoke_result(invoke, answer->outputs) : NULL);
     evaluation_advance(invoke->evaluation);
 }
 

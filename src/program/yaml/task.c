@@ -23,6 +23,7 @@ void task_free(gpointer data)
     traced_unref(task->result);
     traced_unref(task->each);
     value_unref(task->outputs);
+    value_unref(task->digest);
     g_clear_pointer(&task->call, goal_unref);
     g_free(task);
 }

@@ -67,7 +67,7 @@ TEST(origins_see_through_variables_invokes_and_config)
                         "13: a.tags.k net.cidr=\"ten\"@Pulumi.dev.yaml:3");
     assert_string_equal(trial_origin(trial, "it", "peer"), "14: a.*");
     assert_string_equal(trial_origin(trial, "it", "tags"), "15:");
-    assert_string_equal(trial_origin(trial, "it", "tags.list[1]"), "16: c.id");
+    assert_string_equal(trial_origin(trial, "it", "tags.list[1]"), "16: c.id toy_find()");
     assert_string_equal(trial_origin(trial, "it", "options.replacementTrigger"),
                         "17: net.mask=8@Pulumi.dev.yaml:4");
     assert_string_equal(trial_names(trial, trial_goal(trial, "it")->dependencies), "a,c");

@@ -231,6 +231,10 @@ static void append_source(GString *text, const Source *source)
                                source->output ? source->output : "*");
         return;
     }
+    if (source->function) {
+        g_string_append_printf(text, " %s()", type_short_name(source->function));
+        return;
+    }
     g_autofree char *value = value_dump(source->config_value);
     g_autofree char *place = position_format(source->config_position);
     g_string_append_printf(text, " %s=%s@%s", source->config_key, value, place);
