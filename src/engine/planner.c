@@ -80,6 +80,7 @@ Planner *planner_new(const PlannerOptions *options, GError **error)
                            : NULL;
     Catalog *catalog = catalog_new(session->project_directory, planner->diagnostics);
     planner->baseline = baseline_new(&setting, snapshot, program, catalog);
+    planner->baseline->is_contended = holder != NULL;
     return planner;
 }
 

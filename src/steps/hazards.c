@@ -5,6 +5,16 @@
 #include "base/text.h"
 #include "resource/urn.h"
 
+static void add_under_way(Plan *plan, const Operation *operation)
+{
+    const char *urn = operation->entry->urn;
+    Hazard *hazard = plan_add_hazard(plan, HAZARD_PENDING, TRUE, "another belay is %s %s now",
+                                     operation_kind_name(operation->kind), urn_name(urn));
+    if (plan_find(plan, urn))
+        hazard_name_resource(hazard, plan_find(plan, urn));
+    g_ptr_array_add(hazard->fixes, g_strdup("wait for it to end, and plan again"));
+}
+
 static void add_pending(Plan *plan, const Operation *operation)
 {
     const Entry *entry = operation->entry;
@@ -160,12 +170,34 @@ static void add_maybe_incomplete(Schedule *schedule)
         hazard_name_resource(hazard, rows->pdata[0]);
 }
 
+/* One that could be updated keeps its reference to an object that is then deleted. */
+static void add_left_behind(Schedule *schedule, const Verdict *used)
+{
+    g_autoptr(GPtrArray) users = stranded_users(schedule, used);
+    FOR_EACH (const PlanResource, user, users) {
+        if (!user->excluded || user->hazards & 1U << HAZARD_INCOMPLETE)
+            continue;
+        Hazard *hazard = plan_add_hazard(
+            schedule->plan, HAZARD_OUTAGE, FALSE,
+            "%s is left out of the plan, and still refers to the old %s, which is deleted",
+            user->name, used->name);
+        hazard_name_resource(hazard, user);
+        hazard_name_resource(hazard, row_of(schedule, used));
+        if (choices_have(schedule->choices, DECISION_TARGET))
+            hazard_offer(hazard, schedule->plan, DECISION_TARGET, user);
+    }
+}
+
 void hazards_find(Schedule *schedule)
 {
     Plan *plan = schedule->plan;
-    FOR_EACH (const Operation, operation,
-              schedule->assessment->evaluation->baseline->snapshot->operations)
-        add_pending(plan, operation);
+    const Baseline *baseline = schedule->assessment->evaluation->baseline;
+    FOR_EACH (const Operation, operation, baseline->snapshot->operations) {
+        if (baseline->is_contended)
+            add_under_way(plan, operation);
+        else
+            add_pending(plan, operation);
+    }
     add_maybe_incomplete(schedule);
 
     g_autofree gboolean *counted = g_new0(gboolean, schedule->verdicts->len);
@@ -180,9 +212,11 @@ void hazards_find(Schedule *schedule)
         if (goes_down(schedule, verdict) && !is_held_up_by_outage(schedule, verdict))
             add_outage(schedule, verdict, counted);
         add_left_out(schedule, verdict);
-        if (!schedule->early[node_of(verdict, PART_REMOVE)] || verdict->old->superseded)
-            continue;
-        add_hidden_users(schedule, verdict);
-        add_stranded(schedule, verdict);
+        if (schedule->early[node_of(verdict, PART_REMOVE)] && !verdict->old->superseded) {
+            add_hidden_users(schedule, verdict);
+            add_stranded(schedule, verdict);
+        } else if (verdict->action == ACTION_REPLACE) {
+            add_left_behind(schedule, verdict);
+        }
     }
 }

@@ -37,6 +37,7 @@ typedef struct {
     Program *program; /* NULL for a command that does not run it. */
     Catalog *catalog;
     const char *root_urn;
+    gboolean is_contended; /* Another belay had the lock, so the open operations are its own. */
 
     GPtrArray *stored;  /* Stored, in the snapshot's order. */
     GHashTable *by_urn; /* To the first Stored of its twins: the current one, if there is one. */
