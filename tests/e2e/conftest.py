@@ -10,6 +10,7 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
+from harness.cloud import Cloud
 from harness.moto import Moto
 from harness.opentofu import OpenTofu
 from harness.postgres import Postgres
@@ -44,6 +45,11 @@ def project(tmp_path: Path, schema_cache: Path) -> Iterator[Project]:
 def terminal(project: Project) -> Iterator[Terminal]:
     with closing(Terminal(project)) as terminal:
         yield terminal
+
+
+@pytest.fixture
+def cloud(project: Project) -> Cloud:
+    return Cloud(project)
 
 
 @pytest.fixture(scope="session")

@@ -13,8 +13,7 @@ DEMO = ROOT / "examples/demo"
 def review_switch_and_run(terminal, name, *reasons):
     """Reviews the plan that `terminal` is opening, switches `name` to create-first, and runs it."""
     terminal.wait_for("planned in")
-    terminal.type(f"/{name}")
-    terminal.press("Enter")
+    terminal.select(name)
     terminal.wait_for(re.compile(f"{name}.* replace.*delete first"), *reasons)
     terminal.press("s")
     terminal.wait_for(re.compile(f"{name}.* replace.*create first"))

@@ -45,11 +45,11 @@ class Moto:
             )
         wait_until(lambda: "Running on" in log.read_text(), log.read_text)
 
-    def client(self, service: str) -> Any:
+    def client(self, service: str, region: str = REGION) -> Any:
         return boto3.client(
             service,
             endpoint_url=self.url,
-            region_name=REGION,
+            region_name=region,
             aws_access_key_id=KEY,
             aws_secret_access_key=KEY,
         )

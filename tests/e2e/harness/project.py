@@ -38,6 +38,11 @@ class Plan(Json):
         diff = self.resource(name).get("diff", [])
         return {change["path"] for change in diff if change.get("forcesReplace")}
 
+    def why(self, name: str) -> list[tuple[str, str | None, str]]:
+        """The chain to the nearest root: each link's resource, path and cause."""
+        chain = self.resource(name)["why"]
+        return [(link["name"], link.get("path"), link["cause"]) for link in chain]
+
     def hazards(self, kind: str) -> list[Json]:
         return [hazard for hazard in self["hazards"] if hazard["kind"] == kind]
 
@@ -51,6 +56,10 @@ class Run(list[Json]):
 
     def events(self, kind: str) -> list[Json]:
         return [event for event in self if event["event"] == kind]
+
+    @property
+    def messages(self) -> str:
+        return "\n".join(event["message"] for event in self if event.get("message"))
 
     def steps(self, status: str = "done") -> list[str]:
         """Each step that reached `status`, as "op:name", in the order in which they did."""
@@ -142,6 +151,11 @@ class Project:
 
     def plan(self, *args: str, status: int | None = 0) -> Plan:
         return Plan(json.loads(self.run("preview", "--json", *args, status=status).stdout))
+
+    def text(self, *args: str, status: int | None = 0) -> str:
+        """All that a command prints, on one line, so that wrapping does not matter."""
+        result = self.run(*args, status=status)
+        return " ".join((result.stdout + result.stderr).split())
 
     def up(self, *args: str, status: int | None = 0) -> Run:
         return self._apply("up", args, status)

@@ -47,6 +47,7 @@ class Terminal:
             cwd=self._project.path,
             env=self._project.env,
             text=True,
+            timeout=TIMEOUT,
         )
 
     def press(self, *keys: str) -> None:
@@ -55,6 +56,22 @@ class Terminal:
 
     def type(self, text: str) -> None:
         self.tmux("send-keys", "-l", "--", text)
+
+    def review(self, *args: str) -> str:
+        """Starts `belay up`, and returns the screen once it has its plan."""
+        self.start("up", *args)
+        return self.wait_for("planned in")
+
+    def select(self, name: str) -> None:
+        self.type(f"/{name}")
+        self.press("Enter")
+
+    def run_all(self) -> None:
+        """Confirms the plan under review, and quits once it has run."""
+        self.press("X", "y")
+        self.wait_for("Done")
+        self.press("q")
+        assert self.wait_exit() == 0
 
     def resize(self, columns: int, rows: int) -> None:
         self.tmux("resize-window", "-x", str(columns), "-y", str(rows))
@@ -104,5 +121,5 @@ class Terminal:
         assert ending != str(SANITIZER_STATUS), f"a sanitizer stopped belay:\n{screen}"
 
     def _ending(self) -> str:
-        self.tmux("run-shell", "true")  # tmux can miss a SIGCHLD; another makes it reap.
+        self.tmux("run-shell", "-b", "true")  # tmux can miss a SIGCHLD; another makes it reap.
         return self.variable("?pane_dead_signal,-#{pane_dead_signal},#{pane_dead_status}")
