@@ -19,6 +19,8 @@ static const char *plain_verdict(const PlanResource *resource)
     case ACTION_CREATE:
         return "will be created";
     case ACTION_UPDATE:
+        if (resource->imported)
+            return "will be imported and updated";
         return resource->renamed_from ? "will be renamed and updated" : "will be updated";
     case ACTION_REPLACE:
         return resource->certain ? "will be replaced" : "may be replaced";
@@ -38,6 +40,8 @@ static const char *plain_verdict(const PlanResource *resource)
     }
     if (resource->excluded)
         return "is left out of this plan";
+    if (resource->drift != ACTION_SAME && resource->causes)
+        return "has drifted; only the state changes";
     return resource->renamed_from ? "will be renamed, in the state only" : "is unchanged";
 }
 
@@ -45,6 +49,9 @@ char *explain_verdict(const PlanResource *resource)
 {
     if (resource->interrupted)
         return g_strdup("has an interrupted operation to settle");
+    if (resource->strange_verb)
+        return g_strdup_printf("has the action \"%s\", which belay does not know",
+                               resource->strange_verb);
     GString *verdict = g_string_new(plain_verdict(resource));
     if (resource->strategy == STRATEGY_DELETE_FIRST && resource->action == ACTION_DELETE)
         g_string_append(verdict, " before the creates");
@@ -98,8 +105,11 @@ void explain_hazard(Styled *out, const Hazard *hazard)
 {
     add_hazard_message(out, hazard);
     FOR_EACH (const char, fix, hazard->fixes) {
-        styled_line(out, 2)->hang = 7;
-        styled_add(out, ROLE_MUTED, fix_index == 0 ? "fix: " : " or: ");
+        gboolean goes_on =
+            fix_index > 0 && g_str_has_suffix(hazard->fixes->pdata[fix_index - 1], ":");
+        if (!goes_on)
+            styled_line(out, 2)->hang = 7;
+        styled_add(out, ROLE_MUTED, goes_on ? " " : fix_index == 0 ? "fix: " : " or: ");
         styled_add(out, g_str_has_prefix(fix, "--") ? ROLE_ACCENT : ROLE_TEXT, fix);
     }
 }
@@ -130,6 +140,8 @@ static char *wait_reason(const PlanStep *step, const PlanStep *earlier, WaitReas
                                                      : "the old one must be gone first");
     case WAIT_KEY:
         return g_strdup_printf("it frees a unique key that %s claims", self);
+    case WAIT_TOOL:
+        return g_strdup("they depend on one another, and the tool deletes before it changes");
     case WAIT_PATCH:
         return g_strdup("both change the same resource");
     default:
@@ -199,9 +211,40 @@ void explain_counts(Styled *out, const guint counts[ACTION_COUNT])
         styled_add(out, ROLE_MUTED, "no resources");
 }
 
+char *explain_subject(const Plan *plan)
+{
+    const char *joint = tool_reads_hcl(plan->tool) ? " " : "/";
+    return g_strconcat(plan->project, *plan->stack ? joint : "", plan->stack, NULL);
+}
+
+void explain_title(Styled *out, const Plan *plan)
+{
+    static const char *const titles[] = {
+        [COMMAND_UP] = "Plan for",
+        [COMMAND_DESTROY] = "Plan to destroy",
+        [COMMAND_REFRESH] = "Plan to refresh the state of",
+    };
+    static const char *const kinds[] = {[COMMAND_UP] = "Plan",
+                                        [COMMAND_DESTROY] = "Destroy plan",
+                                        [COMMAND_REFRESH] = "Refresh-only plan"};
+    g_autofree char *subject = explain_subject(plan);
+    if (tool_reads_hcl(plan->tool))
+        styled_addf(out, ROLE_STRONG, "%s by %s", kinds[plan->command], subject);
+    else
+        styled_addf(out, ROLE_STRONG, "%s %s%s", titles[plan->command], subject,
+                    plan->tool == TOOL_PULUMI ? ", by Pulumi" : "");
+}
+
 void explain_summary(Styled *out, const Plan *plan)
 {
-    explain_counts(out, plan->summary);
+    guint drifted = 0;
+    FOR_EACH (const PlanResource, resource,
+              plan->command == COMMAND_REFRESH ? plan->resources : NULL)
+        drifted += plan_only_reports(plan, resource);
+    if (drifted)
+        styled_addf(out, ROLE_WARNING, "%u drifted", drifted);
+    else
+        explain_counts(out, plan->summary);
 }
 
 static void begin_fact(Styled *out, const char *label)

@@ -28,6 +28,10 @@ void explain_diagnostic(Styled *out, const Diagnostic *diagnostic);
 /* What a step waits for, and why. */
 void explain_step(Styled *out, const Plan *plan, const PlanStep *step);
 
+/* "shop/prod", or "OpenTofu 1.11.5". */
+char *explain_subject(const Plan *plan);
+/* Adds to the last line: "Plan for shop/prod". */
+void explain_title(Styled *out, const Plan *plan);
 /* Adds to the last line: "±4 replace  ~1 update  38 same". */
 void explain_summary(Styled *out, const Plan *plan);
 /* The same for any counts by action, such as those of a run. */

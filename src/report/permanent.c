@@ -2,18 +2,12 @@
 #include "report/explain.h"
 
 #include "base/each.h"
+#include "plan/advice.h"
+#include "report/foreign_code.h"
 #include "resource/options.h"
 #include "resource/urn.h"
 
 #include <jansson.h>
-
-/* The options to give one resource. */
-typedef struct {
-    const PlanResource *resource;
-    Strategy strategy;
-    gboolean alias;
-    GPtrArray *ignored; /* Interned paths. */
-} Edit;
 
 typedef struct {
     GPtrArray *edits;
@@ -88,11 +82,11 @@ static void add_yaml_line(Styled *out, guint indent, const char *before, const c
     styled_addf(out, ROLE_TEXT, "%s%s%s", before, quoted, after);
 }
 
-static void add_order_option(Styled *out, const Edit *edit)
+static void add_order_option(Styled *out, Tool tool, const Edit *edit)
 {
     gboolean delete_first = edit->strategy == STRATEGY_DELETE_FIRST;
     add_yaml_line(out, 6, "", "deleteBeforeReplace", delete_first ? ": true" : ": false");
-    if (!delete_first && (edit->resource->hazards & (1U << HAZARD_COLLISION)))
+    if (tool == TOOL_BELAY && !delete_first && (edit->resource->hazards & (1U << HAZARD_COLLISION)))
         styled_add(out, ROLE_MUTED, "  # A unique key outranks this: see belay.types.yaml.");
 }
 
@@ -107,10 +101,11 @@ static void add_alias_option(Styled *out, const PlanResource *resource)
         add_yaml_line(out, 8, "- ", resource->renamed_from, "");
 }
 
-static void add_edit(Styled *out, const Edit *edit)
+static void add_edit(Styled *out, Tool tool, const Edit *edit)
 {
     const PlanResource *resource = edit->resource;
-    g_autofree char *declared = g_strndup(resource->name, strcspn(resource->name, "["));
+    g_autofree char *declared =
+        g_strndup(resource->name, strcspn(resource->name, tool == TOOL_BELAY ? "[" : ""));
     g_autofree char *source = position_format(resource->source);
     add_yaml_line(out, 2, "", declared, ":");
     if (source)
@@ -119,7 +114,7 @@ static void add_edit(Styled *out, const Edit *edit)
         styled_addf(out, ROLE_MUTED, "  # for all its instances, not only %s", resource->name);
     add_yaml_line(out, 4, "", "options", ":");
     if (edit->strategy != STRATEGY_NONE)
-        add_order_option(out, edit);
+        add_order_option(out, tool, edit);
     if (edit->alias)
         add_alias_option(out, resource);
     if (edit->ignored)
@@ -142,13 +137,44 @@ static void add_passing(Styled *out, const Decision *decision)
         styled_add(out, ROLE_TEXT, " is for one run, and has no form in code.");
 }
 
+/* Those that are flags of the other tool are all in one command. */
+static void add_foreign_passing(Styled *out, const Plan *plan, const Decision *decision)
+{
+    if (decision->kind == DECISION_REPLACE || decision->kind == DECISION_TARGET ||
+        decision->kind == DECISION_EXCLUDE)
+        return;
+    g_autofree char *flag = decision_format(decision);
+    g_autofree char *advice = advice_for(plan, decision);
+    styled_line(out, 0)->hang = 2;
+    styled_addf(out, ROLE_STRONG, "For %s: ", flag);
+    styled_add(out, ROLE_TEXT, advice);
+}
+
+static void add_edits(Styled *out, Tool tool, const GPtrArray *edits)
+{
+    if (edits->len == 0)
+        return;
+    styled_line(out, 0);
+    if (tool == TOOL_BELAY)
+        styled_add(out, ROLE_STRONG, "To make them permanent, in the program's resources:");
+    else
+        styled_addf(out, ROLE_STRONG, "To have %s do so, add to the code:", tool_title(tool));
+    if (tool_reads_hcl(tool))
+        foreign_add_blocks(out, edits);
+    else
+        FOR_EACH (const Edit, edit, edits)
+            add_edit(out, tool, edit);
+}
+
 void explain_decisions(Styled *out, const Plan *plan)
 {
     if (!plan->decisions || plan->decisions->len == 0)
         return;
     g_autofree char *flags = decisions_format(plan->decisions);
     styled_line(out, 0);
-    styled_add(out, ROLE_STRONG, "To repeat these decisions:");
+    styled_add(out, ROLE_STRONG,
+               plan->tool == TOOL_BELAY ? "To repeat these decisions:"
+                                        : "To see this again, with belay review:");
     styled_line(out, 2);
     styled_add(out, ROLE_ACCENT, flags);
 
@@ -157,14 +183,15 @@ void explain_decisions(Styled *out, const Plan *plan)
     g_autoptr(Styled) passing = styled_new();
     for (guint i = 0; i < plan->decisions->len; i++) {
         const Decision *decision = &g_array_index(plan->decisions, Decision, i);
-        if (!record_edits(&(Edits){list, by_resource}, plan, decision))
+        if (record_edits(&(Edits){list, by_resource}, plan, decision))
+            continue;
+        if (plan->tool == TOOL_BELAY)
             add_passing(passing, decision);
+        else
+            add_foreign_passing(passing, plan, decision);
     }
-    if (list->len > 0) {
-        styled_line(out, 0);
-        styled_add(out, ROLE_STRONG, "To make them permanent, in the program's resources:");
-    }
-    FOR_EACH (const Edit, edit, list)
-        add_edit(out, edit);
+    add_edits(out, plan->tool, list);
     styled_extend(out, passing, 0);
+    if (plan->tool != TOOL_BELAY)
+        foreign_add_command(out, plan);
 }

@@ -29,21 +29,26 @@ static void add_heading(Writer *writer, const char *heading)
     styled_add(writer->out, ROLE_STRONG, heading);
 }
 
-static void add_diff(Writer *writer, const GPtrArray *changes, guint indent)
+static void render_diff(Styled *out, const GPtrArray *changes, DiffStyle style, guint indent)
 {
-    DiffStyle style = writer->text->diff;
     style.width -= MIN(indent, style.width);
     g_autoptr(Styled) diff = styled_new();
     diff_render(diff, changes, &style);
-    styled_extend(writer->out, diff, indent);
+    styled_extend(out, diff, indent);
 }
 
-static void add_properties(Writer *writer, const PlanResource *resource, guint indent)
+static void add_diff(Writer *writer, const GPtrArray *changes, guint indent)
+{
+    render_diff(writer->out, changes, writer->text->diff, indent);
+}
+
+void plan_text_properties(Styled *out, const PlanResource *resource, const DiffStyle *style,
+                          guint indent)
 {
     if (resource->changes)
-        add_diff(writer, resource->changes, indent);
+        render_diff(out, resource->changes, *style, indent);
     else if (resource->action == ACTION_CREATE && value_count(resource->inputs) > 0)
-        value_render(writer->out, resource->inputs, indent);
+        value_render(out, resource->inputs, indent);
 }
 
 static void add_resource(Writer *writer, const PlanResource *resource, const Cause *stated)
@@ -54,7 +59,7 @@ static void add_resource(Writer *writer, const PlanResource *resource, const Cau
     g_autoptr(Styled) links = styled_new();
     explain_links(links, writer->plan, resource, stated);
     styled_extend(writer->out, links, 4);
-    add_properties(writer, resource, DETAIL_INDENT);
+    plan_text_properties(writer->out, resource, &writer->text->diff, DETAIL_INDENT);
     flush(writer);
 }
 
@@ -85,8 +90,7 @@ static gboolean is_grouped(const PlanResource *resource)
     return resource->action == ACTION_REPLACE && first_route(resource);
 }
 
-/* An array of PlanResource for each root cause. */
-static GPtrArray *group_replaces(const Plan *plan)
+GPtrArray *plan_text_groups(const Plan *plan)
 {
     GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) by_root = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -102,12 +106,13 @@ static GPtrArray *group_replaces(const Plan *plan)
         }
         g_ptr_array_add(group, resource);
     }
+    FOR_EACH (GPtrArray, group, groups)
+        g_ptr_array_sort(group, nearest_first);
     return groups;
 }
 
 static void add_group(Writer *writer, GPtrArray *group)
 {
-    g_ptr_array_sort(group, nearest_first);
     g_autofree char *heading =
         g_strdup_printf("Root cause of %u replace%s", group->len, text_plural(group->len));
     add_heading(writer, heading);
@@ -119,17 +124,21 @@ static void add_group(Writer *writer, GPtrArray *group)
         add_resource(writer, resource, first_route(resource)->root_cause);
 }
 
+gboolean plan_text_lists(const Plan *plan, const PlanResource *resource)
+{
+    return !resource->implicit && (resource->action != ACTION_SAME || resource->renamed_from ||
+                                   resource->interrupted || plan_only_reports(plan, resource));
+}
+
 static gboolean is_listed(const Writer *writer, const PlanResource *resource)
 {
-    if (resource->implicit || is_grouped(resource))
-        return FALSE;
-    return resource->action != ACTION_SAME || resource->renamed_from || resource->interrupted ||
-           writer->text->show_sames;
+    return !is_grouped(resource) && (plan_text_lists(writer->plan, resource) ||
+                                     (writer->text->show_sames && !resource->implicit));
 }
 
 static void add_resources(Writer *writer)
 {
-    g_autoptr(GPtrArray) groups = group_replaces(writer->plan);
+    g_autoptr(GPtrArray) groups = plan_text_groups(writer->plan);
     FOR_EACH (GPtrArray, group, groups)
         add_group(writer, group);
 
@@ -198,15 +207,9 @@ static void add_hazards(Writer *writer, const PlanResource *resource)
 
 static void add_title(Writer *writer)
 {
-    static const char *const titles[] = {
-        [COMMAND_UP] = "Plan for",
-        [COMMAND_DESTROY] = "Plan to destroy",
-        [COMMAND_REFRESH] = "Plan to refresh the state of",
-    };
     const Plan *plan = writer->plan;
     styled_line(writer->out, 0);
-    styled_addf(writer->out, ROLE_STRONG, "%s %s/%s", titles[plan->command], plan->project,
-                plan->stack);
+    explain_title(writer->out, plan);
     if (!plan->refreshed)
         styled_add(writer->out, ROLE_MUTED, "  without reading the live state");
     if (plan->decisions && plan->decisions->len > 0) {
@@ -223,7 +226,8 @@ static void add_summary(Writer *writer)
     add_heading(writer, plan_has_changes(plan) ? "Summary: " : "No changes: ");
     explain_summary(writer->out, plan);
     if (plan->updates_records && plan->steps->len == 0)
-        styled_add(writer->out, ROLE_MUTED, "  (only belay's records will change)");
+        styled_addf(writer->out, ROLE_MUTED, "  (only %s's records will change)",
+                    tool_title(plan->tool));
 }
 
 void plan_text_write(const Plan *plan, const PlanText *text)
@@ -238,6 +242,10 @@ void plan_text_write(const Plan *plan, const PlanText *text)
     }
     add_steps(&writer);
     add_hazards(&writer, NULL);
+    if (plan->tool != TOOL_BELAY && plan->decisions->len > 0) {
+        styled_line(out, 0);
+        explain_decisions(out, plan);
+    }
     add_summary(&writer);
     flush(&writer);
 }

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/path.h"
+#include "plan/advice.h"
 #include "report/diff.h"
 #include "resource/urn.h"
 
@@ -56,6 +57,14 @@ static void add_property(Styled *out, Role role, const char *name, const char *p
         styled_addf(out, role, "%s%s", path[0] == '[' ? "" : ".", path);
 }
 
+static void add_evidence(Styled *out, const Cause *cause)
+{
+    if (cause->inferred)
+        styled_add(out, ROLE_UNKNOWN, " (inferred)");
+    if (cause->hint)
+        styled_addf(out, ROLE_MUTED, ". %s", cause->hint);
+}
+
 /* The property has always just been named, so a detail that starts with it says "it". */
 static void add_root(Styled *out, const Cause *cause)
 {
@@ -65,6 +74,7 @@ static void add_root(Styled *out, const Cause *cause)
         styled_addf(out, ROLE_CAUSE, "it%s", detail + strlen(cause->path));
     else
         styled_add(out, ROLE_CAUSE, detail);
+    add_evidence(out, cause);
     explain_source(out, cause->source);
 }
 
@@ -79,6 +89,7 @@ static void add_inflow(Styled *out, const Plan *plan, const Cause *cause)
         styled_add(out, ROLE_TEXT, cause->path ? "it comes from " : "it depends on ");
         add_property(out, ROLE_STRONG, name, cause->upstream_path);
     }
+    add_evidence(out, cause);
     if (upstream)
         styled_addf(out, ROLE_TEXT, ", and %s %s", name, fate(upstream));
 }
@@ -141,9 +152,9 @@ static void add_chain(Styled *out, const Plan *plan, const GArray *chain)
     }
 }
 
-static void add_flag(Styled *out, const Decision *decision)
+static void add_flag(Styled *out, const Plan *plan, const Decision *decision)
 {
-    g_autofree char *flag = decision_format(decision);
+    g_autofree char *flag = advice_for(plan, decision);
     styled_add(out, ROLE_ACCENT, flag);
 }
 
@@ -169,26 +180,33 @@ static void add_drift_advice(Styled *out, const Plan *plan, const PlanResource *
     if (cause->needs_refresh) {
         styled_line(out, indent);
         styled_add(out, ROLE_WARNING, "Only refresh shows this: ");
-        styled_add(out, ROLE_TEXT, "a plan with --refresh=false would not see it.");
+        styled_addf(out, ROLE_TEXT, "a plan with %srefresh=false would not see it.",
+                    tool_reads_hcl(plan->tool) ? "-" : "--");
     }
     if (cause->kind != CAUSE_DRIFT || !cause->path)
         return;
     styled_line(out, indent);
     styled_add(out, ROLE_TEXT, "To leave it as it is now: ");
-    add_flag(out, &(Decision){.kind = DECISION_IGNORE,
-                              .name = plan_flag_name(plan, root),
-                              .path = cause->path});
+    add_flag(out, plan,
+             &(Decision){
+                 .kind = DECISION_IGNORE, .name = plan_flag_name(plan, root), .path = cause->path});
 }
 
 static char *order_reason(const Plan *plan, const PlanResource *resource)
 {
+    static const char *const options[TOOL_COUNT] = {
+        [TOOL_BELAY] = "its option deleteBeforeReplace says so",
+        [TOOL_OPENTOFU] = "it or a dependent has create_before_destroy",
+        [TOOL_TERRAFORM] = "it or a dependent has create_before_destroy",
+        [TOOL_PULUMI] = "its provider or its option deleteBeforeReplace says so",
+    };
     const PlanResource *other = resource->chosen_for ? plan_find(plan, resource->chosen_for) : NULL;
     const char *name = other ? other->name : "another resource";
     switch (resource->chosen_by) {
     case CHOSEN_BY_PROVIDER:
         return g_strdup("the provider asks for it");
     case CHOSEN_BY_OPTION:
-        return g_strdup("its option deleteBeforeReplace says so");
+        return g_strdup(options[plan->tool]);
     case CHOSEN_BY_DEPENDENT:
         return g_strdup_printf("%s is created first, and needs the new %s", name, resource->name);
     case CHOSEN_BY_CASCADE:
@@ -201,7 +219,8 @@ static char *order_reason(const Plan *plan, const PlanResource *resource)
     case CHOSEN_BY_OPERATOR:
         return g_strdup("you chose it");
     default:
-        return g_strdup("that is the default for its provider");
+        return g_strdup_printf("that is the default for %s",
+                               plan->tool == TOOL_BELAY ? "its provider" : tool_title(plan->tool));
     }
 }
 
@@ -216,8 +235,9 @@ static void add_order(Styled *out, const Plan *plan, const PlanResource *resourc
     if (resource->action != ACTION_REPLACE || resource->chosen_by > CHOSEN_BY_OPTION)
         return;
     styled_add(out, ROLE_TEXT, " To switch: ");
-    add_flag(out, &(Decision){.kind = delete_first ? DECISION_CREATE_FIRST : DECISION_DELETE_FIRST,
-                              .name = plan_flag_name(plan, resource)});
+    add_flag(out, plan,
+             &(Decision){.kind = delete_first ? DECISION_CREATE_FIRST : DECISION_DELETE_FIRST,
+                         .name = plan_flag_name(plan, resource)});
 }
 
 static void add_renames(Styled *out, const Plan *plan, const PlanResource *resource)
@@ -235,9 +255,10 @@ static void add_renames(Styled *out, const Plan *plan, const PlanResource *resou
         return;
     styled_line(out, 0)->hang = 2;
     styled_addf(out, ROLE_TEXT, "The new %s could be this same resource. To keep it: ", twin->name);
-    add_flag(out, &(Decision){.kind = DECISION_RENAME,
-                              .name = plan_flag_name(plan, resource),
-                              .other = plan_flag_name(plan, twin)});
+    add_flag(out, plan,
+             &(Decision){.kind = DECISION_RENAME,
+                         .name = plan_flag_name(plan, resource),
+                         .other = plan_flag_name(plan, twin)});
 }
 
 static void add_doubt(Styled *out, const PlanResource *resource)
@@ -271,9 +292,11 @@ static const char *obvious_reason(const Plan *plan, const PlanResource *resource
                    ? "The stack is being destroyed."
                    : "It is in the state, and no longer in the program.";
     case ACTION_IMPORT:
+        if (tool_reads_hcl(plan->tool))
+            return "An import block names an existing object to adopt.";
         return "Its option import names an existing object to adopt.";
     case ACTION_READ:
-        return "The program reads it, and belay does not manage it.";
+        return "The program reads it, and does not manage it.";
     default:
         return "The plan records no cause for it.";
     }

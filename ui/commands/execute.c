@@ -7,6 +7,8 @@
 const char *why_not_execute(const App *app)
 {
     const Plan *plan = app->draft->plan;
+    if (plan && plan->tool != TOOL_BELAY)
+        return "This is another tool's plan; only that tool can run it.";
     if (app->options->preview && !app->options->driver->read_only)
         return "This is a preview; `belay up` runs a plan.";
     if (why_not_decide(app))

@@ -30,8 +30,9 @@ static gboolean is_wanted(const OutlineStyle *style, const PlanResource *resourc
     if (resource->implicit || !filter_passes(style->filter, resource))
         return FALSE;
     return resource->action != ACTION_SAME || resource->hazards || resource->excluded ||
-           resource->interrupted || resource->renamed_from || style->unchanged ||
-           filter_is_on(style->filter) || is_sought(style, resource);
+           resource->interrupted || resource->renamed_from || resource->changes ||
+           resource->causes || style->unchanged || filter_is_on(style->filter) ||
+           is_sought(style, resource);
 }
 
 /* Each climb ends at a component that is placed already, so all of them together are linear. */

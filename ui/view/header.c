@@ -26,6 +26,7 @@ static void draw_plan_state(const App *app, Pen *pen)
                                     ? g_strdup_printf("%d ms", (int)(plan->seconds * 1000))
                                     : text_duration(plan->seconds);
     const char *mode = app->options->driver->read_only ? "read-only"
+                       : plan->tool != TOOL_BELAY      ? "review"
                        : app->options->preview         ? "preview"
                                                        : command_name(plan->command);
     pen_write(pen, plan->command == COMMAND_DESTROY ? ROLE_DANGER : ROLE_TEXT, mode);
@@ -37,7 +38,8 @@ static void draw_plan_state(const App *app, Pen *pen)
     else if (plan->decisions->len)
         pen_printf(pen, ROLE_ACCENT, "%u decision%s", plan->decisions->len,
                    text_plural(plan->decisions->len));
-    else if (!app->options->driver->read_only && pen_room(pen) >= (int)text_width(duration) + 12)
+    else if (!app->options->driver->read_only && plan->tool == TOOL_BELAY &&
+             pen_room(pen) >= (int)text_width(duration) + 12)
         pen_printf(pen, ROLE_MUTED, "planned in %s", duration);
 }
 

@@ -20,20 +20,25 @@
     {"step", 0, FLAG_SWITCH, NULL, "Pause before each step"}, \
     {"continue-on-error", 0, FLAG_SWITCH, NULL, "After a failure, run the steps that do not need it"}
 
+#define DECISION_FLAGS \
+    {"delete-first", 0, FLAG_DECISION, "NAME", "Delete the old one before the create; run a plain delete early"}, \
+    {"create-first", 0, FLAG_DECISION, "NAME", "Create the new one before the delete"}, \
+    {"order", 0, FLAG_DECISION, "OP:NAME,OP:NAME", "Run the first step before the second"}, \
+    {"rename", 0, FLAG_DECISION, "OLD=NEW", "The delete and the create are one resource"}, \
+    {"replace", 0, FLAG_DECISION, "NAME", "Replace it, even if nothing changed"}, \
+    {"ignore", 0, FLAG_DECISION, "NAME:PATH", "Keep this property as it is"}, \
+    {"target", 't', FLAG_DECISION, "NAME", "Change only this"}, \
+    {"exclude", 0, FLAG_DECISION, "NAME", "Change all but this"}
+
+#define MARKDOWN_FLAG {"markdown", 0, FLAG_SWITCH, NULL, "Print a summary for a pull request"}
+
 static const Flag planning_flags[] = {
     {"refresh", 'r', FLAG_SWITCH, NULL, "Read the live state first (the default); --refresh=false trusts the stored one"},
     {"parallel", 'p', FLAG_TEXT, "N", "Run at most N steps at once"},
     {"timeout", 0, FLAG_TEXT, "TIME", "Give up on a provider call after 90s, 20m, 2h, ..."},
     {"shadow-preview", 0, FLAG_SWITCH, NULL, "=false never runs apply() callbacks on stored values"},
     {"target-dependents", 0, FLAG_SWITCH, NULL, "--target and --exclude take in dependents too"},
-    {"delete-first", 0, FLAG_DECISION, "NAME", "Delete the old one before the create; run a plain delete early"},
-    {"create-first", 0, FLAG_DECISION, "NAME", "Create the new one before the delete"},
-    {"order", 0, FLAG_DECISION, "OP:NAME,OP:NAME", "Run the first step before the second"},
-    {"rename", 0, FLAG_DECISION, "OLD=NEW", "The delete and the create are one resource"},
-    {"replace", 0, FLAG_DECISION, "NAME", "Replace it, even if nothing changed"},
-    {"ignore", 0, FLAG_DECISION, "NAME:PATH", "Keep this property as it is"},
-    {"target", 't', FLAG_DECISION, "NAME", "Change only this"},
-    {"exclude", 0, FLAG_DECISION, "NAME", "Change all but this"},
+    DECISION_FLAGS,
     {0},
 };
 
@@ -47,12 +52,19 @@ static const Flag up_flags[] = {
 static const Flag preview_flags[] = {
     {"save-plan", 0, FLAG_TEXT, "FILE", "Save the plan, for `review` and `up --plan`"},
     {"expect-no-changes", 0, FLAG_SWITCH, NULL, "Exit with 3 if anything would change"},
+    MARKDOWN_FLAG,
     REVIEW_FLAGS,
     {0},
 };
 
 static const Flag run_flags[] = {RUN_FLAGS, REVIEW_FLAGS, {0}};
-static const Flag review_flags[] = {REVIEW_FLAGS, {0}};
+static const Flag review_flags[] = {
+    {"tool", 0, FLAG_TEXT, "NAME", "tofu, terraform or pulumi, where belay cannot tell"},
+    MARKDOWN_FLAG,
+    REVIEW_FLAGS,
+    DECISION_FLAGS,
+    {0},
+};
 static const Flag why_flags[] = {FORMAT_FLAGS, DIFF_FLAGS, {0}};
 static const Flag graph_flags[] = {
     {"dot", 0, FLAG_SWITCH, NULL, "Print it for Graphviz"},
@@ -111,12 +123,13 @@ static const Subcommand commands[] = {
      .shared_flags = planning_flags,
      .run = graph_run},
     {.name = "review",
-     .synopsis = "FILE",
-     .min_words = 1,
-     .max_words = 1,
-     .summary = "Open a saved plan; - is standard input",
-     .examples = "belay review plan.json\n"
-                 "belay review --plain - < plan.json",
+     .synopsis = "[FILE]",
+     .max_words = ANY_COUNT,
+     .summary = "Open an OpenTofu, Terraform, Pulumi or saved plan; - is standard input",
+     .examples = "belay review\n"
+                 "belay review -- -var-file=prod.tfvars\n"
+                 "belay review plan.tfplan --markdown\n"
+                 "pulumi preview --json --show-replacement-steps | belay review --plain -",
      .flags = review_flags,
      .run = review_run},
     {0},

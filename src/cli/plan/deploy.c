@@ -4,14 +4,11 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "cli/output.h"
+#include "cli/plan/open.h"
 #include "cli/plan/run.h"
 #include "cli/plan/saved.h"
 #include "cli/prompt.h"
-#include "engine/session.h"
 #include "report/explain.h"
-
-#include <fcntl.h>
-#include <unistd.h>
 
 static gboolean show_plan(Job *job, GError **error)
 {
@@ -45,13 +42,16 @@ static gboolean review_on_screen(Job *job, GError **error)
 {
     const Workspace *workspace = job->workspace;
     const char *theme = arguments_text(job->arguments, "theme");
+    const char *directory = job->arguments->directory;
     ReviewOptions options = {
         .driver = job->driver,
         .command = job->command,
-        .project = workspace ? workspace->project : job->plan->project,
-        .stack = workspace ? workspace->stack : job->plan->stack,
-        .project_directory = workspace ? workspace->directory : ".",
-        .decisions = workspace ? job_decisions(job) : job->plan->decisions,
+        .project = workspace ? workspace->project : "",
+        .stack = workspace ? workspace->stack : "",
+        .project_directory = workspace   ? workspace->directory
+                             : directory ? directory
+                                         : ".",
+        .decisions = workspace || !job->plan ? job_decisions(job) : job->plan->decisions,
         .approved = job->approved,
         .preview = !job->runs,
         .stepwise = arguments_has(job->arguments, "step"),
@@ -141,7 +141,7 @@ static gboolean preview(Job *job, GError **error)
                fail_with(error, BELAY_ERROR_DECIDE, "the review ended before there was a plan");
     if (path && !saved_plan_write(path, job->plan, job->reporter.target_dependents, error))
         return FALSE;
-    if (path && !arguments_has(job->arguments, "json"))
+    if (path && job->reporter.class == &text_reporter)
         output_line("Saved the plan to %s.", path);
     if (!job_check_hazards(job, error))
         return FALSE;
@@ -149,29 +149,10 @@ static gboolean preview(Job *job, GError **error)
            fail_with(error, BELAY_ERROR_DECIDE, "no changes were expected, and the plan has some");
 }
 
-/* Once a piped plan has been read, the keys can come from the terminal itself. */
-static void reattach_terminal(void)
-{
-    int terminal = isatty(STDOUT_FILENO) ? open("/dev/tty", O_RDONLY | O_CLOEXEC) : -1;
-    if (terminal < 0)
-        return;
-    dup2(terminal, STDIN_FILENO);
-    close(terminal);
-}
-
 static gboolean review(Job *job, GError **error)
 {
-    const char *path = job->arguments->words[0];
-    PlanJsonStyle style;
-    job->plan = saved_plan_read(path, &style, error);
-    if (!job->plan)
-        return FALSE;
-    if (g_str_equal(path, "-"))
-        reattach_terminal();
-    job->screen = job_wants_screen(job->arguments);
-    job->reporter.target_dependents = style.target_dependents;
-    job->driver = viewer_new(job->plan);
-    return present(job, error) && (!job->plan || job_check_hazards(job, error));
+    return job_open_review(job, error) && present(job, error) &&
+           (!job->plan || job_check_hazards(job, error));
 }
 
 /* What stays in the scrollback once the screen is gone. */
@@ -180,9 +161,10 @@ static void recall_review(const Job *job)
     g_autoptr(Styled) out = styled_new();
     if (!job->progress && !plan_has_errors(job->plan)) {
         styled_line(out, 0);
+        g_autofree char *subject = explain_subject(job->plan);
         styled_addf(out, ROLE_STRONG,
-                    "%s %s/%s: ", plan_has_changes(job->plan) ? "Planned for" : "No changes for",
-                    job->plan->project, job->plan->stack);
+                    "%s %s: ", plan_has_changes(job->plan) ? "Planned for" : "No changes for",
+                    subject);
         explain_summary(out, job->plan);
     }
     if (job->plan->decisions->len > 0)

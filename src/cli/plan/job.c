@@ -27,7 +27,7 @@ gboolean job_wants_screen(const Arguments *arguments)
 {
     return job_has_terminal() && g_strcmp0(g_getenv("TERM"), "dumb") != 0 &&
            !arguments_has(arguments, "json") && !arguments_has(arguments, "plain") &&
-           !arguments_has(arguments, "yes");
+           !arguments_has(arguments, "markdown") && !arguments_has(arguments, "yes");
 }
 
 static void write_piece(const Styled *piece, G_GNUC_UNUSED gpointer data)
@@ -39,6 +39,8 @@ Job job_make(const Arguments *arguments, Command command, gboolean runs)
 {
     gboolean json = arguments_has(arguments, "json");
     const ReporterClass *json_class = runs ? &json_lines_reporter : &json_reporter;
+    const ReporterClass *text_class =
+        arguments_has(arguments, "markdown") ? &markdown_reporter : &text_reporter;
     PlanText text = {
         .diff = {.width = output_width(stdout),
                  .side_by_side = arguments_has(arguments, "side-by-side"),
@@ -50,7 +52,7 @@ Job job_make(const Arguments *arguments, Command command, gboolean runs)
         .arguments = arguments,
         .command = command,
         .runs = runs,
-        .reporter = {.class = json ? json_class : &text_reporter, .text = text},
+        .reporter = {.class = json ? json_class : text_class, .text = text},
     };
 }
 

@@ -29,6 +29,8 @@ struct Reporter {
 };
 
 extern const ReporterClass text_reporter;
+/* For a command that only plans. */
+extern const ReporterClass markdown_reporter;
 /* One JSON document, for a command that only plans. */
 extern const ReporterClass json_reporter;
 /* JSON lines, for a command that runs. */

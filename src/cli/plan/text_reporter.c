@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "report/explain.h"
+#include "report/markdown.h"
 
 enum {
     ESTIMATE_EVERY_SECONDS = 1,
@@ -180,5 +181,17 @@ const ReporterClass text_reporter = {
     .diagnostic = report_diagnostic,
     .step = report_step,
     .tick = report_tick,
+    .end = report_end,
+};
+
+static void report_markdown(G_GNUC_UNUSED Reporter *reporter, const Plan *plan)
+{
+    g_autofree char *text = plan_markdown(plan);
+    fputs(text, stdout);
+}
+
+const ReporterClass markdown_reporter = {
+    .plan = report_markdown,
+    .diagnostic = report_diagnostic,
     .end = report_end,
 };

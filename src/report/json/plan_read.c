@@ -292,8 +292,8 @@ static gboolean fail_to_parse(const char *text, gsize size, const json_error_t *
     if (size == 0)
         return fail(error, "it is empty");
     if (size >= 2 && memcmp(text, "PK", 2) == 0)
-        return fail(
-            error, "it is a zip archive, such as a Terraform plan; only belay's plans can be read");
+        return fail(error,
+                    "it is a zip archive, such as a Terraform plan; only belay's plans can be run");
     if (memchr(text, '\0', MIN(size, 4)))
         return fail(error, "it is binary or UTF-16; a plan is JSON in UTF-8");
     if (json_error_code(problem) == json_error_premature_end_of_input)
@@ -325,9 +325,9 @@ static gboolean check_format(const json_t *root, GError **error)
 {
     const json_t *version = json_object_get(root, "version");
     if (json_object_get(root, "format_version"))
-        return fail(error, "it is from Terraform or OpenTofu; only belay's plans can be read");
+        return fail(error, "it is from Terraform or OpenTofu; only belay's plans can be run");
     if (json_object_get(root, "changeSummary") || json_object_get(root, "resourcePlans"))
-        return fail(error, "it is from Pulumi; only belay's plans can be read");
+        return fail(error, "it is from Pulumi; only belay's plans can be run");
     if (!json_is_integer(version) || !json_object_get(root, "summary"))
         return fail(error, "it is JSON, but not a plan; `belay preview --save-plan` makes one");
     if (json_integer_value(version) != PLAN_JSON_VERSION)

@@ -1,0 +1,327 @@
+/* What an instance depends on, and why it changes. */
+#include "review/terraform/reader.h"
+
+#include "base/each.h"
+#include "base/path.h"
+
+static const Inflow *inflow_at(const Trace *trace, guint index)
+{
+    return index < trace->inflows->len ? &g_array_index(trace->inflows, Inflow, index) : NULL;
+}
+
+static void add_rows(GPtrArray *rows, const Trace *trace, gboolean (*wanted)(const PlanResource *))
+{
+    const Inflow *inflow = NULL;
+    for (guint i = 0; (inflow = inflow_at(trace, i)); i++)
+        if (wanted(inflow->instance->row))
+            g_ptr_array_add(rows, inflow->instance->row);
+    rows_tidy(rows, trace->instance->row);
+}
+
+void instance_find_dependencies(Reader *reader, Instance *instance)
+{
+    PlanResource *row = instance->row;
+    g_auto(Trace) stored = trace_make(reader, instance, NULL);
+    trace_stored(&stored, TRUE);
+    add_rows(instance->item->held, &stored, row_has_old);
+    if (!row_has_new(row)) {
+        add_rows(row->dependencies, &stored, row_has_old);
+        return;
+    }
+    g_auto(Trace) written = trace_make(reader, instance, NULL);
+    trace_block(&written);
+    add_rows(row->dependencies, &written, row_has_new);
+    if (written.opaque || row->dependencies->len == 0)
+        add_rows(row->dependencies, &stored, row_has_new);
+}
+
+static gboolean is_changing(const Instance *instance)
+{
+    return instance->row->action != ACTION_SAME && row_has_new(instance->row);
+}
+
+static Cause *add_link(GPtrArray **causes, const char *path, const Instance *upstream,
+                       const char *attribute)
+{
+    Cause *cause = causes_add(causes, CAUSE_UPSTREAM, path);
+    cause->upstream = upstream->row->urn;
+    cause->upstream_path = attribute;
+    return cause;
+}
+
+/* One property that changes, and where its causes go. */
+typedef struct {
+    Reader *reader;
+    const Instance *instance;
+    const char *path;
+    const Value *before, *after;
+    GPtrArray **causes;
+} Subject;
+
+static const Value *attribute_of(const Value *properties, const char *attribute)
+{
+    return attribute ? value_get(properties, attribute) : properties;
+}
+
+/* An unknown can only come from an unknown, and a known value from one that is known. */
+static gboolean can_cause(const Subject *subject, const Instance *upstream, const char *attribute)
+{
+    if (!is_changing(upstream) || upstream == subject->instance)
+        return FALSE;
+    const Value *after = attribute_of(upstream->item->after, attribute);
+    if (value_has_unknown(subject->after) && (!after || value_has_unknown(after)))
+        return TRUE;
+    return !value_has_unknown(subject->after) && value_kind(after) != VALUE_UNKNOWN &&
+           !value_equal(attribute_of(upstream->item->before, attribute), after);
+}
+
+/* The upstream attribute that had the subject's old value, and changes. */
+static const char *matching_attribute(const Subject *subject, const Instance *upstream)
+{
+    const Value *before = upstream->item->before;
+    if (!value_string(subject->before) || !*value_string(subject->before))
+        return NULL;
+    FOR_EACH_VALUE(value, before)
+    {
+        const char *key = value_key_at(before, value_index);
+        if (key && value_equal(value, subject->before) && can_cause(subject, upstream, key) &&
+            value_fulfils(subject->after, value_get(upstream->item->after, key)))
+            return key;
+    }
+    return NULL;
+}
+
+static gboolean add_stated_links(const Subject *subject, const Trace *trace)
+{
+    g_autoptr(GHashTable) linked = g_hash_table_new(NULL, NULL);
+    const Inflow *inflow = NULL;
+    for (guint i = 0; (inflow = inflow_at(trace, i)); i++) {
+        const Instance *upstream = inflow->instance;
+        const char *attribute =
+            inflow->attribute ? inflow->attribute : matching_attribute(subject, upstream);
+        if (can_cause(subject, upstream, attribute) && g_hash_table_add(linked, (gpointer)upstream))
+            add_link(subject->causes, subject->path, upstream, attribute);
+    }
+    return g_hash_table_size(linked) > 0;
+}
+
+/* By the state: the nearest that had the same value; or for an unknown, all that could give it. */
+static gboolean infer_links(const Subject *subject)
+{
+    const Inflow *inflow = NULL;
+    g_auto(Trace) all = trace_make(subject->reader, subject->instance, path_root(subject->path));
+    trace_stored(&all, FALSE);
+    for (guint i = 0; (inflow = inflow_at(&all, i)); i++) {
+        const char *attribute = matching_attribute(subject, inflow->instance);
+        if (attribute) {
+            add_link(subject->causes, subject->path, inflow->instance, attribute)->inferred = TRUE;
+            return TRUE;
+        }
+    }
+    g_auto(Trace) direct = trace_make(subject->reader, subject->instance, path_root(subject->path));
+    trace_stored(&direct, TRUE);
+    gboolean any = FALSE;
+    const Trace *tiers[] = {&direct, &all};
+    for (guint tier = 0; tier < G_N_ELEMENTS(tiers) && !any && value_has_unknown(subject->after);
+         tier++)
+        for (guint i = 0; (inflow = inflow_at(tiers[tier], i)); i++)
+            if (can_cause(subject, inflow->instance, NULL))
+                any = add_link(subject->causes, subject->path, inflow->instance, NULL)->inferred =
+                    TRUE;
+    return any;
+}
+
+static Cause *add_root(const Subject *subject, CauseKind kind, const char *where)
+{
+    Cause *cause = causes_add(subject->causes, kind, subject->path);
+    cause->detail = describe_change(subject->path, where, subject->before, subject->after);
+    return cause;
+}
+
+static gboolean add_drift(const Subject *subject)
+{
+    const Value *stored = path_lookup(subject->instance->undrifted, subject->path);
+    if (!subject->instance->undrifted || value_equal(stored, subject->before) ||
+        !(value_equal(stored, subject->after) || values_differ_in_spelling(stored, subject->after)))
+        return FALSE;
+    g_autofree char *where =
+        g_strconcat("outside ", tool_title(subject->reader->foreign->plan->tool), NULL);
+    Cause *cause = causes_add(subject->causes, CAUSE_DRIFT, subject->path);
+    cause->detail = describe_change(subject->path, where, stored, subject->before);
+    cause->needs_refresh = TRUE;
+    return TRUE;
+}
+
+static void add_own_cause(const Subject *subject, const Trace *trace, gboolean is_written)
+{
+    if (trace->opaque) {
+        g_autofree char *where = g_strconcat("by way of ", trace->opaque, NULL);
+        add_root(subject, CAUSE_UNKNOWN, where)->hint =
+            "The plan does not say how that is computed: read its definition, or ask the tool's "
+            "console.";
+    } else if (trace->variable) {
+        g_autofree char *where = g_strconcat("with var.", trace->variable, NULL);
+        add_root(subject, CAUSE_CONFIG, where);
+    } else if (!subject->instance->config) {
+        add_root(subject, CAUSE_UNKNOWN, "for a reason that the plan does not give")->hint =
+            "This plan has no configuration; the whole output of `show -json` does.";
+    } else if (is_written && !value_has_unknown(subject->after)) {
+        add_root(subject, CAUSE_CODE, "in the code");
+    } else {
+        add_root(subject, CAUSE_UNKNOWN, "though no expression in the plan gives its value")->hint =
+            "It left the code, is in a dynamic block, or comes from the provider: compare the code "
+            "and the provider's version with those of the last run.";
+    }
+}
+
+static void explain_path(Reader *reader, const Instance *instance, const char *path,
+                         GPtrArray **causes)
+{
+    const Item *item = instance->item;
+    Subject subject = {
+        reader, instance, path, path_lookup(item->before, path), path_lookup(item->after, path),
+        causes};
+    const char *attribute = path_root(path);
+    if (!attribute || add_drift(&subject))
+        return;
+    const Value *expression = value_get(value_get(instance->config, "expressions"), attribute);
+    g_auto(Trace) trace = trace_make(reader, instance, attribute);
+    trace_expression(&trace, expression);
+    gboolean is_hidden = trace.opaque || !expression;
+    if (!add_stated_links(&subject, &trace) && !(is_hidden && infer_links(&subject)))
+        add_own_cause(&subject, &trace, expression != NULL);
+}
+
+/* What the provider computes follows from the other changes: an id, a version, tags_all. */
+static gboolean is_consequence(const Instance *instance, const Change *change)
+{
+    const char *attribute = path_root(change->path);
+    return attribute && !instance_configures(instance, attribute) &&
+           (value_kind(change->desired) == VALUE_UNKNOWN || g_str_has_suffix(attribute, "_all"));
+}
+
+static void explain_changes(Reader *reader, const Instance *instance, GPtrArray **causes)
+{
+    FOR_EACH (const Change, change, instance->row->changes)
+        if (!change->forces_replace && !is_consequence(instance, change))
+            explain_path(reader, instance, change->path, causes);
+    if (*causes || instance->row->action != ACTION_UPDATE)
+        return;
+    FOR_EACH (const Change, change, instance->row->changes)
+        explain_path(reader, instance, change->path, causes);
+}
+
+/* For a trigger or a deferred read, where any change of the other is cause enough. */
+static void link_to_changing(const Reader *reader, const Instance *instance, const Trace *trace,
+                             const char *how, gboolean inferred)
+{
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    add_rows(rows, trace, row_has_new);
+    FOR_EACH (const PlanResource, row, rows) {
+        if (row->action == ACTION_SAME)
+            continue;
+        Cause *cause =
+            add_link(&instance->row->causes, NULL, reader->instances->pdata[row->index], NULL);
+        cause->detail = g_strdup_printf("%s %s", how, row->name);
+        cause->inferred = inferred;
+    }
+}
+
+static void explain_by_others(Reader *reader, const Instance *instance, const char *how,
+                              gboolean is_written)
+{
+    g_auto(Trace) written = trace_make(reader, instance, NULL);
+    if (is_written)
+        trace_block(&written);
+    link_to_changing(reader, instance, &written, how, FALSE);
+    for (int direct_only = TRUE; direct_only >= FALSE && !instance->row->causes; direct_only--) {
+        g_auto(Trace) stored = trace_make(reader, instance, NULL);
+        trace_stored(&stored, direct_only);
+        link_to_changing(reader, instance, &stored, how, TRUE);
+    }
+}
+
+static const struct Reason {
+    const char *name;
+    CauseKind kind;
+    const char *detail, *hint;
+} reasons[] = {
+    {"replace_because_tainted", CAUSE_OPERATOR, "it is tainted, by hand or by a create that failed",
+     "If the object is sound, the untaint command keeps it."},
+    {"replace_by_request", CAUSE_OPERATOR, "-replace asks for it", NULL},
+    {"replace_by_triggers", CAUSE_OPTION, "its replace_triggered_by asks for it",
+     "The plan leaves out triggers: see the lifecycle block in its code."},
+    {"delete_because_no_resource_config", CAUSE_CODE, "its block has left the code", NULL},
+    {"delete_because_no_module", CAUSE_CODE, "its module instance has left the code", NULL},
+    {"delete_because_wrong_repetition", CAUSE_CODE,
+     "its block has gained or lost count or for_each", NULL},
+    {"delete_because_count_index", CAUSE_CODE, "count no longer reaches its index", NULL},
+    {"delete_because_each_key", CAUSE_CODE, "for_each no longer has its key", NULL},
+    {"delete_because_enabled_false", CAUSE_CODE, "its block is no longer enabled", NULL},
+    {"delete_because_no_move_target", CAUSE_CODE,
+     "it is moved to an address that is not in the code", NULL},
+    {"forgot_because_lifecycle_destroy_in_state", CAUSE_OPTION,
+     "it had destroy = false when it was last applied", NULL},
+    {"forgot_because_lifecycle_destroy_in_config", CAUSE_OPTION, "it has destroy = false", NULL},
+    {"read_because_config_unknown", CAUSE_UNKNOWN, "its arguments are not known before the run",
+     "The plan leaves out locals: see which of its arguments read one."},
+    {"read_because_dependency_pending", CAUSE_UNKNOWN, "something that it depends on changes",
+     "See its depends_on, and that of the modules around it."},
+    {"read_because_check_nested", CAUSE_OPTION,
+     "it is in a check block, which reads it in every run", NULL},
+};
+
+static void add_reason(PlanResource *row, const char *name)
+{
+    struct Reason reason = {name, CAUSE_UNKNOWN, NULL,
+                            "The tool's own plan output says it in words."};
+    for (guint i = 0; i < G_N_ELEMENTS(reasons); i++)
+        if (g_strcmp0(reasons[i].name, name) == 0)
+            reason = reasons[i];
+    Cause *cause = causes_add(&row->causes, reason.kind, NULL);
+    cause->hint = reason.hint;
+    if (reason.detail || name)
+        cause->detail = reason.detail ? g_strdup(reason.detail)
+                                      : g_strdup_printf("the plan gives the reason %s", name);
+}
+
+static void explain_existence(const Reader *reader, PlanResource *row)
+{
+    gboolean drifted = row->drift != ACTION_SAME;
+    Cause *cause = causes_add(&row->causes, drifted ? CAUSE_DRIFT : CAUSE_CODE, NULL);
+    cause->needs_refresh = drifted;
+    cause->detail = drifted ? g_strdup_printf("it was %sd outside %s", action_name(row->drift),
+                                              tool_title(reader->foreign->plan->tool))
+                            : g_strdup("it is new in the code");
+}
+
+static void explain_replace(Reader *reader, Instance *instance)
+{
+    if (text_is(instance->entry, "action_reason", "replace_by_triggers"))
+        explain_by_others(reader, instance, "replace_triggered_by names", FALSE);
+    const char *reason = text_in(instance->entry, "action_reason");
+    g_autoptr(GPtrArray) paths = instance_forcing_paths(instance);
+    gboolean paths_say_why =
+        paths->len > 0 && (!reason || g_str_equal(reason, "replace_because_cannot_update"));
+    if (!instance->row->causes && !paths_say_why)
+        add_reason(instance->row, reason);
+    FOR_EACH (const char, path, paths)
+        explain_path(reader, instance, path, &instance->row->causes);
+    explain_changes(reader, instance, &instance->item->lesser_causes);
+}
+
+void instance_find_causes(Reader *reader, Instance *instance)
+{
+    PlanResource *row = instance->row;
+    const char *reason = text_in(instance->entry, "action_reason");
+    if (row->action == ACTION_CREATE || instance->only_drift)
+        explain_existence(reader, row);
+    else if (row->action == ACTION_REPLACE)
+        explain_replace(reader, instance);
+    else if (row->action == ACTION_UPDATE)
+        explain_changes(reader, instance, &row->causes);
+    else if (row->action == ACTION_READ)
+        explain_by_others(reader, instance, "it cannot be read before the change to", TRUE);
+    if (!row->causes && reason)
+        add_reason(row, reason);
+}
