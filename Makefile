@@ -10,8 +10,8 @@ say = @printf '  %-7s %s\n' $(1) $(2)
 # Only recipes may expand these: pkg-config and the libraries come with the `packages` target.
 LIBRARIES = gio-unix-2.0 jansson yajl sqlite3 yaml-0.1 libnghttp2 libprotobuf-c libcrypto ncursesw \
 	$(shell pkg-config msgpack-c && echo msgpack-c || echo msgpack)
-# libcurl is loaded at run time, and only if it is needed: see src/net/libcurl.h.
-LIBRARY_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) libcurl))
+# libcurl and libarchive are loaded at run time, and only if needed: see src/net/libcurl.h.
+LIBRARY_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) libcurl libarchive))
 LIBRARY_LIBS = -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lm
 
 CFLAGS ?= $(if $(SANITIZE),-O1,-O2) -g
@@ -28,7 +28,7 @@ SOURCES := $(filter-out ui/main.c,$(sort $(shell find src ui -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO_SOURCES:.c=.o)
 LIBRARY := $(BUILD)/generated/embedded.o $(BUILD)/libbelay.a
 
-.PHONY: all packages demo install clean
+.PHONY: all packages demo install deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 $(if $(filter clean,$(MAKECMDGOALS)),.NOTPARALLEL:)
@@ -72,7 +72,11 @@ demo: $(BUILD)/belay
 
 install: $(BUILD)/belay
 	$(call say,INSTALL,$(DESTDIR)$(PREFIX)/bin/belay)
-	install -D -m 755 $< $(DESTDIR)$(PREFIX)/bin/belay
+	packaging/install $< "$(DESTDIR)$(PREFIX)"
+
+NEEDS_deb := deb
+deb: $(BUILD)/belay
+	packaging/deb $< $(BUILD)
 
 clean:
 	$(RM) -r build

@@ -2,7 +2,7 @@
 
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/belay-dev/tools
 SDKS := $(dir $(TOOLS))sdks
-WITH_TOOLS = BELAY_SDKS="$(SDKS)" \
+WITH_TOOLS = BELAY_SDKS="$(SDKS)" BELAY_PLUGIN_DOWNLOADS=off \
 	PATH="$(TOOLS)/bin:$$PATH" BELAY_PLUGIN_PATH="$(TOOLS)/plugins" BELAY_BIN=$(BUILD)/belay
 PYTHON := PYTHONPATH=tests/e2e /usr/bin/python3
 
@@ -24,7 +24,7 @@ SUPPORT_SOURCES := $(filter-out $(UNIT_SOURCES),$(shell find tests/unit tests/su
 FILES ?= $(sort $(shell find src ui tests -name '*.[ch]'))
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(FILES)))
 
-.PHONY: test test-go tools bench screenshots lint format check-format tidy $(TIDY_TARGETS)
+.PHONY: test test-go tools bench screenshots lint format check-format check-symbols tidy $(TIDY_TARGETS)
 
 $(BUILD)/libsupport.a: $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 	$(RM) $@
@@ -51,7 +51,12 @@ bench: $(BUILD)/belay $(BENCHMARKS) tools
 screenshots: $(BUILD)/belay
 	$(WITH_TOOLS) $(PYTHON) tests/screenshots/shoot.py
 
-lint: check-format tidy
+lint: check-format check-symbols tidy
+
+# From a static library the linker takes the first definition that it finds, and says nothing.
+check-symbols: $(BUILD)/libbelay.a $(BUILD)/libsupport.a
+	! nm --extern-only --defined-only $^ | awk 'NF == 3 && $$2 != "W" && $$2 != "V" {print $$3}' | \
+		sort | uniq -d | sed 's/^/defined twice: /' | grep .
 
 format: | packages
 	clang-format -i $(FILES)

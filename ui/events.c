@@ -175,7 +175,7 @@ static void receive(App *app, const Event *event)
         receive_plan(app, event->plan);
     } else if (event->kind == EVENT_REFUSED && draft_awaits(app->draft, event)) {
         receive_refusal(app, event);
-    } else if (event->kind == EVENT_DIAGNOSTIC) {
+    } else if (event->kind == EVENT_DIAGNOSTIC || event->kind == EVENT_PROGRESS) {
         app_say(app, event->severity == SEVERITY_INFO ? ROLE_MUTED : ROLE_WARNING, "%s",
                 event->text);
     }

@@ -65,9 +65,9 @@ static const Flag *find_flag(const GPtrArray *flags, const char *spelling)
     return NULL;
 }
 
-static gboolean takes_next_word(const Subcommand *commands, const char *spelling)
+gboolean arguments_takes_value(const Subcommand *commands, const char *spelling)
 {
-    for (const Subcommand *command = commands; command->name; command++) {
+    for (const Subcommand *command = commands; is_flag(spelling) && command->name; command++) {
         g_autoptr(GPtrArray) flags = command_flags(command);
         const Flag *flag = find_flag(flags, spelling);
         if (flag)
@@ -81,7 +81,7 @@ char *arguments_take_word(GPtrArray *line, const Subcommand *commands)
     for (guint i = 0; i < line->len && !g_str_equal(line->pdata[i], "--"); i++) {
         if (!is_flag(line->pdata[i]))
             return g_ptr_array_remove_index(line, i);
-        if (takes_next_word(commands, line->pdata[i]))
+        if (arguments_takes_value(commands, line->pdata[i]))
             i++;
     }
     return NULL;

@@ -10,6 +10,9 @@ extern const Flag global_flags[];
  * flags of all `commands`. NULL if there is none. */
 char *arguments_take_word(GPtrArray *line, const Subcommand *commands);
 
+/* Whether `spelling` is a flag, of any of `commands`, whose value is the next word. */
+gboolean arguments_takes_value(const Subcommand *commands, const char *spelling);
+
 /* `line` no longer holds the command's name. Clear `arguments` even if it fails. */
 gboolean arguments_parse(Arguments *arguments, const Subcommand *command, const GPtrArray *line,
                          GError **error);

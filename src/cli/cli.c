@@ -4,20 +4,17 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/arguments.h"
+#include "cli/complete.h"
 #include "cli/help.h"
 #include "cli/interrupts.h"
+#include "cli/manual.h"
 #include "cli/output.h"
 #include "cli/plan/commands.h"
 
 #include <locale.h>
 
-#define VERSION "0.1.0"
-
 static const CommandGroup *const groups[] = {
-    &config_commands,
-    &stack_commands,
-    &state_commands,
-    NULL,
+    &config_commands, &stack_commands, &state_commands, &plugin_commands, NULL,
 };
 
 /* What the words of a command line name. */
@@ -116,13 +113,47 @@ static gboolean asks_version(const GPtrArray *line)
            (g_str_equal(line->pdata[0], "--version") || g_str_equal(line->pdata[0], "version"));
 }
 
+/* The last word of `line` is the one being typed. */
+static void complete(GPtrArray *line)
+{
+    const char *partial = g_ptr_array_remove_index(line, line->len - 1);
+    Chosen chosen = {0};
+    if (!choose(line, &chosen, NULL))
+        return;
+    const CommandGroup *within = chosen.group ? chosen.group : &plan_commands;
+    if (line->len > 0 && arguments_takes_value(within->commands, line->pdata[line->len - 1]))
+        return;
+    if (*partial == '-') {
+        complete_flags(chosen.command ? chosen.command : &(Subcommand){0}, partial);
+    } else if (chosen.implied) {
+        complete_commands(within->commands, partial);
+        if (!chosen.group)
+            complete_groups(groups, partial);
+    }
+}
+
+/* Answers what is asked about belay itself. The words with underscores are for packaging/. */
+static gboolean describe_self(GPtrArray *line)
+{
+    const char *first = line->len > 0 ? line->pdata[0] : "";
+    if (asks_version(line)) {
+        output_line("belay %s", BELAY_VERSION);
+    } else if (g_str_equal(first, "__manual")) {
+        manual_print(plan_commands.commands, groups);
+    } else if (g_str_equal(first, "__complete") && line->len > 1) {
+        g_ptr_array_remove_index(line, 0);
+        complete(line);
+    } else {
+        return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean dispatch(GPtrArray *line, ReviewFunc review, Chosen *chosen, GError **error)
 {
     g_auto(Arguments) arguments = {.review = review};
-    if (asks_version(line)) {
-        output_line("belay %s", VERSION);
+    if (describe_self(line))
         return output_flush(error);
-    }
     if (!choose(line, chosen, error) ||
         !arguments_parse(&arguments, chosen->command ? chosen->command : &(Subcommand){0}, line,
                          error))

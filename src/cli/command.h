@@ -59,7 +59,7 @@ typedef struct {
     const char *fallback; /* The subcommand to run when none is named; NULL to show help. */
 } CommandGroup;
 
-extern const CommandGroup config_commands, stack_commands, state_commands;
+extern const CommandGroup config_commands, plugin_commands, stack_commands, state_commands;
 
 /* `belay state resolve`, which needs the engine: the row for the state group's table. */
 gboolean resolve_run(const Arguments *arguments, GError **error);

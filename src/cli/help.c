@@ -39,6 +39,12 @@ static void add_commands(Styled *out, const Subcommand *commands)
         add_row(out, command->name, command->synopsis, command->summary);
 }
 
+char *help_flag_spelling(const Flag *flag)
+{
+    return flag->letter ? g_strdup_printf("-%c, --%s", flag->letter, flag->name)
+                        : g_strdup_printf("--%s", flag->name);
+}
+
 static void add_flags(Styled *out, const char *heading, const GPtrArray *flags, gboolean decisions)
 {
     gboolean any = FALSE;
@@ -48,9 +54,7 @@ static void add_flags(Styled *out, const char *heading, const GPtrArray *flags, 
         if (!any)
             add_heading(out, heading);
         any = TRUE;
-        g_autofree char *name = flag->letter
-                                    ? g_strdup_printf("-%c, --%s", flag->letter, flag->name)
-                                    : g_strdup_printf("--%s", flag->name);
+        g_autofree char *name = help_flag_spelling(flag);
         add_row(out, name, flag->value_name, flag->help);
     }
 }
@@ -78,9 +82,7 @@ static void add_first_examples(Styled *out, const Subcommand *commands)
 void help_overview(const Subcommand *commands, const CommandGroup *const *groups)
 {
     g_autoptr(Styled) out = styled_new();
-    add_opening(out,
-                "See what a deployment will do and why, choose its order, and run exactly that",
-                "belay [-C DIR] [-s STACK] [COMMAND]");
+    add_opening(out, BELAY_SUMMARY, BELAY_USAGE);
     add_commands(out, commands);
     for (const CommandGroup *const *group = groups; *group; group++)
         add_row(out, (*group)->name, "COMMAND", (*group)->summary);
@@ -89,7 +91,7 @@ void help_overview(const Subcommand *commands, const CommandGroup *const *groups
     add_row(out, "--version", NULL, "Show belay's version");
     add_first_examples(out, commands);
     add_heading(out, "Exit status:");
-    styled_add(out, ROLE_TEXT, " 0 done, 1 error, 2 usage, 3 an operator must decide.");
+    styled_add(out, ROLE_TEXT, " " EXIT_STATUSES);
     styled_line(out, 0);
     styled_add(out, ROLE_TEXT, "`belay COMMAND --help` shows a command's flags.");
     output_wrapped(stdout, out);

@@ -115,6 +115,14 @@ void output_notice(const char *format, ...)
     va_end(arguments);
 }
 
+void output_passing(const char *line)
+{
+    if (!isatty(STDERR_FILENO) || g_strcmp0(g_getenv("TERM"), "dumb") == 0)
+        return;
+    g_autofree char *printable = text_printable(line);
+    fprintf(stderr, "%.*s\033[K\r", (int)output_width(stderr) - 1, printable);
+}
+
 void output_diagnostics(const GPtrArray *diagnostics)
 {
     g_autoptr(Styled) out = styled_new();

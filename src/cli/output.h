@@ -14,6 +14,8 @@ void output_wrapped(FILE *stream, const Styled *styled);
 void output_line(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same on standard error, after "belay: ". */
 void output_notice(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* A progress bar, on standard error if that is a terminal. An empty one erases it. */
+void output_passing(const char *line);
 /* Each diagnostic, on standard error. */
 void output_diagnostics(const GPtrArray *diagnostics);
 /* Indented JSON on standard output, as it is: it masks nothing. */

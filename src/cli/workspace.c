@@ -54,7 +54,7 @@ static void pass_on_notice(Store *store)
         output_notice("%s", notice);
 }
 
-static Project *find_project(const Arguments *arguments, GError **error)
+Project *workspace_find_project(const Arguments *arguments, GError **error)
 {
     const char *start = arguments->directory ? arguments->directory : ".";
     /* The search goes upwards, so a slip in -C would find some other project. */
@@ -71,7 +71,7 @@ static Project *find_project(const Arguments *arguments, GError **error)
 
 Workspace *workspace_open_stack(const Arguments *arguments, const char *stack, GError **error)
 {
-    g_autoptr(Project) project = find_project(arguments, error);
+    g_autoptr(Project) project = workspace_find_project(arguments, error);
     if (!project)
         return NULL;
     if (!stack)

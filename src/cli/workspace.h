@@ -19,6 +19,9 @@ typedef struct {
     Store *store; /* Open, and not locked. */
 } Workspace;
 
+/* The project in or above -C or the current folder, and nothing more. */
+Project *workspace_find_project(const Arguments *arguments, GError **error);
+
 /* Finds the project in or above -C or the current folder. Creates nothing on disk. */
 Workspace *workspace_open(const Arguments *arguments, GError **error);
 /* The same for the stack `stack`, whatever -s says; NULL is as workspace_open(). */

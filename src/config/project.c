@@ -70,6 +70,7 @@ static void read_package(Project *project, const Node *node, Diagnostics *diagno
     } else if (node_check_keys(node, keys, diagnostics)) {
         package.source = optional_text(node, "source", diagnostics);
         package.version = optional_text(node, "version", diagnostics);
+        package.download_url = optional_text(node, "pluginDownloadURL", diagnostics);
     }
     g_ptr_array_add(project->packages, g_memdup2(&package, sizeof package));
 }

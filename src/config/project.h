@@ -3,9 +3,9 @@
 
 #include "config/document.h"
 
-/* An entry of `packages`. All interned; `source` and `version` may be NULL. */
+/* An entry of `packages`. All interned; all but `name` may be NULL. */
 typedef struct {
-    const char *name, *source, *version;
+    const char *name, *source, *version, *download_url;
 } ProjectPackage;
 
 typedef struct {

@@ -28,6 +28,7 @@ typedef enum {
     EVENT_PLAN,        /* `plan` answers a plan request. Partial ones may come first. */
     EVENT_ALTERNATIVE, /* `plan` answers a what-if request. */
     EVENT_REFUSED,     /* `text` says why a request failed; the last plan stands. */
+    EVENT_PROGRESS,    /* `text` is the progress bar of a download; empty once it is over. */
     EVENT_STEP,        /* `step` has a new `status`; `text` may say why. */
     EVENT_OUTPUT,      /* `text` is a line that `step` printed. */
     EVENT_DIAGNOSTIC,  /* `text`, with its `severity`, outside any step. */

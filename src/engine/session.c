@@ -78,6 +78,14 @@ static void emit_partial(Plan *plan, gpointer session)
     emit_plan(session, EVENT_PLAN, plan);
 }
 
+static void tell_of_download(const char *line, gboolean passing, gpointer session)
+{
+    Event *event = event_new(passing ? EVENT_PROGRESS : EVENT_DIAGNOSTIC);
+    event->severity = SEVERITY_INFO;
+    event->text = g_strdup(line);
+    mailbox_take(&((Session *)session)->mailbox, event);
+}
+
 static void refuse(Session *session, const GError *error)
 {
     Event *event = event_new(EVENT_REFUSED);
@@ -368,6 +376,7 @@ static void session_free(Driver *driver)
     g_queue_clear_full(&session->postponed, (GDestroyNotify)letter_free);
     g_async_queue_unref(session->letters);
     loop_free(session->loop);
+    installer_watch(packages_installer(session->options.packages), (DownloadWatcher){0});
     g_object_unref(session->cancellable);
     mailbox_clear(&session->mailbox);
     g_free(session);
@@ -384,6 +393,8 @@ Driver *session_new(const SessionOptions *options)
     session->loop = loop_new();
     session->cancellable = g_cancellable_new();
     session->breakpoints = g_ptr_array_new_with_free_func((GDestroyNotify)letter_free);
+    installer_watch(packages_installer(options->packages),
+                    (DownloadWatcher){session->cancellable, tell_of_download, session});
     session->thread = g_thread_new("engine", work, session);
     return &session->driver;
 }

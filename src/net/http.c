@@ -265,9 +265,14 @@ HttpResponse *http_fetch(HttpClient *client, const HttpRequest *request, GError 
     g_autoptr(HttpResponse) response = http_send(client, request, error);
     if (!response || http_is_success(response->status))
         return g_steal_pointer(&response);
+    http_fail(request, response, error);
+    return NULL;
+}
+
+void http_fail(const HttpRequest *request, const HttpResponse *response, GError **error)
+{
     g_set_error(error, G_IO_ERROR,
                 response->status == 404 ? G_IO_ERROR_NOT_FOUND : G_IO_ERROR_FAILED,
                 "the server answered %u", response->status);
     name_request(request, error);
-    return NULL;
 }

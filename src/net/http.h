@@ -53,5 +53,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpResponse, http_response_free)
 HttpResponse *http_send(HttpClient *client, const HttpRequest *request, GError **error);
 /* The same, but a status other than 2xx is an error: G_IO_ERROR_NOT_FOUND for 404. */
 HttpResponse *http_fetch(HttpClient *client, const HttpRequest *request, GError **error);
+/* Sets that error. */
+void http_fail(const HttpRequest *request, const HttpResponse *response, GError **error);
 
 gboolean http_is_success(guint status);

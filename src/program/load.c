@@ -13,7 +13,7 @@ Program *program_load_project(const Project *project, const char *stack, Vault *
     if (!setting)
         return NULL;
     return g_str_equal(current->runtime, "yaml") ? yaml_program_new(setting, packages, diagnostics)
-                                                 : sdk_program_new(setting, diagnostics);
+                                                 : sdk_program_new(setting, packages, diagnostics);
 }
 
 Program *program_load(const char *project_directory, const char *stack, Vault *vault,

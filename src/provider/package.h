@@ -4,6 +4,13 @@
 
 #include "provider/provider.h"
 
+#if defined(__aarch64__)
+#define PLUGIN_ARCH "arm64"
+#else
+#define PLUGIN_ARCH "amd64"
+#endif
+#define PLUGIN_PLATFORM "linux_" PLUGIN_ARCH
+
 typedef struct Package Package;
 
 /* Which plugin serves a package. All interned; `source` and `version` may be NULL. */

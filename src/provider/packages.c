@@ -16,6 +16,8 @@ typedef struct {
     PackageSpec spec;
     GMutex lock;
     Package *package;
+    GError *failure;
+    gint64 failed_at;
 } PackageSlot;
 
 typedef struct {
@@ -29,6 +31,7 @@ typedef struct {
 
 struct Packages {
     char *project_directory;
+    Installer *installer;
     GMutex project_lock;
     Project *project;
     GMutex lock;         /* Guards the containers, and is never held for long. */
@@ -58,6 +61,7 @@ static gboolean package_slot_equal(gconstpointer a, gconstpointer b)
 static void package_slot_free(gpointer data)
 {
     PackageSlot *slot = data;
+    g_clear_error(&slot->failure);
     g_mutex_clear(&slot->lock);
     g_free(slot);
 }
@@ -89,6 +93,7 @@ Packages *packages_new(const char *project_directory)
     Packages *packages = g_new0(Packages, 1);
     packages->project_directory = g_strdup(project_directory);
     g_mutex_init(&packages->project_lock);
+    packages->installer = installer_new(project_directory);
     g_mutex_init(&packages->lock);
     packages->by_name = g_hash_table_new(NULL, NULL);
     packages->package_slots =
@@ -117,8 +122,14 @@ void packages_free(Packages *packages)
     g_mutex_clear(&packages->lock);
     g_clear_pointer(&packages->project, project_free);
     g_mutex_clear(&packages->project_lock);
+    installer_free(packages->installer);
     g_free(packages->project_directory);
     g_free(packages);
+}
+
+Installer *packages_installer(Packages *packages)
+{
+    return packages->installer;
 }
 
 static void keep(Packages *packages, GPtrArray *owner, gpointer item)
@@ -174,7 +185,7 @@ static Package *open_pulumi_package(Packages *packages, const PackageSpec *spec,
 {
     const Project *project = project_of(packages, error);
     Installation installation;
-    if (!project || !pu_locate(spec, project, &installation, error))
+    if (!project || !pu_locate(spec, project, packages->installer, &installation, error))
         return NULL;
     if (!spec_equal(spec, &installation.spec))
         return packages_get(packages, &installation.spec, error);
@@ -188,7 +199,7 @@ static Package *open_package(Packages *packages, const PackageSpec *spec, GError
     if (!g_str_has_prefix(spec->name, TF_PACKAGE_PREFIX))
         return open_pulumi_package(packages, spec, error);
     PackageSpec exact;
-    g_autofree char *program = tf_locate(spec, &exact, error);
+    g_autofree char *program = installer_obtain(packages->installer, spec, &exact, error);
     if (!program)
         return NULL;
     /* Constraints that choose the same plugin share its processes. */
@@ -209,9 +220,15 @@ Package *packages_get(Packages *packages, const PackageSpec *spec, GError **erro
 
     PackageSlot *slot = package_slot(packages, spec);
     g_mutex_lock(&slot->lock);
-    if (!slot->package)
-        slot->package = open_package(packages, spec, error);
+    if (g_get_monotonic_time() - slot->failed_at > FAILURE_MEMORY)
+        g_clear_error(&slot->failure);
+    if (!slot->package && !slot->failure) {
+        slot->package = open_package(packages, spec, &slot->failure);
+        slot->failed_at = g_get_monotonic_time();
+    }
     package = slot->package;
+    if (!package)
+        g_propagate_error(error, g_error_copy(slot->failure));
     g_mutex_unlock(&slot->lock);
     return package;
 }

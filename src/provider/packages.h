@@ -2,7 +2,7 @@
  * lives until this is freed. Safe on any thread. */
 #pragma once
 
-#include "provider/package.h"
+#include "provider/install/installer.h"
 
 typedef struct Packages Packages;
 
@@ -11,6 +11,8 @@ Packages *packages_new(const char *project_directory);
 /* Stops every plugin. No call may be under way. */
 void packages_free(Packages *packages);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Packages, packages_free)
+
+Installer *packages_installer(Packages *packages);
 
 /* Takes `package`, which from now on answers to its name. */
 void packages_add(Packages *packages, Package *package);

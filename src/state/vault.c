@@ -174,6 +174,20 @@ static void prepare_key(gpointer salt, gpointer vault)
     vault_check(vault, salt, NULL);
 }
 
+/* Pulumi takes a byte order mark as part of the passphrase, so dropping one is no safer than
+ * keeping it. And UTF-16 would end at its first NUL, as a passphrase of one letter. */
+static char *read_passphrase(const char *file, GError **error)
+{
+    g_autofree char *text = NULL;
+    gsize size = 0;
+    if (!g_file_get_contents(file, &text, &size, error))
+        return NULL;
+    if (strlen(text) == size && !g_str_has_prefix(text, "\xEF\xBB\xBF"))
+        return g_strdup(g_strstrip(text));
+    fail(error, "%s has a byte order mark or is UTF-16; save it as plain UTF-8", file);
+    return NULL;
+}
+
 Vault *vault_new(void)
 {
     Vault *vault = g_new0(Vault, 1);
@@ -185,9 +199,8 @@ Vault *vault_new(void)
     if (vault->passphrase || !file || !*file)
         return vault;
     g_autoptr(GError) error = NULL;
-    if (g_file_get_contents(file, &vault->passphrase, NULL, &error))
-        g_strstrip(vault->passphrase);
-    else
+    vault->passphrase = read_passphrase(file, &error);
+    if (error)
         vault->why_missing = g_strdup(error->message);
     return vault;
 }

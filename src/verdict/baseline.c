@@ -105,8 +105,10 @@ Provider *baseline_stored_provider(Baseline *baseline, const Entry *entry, const
     };
     if (!object->private_state)
         spec.version = intern(value_string(value_get(object->inputs, "version")));
-    /* Once the version that made it is uninstalled, a later one can still read what it stored. */
-    if (!packages_get(packages, &spec, NULL))
+    /* Once the version that made it is unpinned or gone, a later one can still read what it stored.
+     */
+    if (installer_pins_another(packages_installer(packages), &spec) ||
+        !packages_get(packages, &spec, NULL))
         spec.version = NULL;
     return packages_provider(packages, &spec, call, object->inputs, error);
 }

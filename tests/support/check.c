@@ -5,6 +5,12 @@
 #include <ftw.h>
 #include <stdio.h>
 
+/* No test may reach a real registry, however it is started. */
+__attribute__((constructor)) static void forbid_downloads(void)
+{
+    g_setenv("BELAY_PLUGIN_DOWNLOADS", "off", TRUE);
+}
+
 static Value *decode_special(const Value *value, G_GNUC_UNUSED gpointer data)
 {
     if (g_strcmp0(value_string(value), "?") == 0)

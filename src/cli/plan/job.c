@@ -183,6 +183,7 @@ gboolean job_start(Job *job, GError **error)
     if (!job->workspace || !workspace_check_stack(job->workspace, error))
         return FALSE;
     job->packages = packages_new(job->workspace->directory);
+    installer_set_urls(packages_installer(job->packages), job->workspace->settings);
 
     SessionOptions options = session_options(job);
     const char *saved = arguments_text(arguments, "plan");
@@ -229,6 +230,8 @@ gboolean job_request_plan(Job *job, const Request *request, GError **error)
         }
         if (event->kind == EVENT_REFUSED)
             return fail_with(error, event->code, "%s", event->text);
+        if (event->kind == EVENT_PROGRESS)
+            reporter_progress(&job->reporter, event->text);
         if (event->kind == EVENT_DIAGNOSTIC)
             reporter_say(&job->reporter, event->severity, event->text);
         if (event->kind == EVENT_PLAN && !event->plan->partial) {

@@ -38,3 +38,5 @@ extern const ReporterClass json_lines_reporter;
 
 /* A diagnostic with no position. */
 void reporter_say(Reporter *reporter, Severity severity, const char *message);
+/* A progress bar, unless the report is JSON. */
+void reporter_progress(const Reporter *reporter, const char *bar);

@@ -68,6 +68,8 @@ static void take_event(Run *run, Event *taken)
     if (event->kind == EVENT_STEP || event->kind == EVENT_OUTPUT) {
         progress_apply(job->progress, event);
         reporter->class->step(reporter, job->progress, event);
+    } else if (event->kind == EVENT_PROGRESS) {
+        reporter_progress(reporter, event->text);
     } else if (event->kind == EVENT_DIAGNOSTIC) {
         reporter_say(reporter, event->severity, event->text);
     } else if (event->kind == EVENT_FINISHED) {

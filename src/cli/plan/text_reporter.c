@@ -17,6 +17,12 @@ void reporter_say(Reporter *reporter, Severity severity, const char *message)
     reporter->class->diagnostic(reporter, &(Diagnostic){severity, NO_POSITION, (char *)message});
 }
 
+void reporter_progress(const Reporter *reporter, const char *bar)
+{
+    if (reporter->class == &text_reporter)
+        output_passing(bar);
+}
+
 static void report_plan(Reporter *reporter, const Plan *plan)
 {
     plan_text_write(plan, &reporter->text);

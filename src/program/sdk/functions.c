@@ -4,6 +4,7 @@
 #include "program/sdk/goals.h"
 #include "program/sdk/position.h"
 #include "program/sdk/transforms.h"
+#include "resource/urn.h"
 
 #define GET_RESOURCE "pulumi:pulumi:getResource"
 
@@ -73,6 +74,8 @@ void function_invoke(Exchange *exchange)
     exchange->properties = request->arguments;
     exchange->options.provider = request->provider;
     exchange->options.version = request->version;
+    installer_set_url(exchange->execution->launch->installer, type_package(request->token),
+                      request->download_url);
     if (g_str_equal(request->token, GET_RESOURCE))
         submit(exchange);
     else

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "program/sdk/config.h"
+#include "provider/install/installer.h"
 
 /* What Pulumi reports for a backend that has no organizations. */
 #define SDK_ORGANIZATION "organization"
@@ -11,6 +12,7 @@
 
 typedef struct {
     Setting *setting;
+    Installer *installer; /* Borrowed. */
     SdkConfig *config;
     const Node *options; /* The runtime's; may be NULL. */
     char *directory;     /* Where it runs. */

@@ -197,6 +197,8 @@ void resource_register(Exchange *exchange)
         position_of_call(exchange->execution->launch, request->place, request->trace);
     exchange->properties = request->properties;
     exchange->options = options_of_request(request);
+    installer_set_url(exchange->execution->launch->installer, type_package(request->type),
+                      request->download_url);
 
     Known *known = remember(exchange, urn_of_request(exchange), request->parent);
     if (!known->position.file && known->parent)
@@ -254,6 +256,8 @@ void resource_read(Exchange *exchange)
     exchange->properties = request->properties;
     exchange->options.provider = request->provider;
     exchange->options.version = request->version;
+    installer_set_url(execution->launch->installer, type_package(request->type),
+                      request->download_url);
     SHARE_LIST(exchange->options, request, dependencies);
     SHARE_LIST(exchange->options, request, additional_secret_outputs);
     remember(exchange, urn_for(execution, request->parent, request->type, request->name),

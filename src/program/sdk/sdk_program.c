@@ -67,11 +67,12 @@ static const ProgramClass sdk_class = {
     .free = sdk_free,
 };
 
-Program *sdk_program_new(Setting *setting, Diagnostics *diagnostics)
+Program *sdk_program_new(Setting *setting, Packages *packages, Diagnostics *diagnostics)
 {
     Launch *launch = launch_new(setting, diagnostics);
     if (!launch)
         return NULL;
+    launch->installer = packages_installer(packages);
     source_tree_record(setting->files, setting->project->directory, launch->directory);
 
     SdkProgram *sdk = g_new(SdkProgram, 1);

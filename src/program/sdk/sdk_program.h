@@ -5,4 +5,4 @@
 #include "program/setting.h"
 
 /* Takes `setting`. NULL, with errors, if its config is bad or its runtime is not installed. */
-Program *sdk_program_new(Setting *setting, Diagnostics *diagnostics);
+Program *sdk_program_new(Setting *setting, Packages *packages, Diagnostics *diagnostics);

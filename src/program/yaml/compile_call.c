@@ -9,7 +9,8 @@
 
 #define PREFIX "fn::"
 
-static const char *const invoke_options[] = {"dependsOn", "parent", "provider", "version", NULL};
+static const char *const invoke_options[] = {"dependsOn", "parent",  "pluginDownloadURL",
+                                             "provider",  "version", NULL};
 
 static Expr *invoke_new(Compiler *compiler, const char *token, const Node *token_node,
                         const Node *arguments, const Node *owner)

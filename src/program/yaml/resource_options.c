@@ -214,6 +214,12 @@ static gboolean read_unsupported(G_GNUC_UNUSED const Value *value, G_GNUC_UNUSED
     return fail(error, "is not supported yet");
 }
 
+/* It has been used already, to find the schema. */
+static gboolean read_download_url(const Value *value, G_GNUC_UNUSED gpointer field, GError **error)
+{
+    return value_string(value) || refuse(value, "a string", error);
+}
+
 static const ResourceOption options[] = {
     {FIELD("additionalSecretOutputs", read_paths, Goal, options.additional_secret_outputs),
      .holds_paths = TRUE},
@@ -235,7 +241,7 @@ static const ResourceOption options[] = {
     {FIELD("retainOnDelete", read_choice, Goal, retain_on_delete)},
     {FIELD("version", read_plain_text, Goal, version)},
     {.name = "envVarMappings", .read = read_unsupported},
-    {.name = "pluginDownloadURL", .read = read_unsupported},
+    {.name = "pluginDownloadURL", .read = read_download_url},
     {0},
 };
 

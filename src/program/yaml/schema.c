@@ -122,6 +122,8 @@ const Member *compile_member(Compiler *compiler, MemberKind kind, const char *to
     }
     token = token_expand(token);
     const char *version = written_version(compiler, token, owner);
+    installer_set_url(packages_installer(compiler->packages), type_package(token),
+                      node_get_text(node_get(owner, "options"), "pluginDownloadURL"));
     g_autofree char *key =
         g_strjoin(" ", kind == MEMBER_FUNCTION ? "fn" : "", token, version, NULL);
     const Member *member = g_hash_table_lookup(compiler->members, key);

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #define NAME_PATTERN "^[a-zA-Z0-9][a-zA-Z0-9_.-]*\\z"
-#define PROGRAM_PREFIX "pulumi-resource-"
 
 gboolean package_is_dynamic(const char *name)
 {
@@ -34,7 +33,7 @@ static gboolean find_debug_port(const char *name, guint *out_port, GError **erro
 
 static const char *program_in(const char *folder, const char *name)
 {
-    g_autofree char *path = g_strconcat(folder, "/" PROGRAM_PREFIX, name, NULL);
+    g_autofree char *path = g_strconcat(folder, "/" PU_PROGRAM_PREFIX, name, NULL);
     gboolean can_run =
         g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE);
     return can_run ? intern(path) : NULL;
@@ -59,12 +58,12 @@ static const char *program_on_path(const char *name)
     const char *ignore = g_getenv("PULUMI_IGNORE_AMBIENT_PLUGINS");
     if (ignore && (g_str_equal(ignore, "1") || g_ascii_strcasecmp(ignore, "true") == 0))
         return NULL;
-    g_autofree char *file = g_strconcat(PROGRAM_PREFIX, name, NULL);
+    g_autofree char *file = g_strconcat(PU_PROGRAM_PREFIX, name, NULL);
     g_autofree char *path = g_find_program_in_path(file);
     return intern(path);
 }
 
-static char *plugins_folder(void)
+char *pu_plugins_folder(void)
 {
     const char *home = g_getenv("PULUMI_HOME");
     g_autofree char *folder = home && *home
@@ -103,33 +102,39 @@ static void search_installed(const char *root, const PackageSpec *spec, Installa
     }
 }
 
-static gboolean find_installed(const PackageSpec *spec, Installation *found, GError **error)
+char *pu_locate_installed(const PackageSpec *spec, PackageSpec *out_exact, GError **error)
 {
-    g_autofree char *root = plugins_folder();
+    g_autofree char *root = pu_plugins_folder();
     g_autoptr(GString) rejected = g_string_new(NULL);
-    search_installed(root, spec, found, rejected);
-    const char *space = spec->version ? " " : "";
-    const char *version = spec->version ? spec->version : "";
-    return found->program ||
-           fail(error,
-                "the Pulumi plugin %s%s%s is not installed%s%s\n"
-                "looked for " PROGRAM_PREFIX "%s on PATH and in %s\n"
-                "`pulumi plugin install resource %s%s%s` installs it; the Terraform provider of "
-                "that name is the package \"tf-%s\"",
-                spec->name, space, version, rejected->len ? "; found only" : "", rejected->str,
-                spec->name, root, spec->name, space, version, spec->name);
+    Installation found = {.spec.name = spec->name};
+    search_installed(root, spec, &found, rejected);
+    if (found.program)
+        *out_exact = found.spec;
+    else
+        fail(error,
+             "the Pulumi plugin %s%s%s is not installed%s%s\n"
+             "looked for " PU_PROGRAM_PREFIX "%s on PATH and in %s\n"
+             "the Terraform provider of that name is the package \"tf-%s\"",
+             spec->name, spec->version ? " " : "", spec->version ? spec->version : "",
+             rejected->len ? "; found only" : "", rejected->str, spec->name, root, spec->name);
+    return g_strdup(found.program);
 }
 
-gboolean pu_locate(const PackageSpec *spec, const Project *project, Installation *out_installation,
-                   GError **error)
+gboolean pu_check_name(const char *name, GError **error)
+{
+    return g_regex_match_simple(NAME_PATTERN, name, 0, 0) ||
+           fail(error, "\"%s\" is not the name of a package", name);
+}
+
+gboolean pu_locate(const PackageSpec *spec, const Project *project, Installer *installer,
+                   Installation *out_installation, GError **error)
 {
     PackageSpec wanted = {.name = spec->name, .version = spec->version};
     if (wanted.version && *wanted.version == 'v')
         wanted.version = intern(wanted.version + 1);
     *out_installation = (Installation){.spec = wanted};
-    if (!g_regex_match_simple(NAME_PATTERN, spec->name, 0, 0))
-        return fail(error, "\"%s\" is not the name of a package", spec->name);
-    if (!find_debug_port(spec->name, &out_installation->port, error))
+    if (!pu_check_name(spec->name, error) ||
+        !find_debug_port(spec->name, &out_installation->port, error))
         return FALSE;
     if (out_installation->port || package_is_dynamic(spec->name))
         return TRUE;
@@ -139,8 +144,12 @@ gboolean pu_locate(const PackageSpec *spec, const Project *project, Installation
         folder ? program_in(folder, spec->name) : program_on_path(spec->name);
     if (folder && !out_installation->program)
         return fail(error,
-                    "%s has no program " PROGRAM_PREFIX "%s; a plugin that is only source code "
+                    "%s has no program " PU_PROGRAM_PREFIX "%s; a plugin that is only source code "
                     "needs a script of that name to run it",
                     folder, spec->name);
-    return out_installation->program || find_installed(&wanted, out_installation, error);
+    if (out_installation->program)
+        return TRUE;
+    g_autofree char *program = installer_obtain(installer, &wanted, &out_installation->spec, error);
+    out_installation->program = intern(program);
+    return program != NULL;
 }

@@ -1,9 +1,9 @@
 /* Finds Pulumi provider plugins where Pulumi does. */
 #pragma once
 
-#include "config/project.h"
-#include "provider/package.h"
+#include "provider/install/installer.h"
 
+#define PU_PROGRAM_PREFIX "pulumi-resource-"
 #define NODE_DYNAMIC_PACKAGE "pulumi-nodejs"
 #define PYTHON_DYNAMIC_PACKAGE "pulumi-python"
 
@@ -18,5 +18,12 @@ typedef struct {
     guint port;          /* It is running already, as PULUMI_DEBUG_PROVIDERS says. */
 } Installation;
 
-gboolean pu_locate(const PackageSpec *spec, const Project *project, Installation *out_installation,
-                   GError **error);
+/* What neither the environment nor the project provides comes from `installer`. */
+gboolean pu_locate(const PackageSpec *spec, const Project *project, Installer *installer,
+                   Installation *out_installation, GError **error);
+
+gboolean pu_check_name(const char *name, GError **error);
+/* ~/.pulumi/plugins, unless PULUMI_HOME moves it. */
+char *pu_plugins_folder(void);
+/* The executable there of the version asked for, or else of the newest. */
+char *pu_locate_installed(const PackageSpec *spec, PackageSpec *out_exact, GError **error);

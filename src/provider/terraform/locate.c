@@ -6,12 +6,6 @@
 
 #include <string.h>
 
-#if defined(__aarch64__)
-#define PLATFORM "linux_arm64"
-#else
-#define PLATFORM "linux_amd64"
-#endif
-
 #define SOURCE_PART "[a-z0-9][a-z0-9_-]*"
 #define SOURCE_PATTERN "^([a-z0-9][a-z0-9.:-]*/)?" SOURCE_PART "/" SOURCE_PART "\\z"
 
@@ -43,7 +37,7 @@ static void search_versions(Search *search, const char *folder)
 {
     g_autoptr(GDir) versions = g_dir_open(folder, 0, NULL);
     for (const char *version; versions && (version = g_dir_read_name(versions));) {
-        g_autofree char *platform = g_build_filename(folder, version, PLATFORM, NULL);
+        g_autofree char *platform = g_build_filename(folder, version, PLUGIN_PLATFORM, NULL);
         g_autofree char *program = find_program(platform, search->name);
         if (!program || !tf_version_is_valid(version))
             continue;
@@ -59,7 +53,7 @@ static void search_versions(Search *search, const char *folder)
 
 static gboolean is_public_registry(const char *host)
 {
-    return g_str_equal(host, "registry.terraform.io") || g_str_equal(host, "registry.opentofu.org");
+    return g_str_equal(host, "registry.terraform.io") || g_str_equal(host, TF_DEFAULT_HOST);
 }
 
 static gboolean host_fits(const char *host, const char *wanted)
@@ -68,36 +62,48 @@ static gboolean host_fits(const char *host, const char *wanted)
            (is_public_registry(host) && is_public_registry(wanted));
 }
 
-static void search_root(Search *search, const char *root)
+static void search_root(Search *search, const char *root, const char *wanted_host)
 {
     g_autoptr(GDir) hosts = *root ? g_dir_open(root, 0, NULL) : NULL;
     for (const char *host; hosts && (host = g_dir_read_name(hosts));) {
         g_autofree char *folder =
             g_build_filename(root, host, search->namespace, search->name, NULL);
-        if (host_fits(host, search->host))
+        if (host_fits(host, wanted_host))
             search_versions(search, folder);
     }
 }
 
-static void search_everywhere(Search *search, const char *source, GError **error)
+char **tf_path_roots(void)
 {
     const char *path = g_getenv("BELAY_PLUGIN_PATH");
-    g_auto(GStrv) roots = g_strsplit(path ? path : "", ":", -1);
-    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "belay", "plugins", NULL);
+    return g_strsplit(path ? path : "", ":", -1);
+}
+
+char *tf_download_root(void)
+{
+    return g_build_filename(g_get_user_cache_dir(), "belay", "plugins", NULL);
+}
+
+static void search_everywhere(Search *search, const char *source, GError **error)
+{
+    g_auto(GStrv) roots = tf_path_roots();
+    g_autofree char *cache = tf_download_root();
     for (char **root = roots; *root; root++)
-        search_root(search, *root);
+        search_root(search, *root, search->host);
+    /* Any project can fill the cache, so a namesake from another registry must not match there. */
     if (!search->program)
-        search_root(search, cache);
+        search_root(search, cache, search->host ? search->host : TF_DEFAULT_HOST);
     if (search->program)
         return;
     fail(error,
          "the provider %s%s%s is not installed%s%s\n"
-         "looked for %s/%s/%s/VERSION/" PLATFORM "/terraform-provider-%s* in BELAY_PLUGIN_PATH "
+         "looked for %s/%s/%s/VERSION/" PLUGIN_PLATFORM
+         "/terraform-provider-%s* in BELAY_PLUGIN_PATH "
          "(%s) and in %s",
          source, search->constraint ? " " : "", search->constraint ? search->constraint : "",
          search->rejected->len ? "; found only" : "", search->rejected->str,
          search->host ? search->host : "HOST", search->namespace, search->name, search->name,
-         *roots ? path : "not set", cache);
+         *roots ? g_getenv("BELAY_PLUGIN_PATH") : "not set", cache);
 }
 
 static char *whole_source(const PackageSpec *spec)
@@ -107,7 +113,7 @@ static char *whole_source(const PackageSpec *spec)
     return g_strconcat(strchr(lower, '/') ? "" : "hashicorp/", lower, NULL);
 }
 
-char *tf_locate(const PackageSpec *spec, PackageSpec *out_exact, GError **error)
+const char *tf_source(const PackageSpec *spec, GError **error)
 {
     g_autofree char *source = whole_source(spec);
     if (!g_regex_match_simple(SOURCE_PATTERN, source, 0, 0)) {
@@ -119,7 +125,14 @@ char *tf_locate(const PackageSpec *spec, PackageSpec *out_exact, GError **error)
              spec->version, spec->name);
         return NULL;
     }
+    return intern(source);
+}
 
+char *tf_locate(const PackageSpec *spec, PackageSpec *out_exact, GError **error)
+{
+    const char *source = tf_source(spec, error);
+    if (!source)
+        return NULL;
     g_auto(GStrv) parts = g_strsplit(source, "/", -1);
     guint count = g_strv_length(parts);
     g_autoptr(GString) rejected = g_string_new(NULL);
@@ -131,6 +144,6 @@ char *tf_locate(const PackageSpec *spec, PackageSpec *out_exact, GError **error)
         .rejected = rejected,
     };
     search_everywhere(&search, source, error);
-    *out_exact = (PackageSpec){spec->name, intern(source), search.version};
+    *out_exact = (PackageSpec){spec->name, source, search.version};
     return search.program;
 }

@@ -4,7 +4,15 @@
 #include "provider/package.h"
 
 #define TF_PACKAGE_PREFIX "tf-"
+#define TF_DEFAULT_HOST "registry.opentofu.org"
 
 /* The absolute path of the newest plugin that fits `spec`, from BELAY_PLUGIN_PATH or else from
  * belay's cache. `out_exact` gets its source and version. */
 char *tf_locate(const PackageSpec *spec, PackageSpec *out_exact, GError **error);
+
+/* Checks `spec`, and gives its whole source: "hashicorp/aws". Interned. */
+const char *tf_source(const PackageSpec *spec, GError **error);
+
+/* The folders of BELAY_PLUGIN_PATH, and the one that belay downloads to. */
+char **tf_path_roots(void);
+char *tf_download_root(void);

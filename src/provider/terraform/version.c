@@ -110,3 +110,10 @@ gboolean tf_constraint_allows(const char *constraint, const char *version)
     }
     return named || !parsed.prerelease;
 }
+
+const char *tf_version_newer(const char *best, const char *version, const char *constraint)
+{
+    gboolean better = tf_constraint_allows(constraint, version) &&
+                      (!best || tf_version_compare(version, best) > 0);
+    return better ? version : best;
+}

@@ -71,6 +71,7 @@ def clean_environment(home: Path) -> dict[str, str]:
     return {
         "PATH": os.environ["PATH"],
         "BELAY_PLUGIN_PATH": os.environ.get("BELAY_PLUGIN_PATH", ""),
+        "BELAY_PLUGIN_DOWNLOADS": "off",
         "HOME": str(home),
         "XDG_CACHE_HOME": str(home / "cache"),
         "XDG_CONFIG_HOME": str(home / "config"),

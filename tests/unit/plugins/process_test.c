@@ -24,8 +24,8 @@ static PluginRig *wrapped(const char *prologue)
     g_autofree char *source = g_strconcat(namespace, "/time", NULL);
     g_autofree char *folder = g_path_get_dirname(real);
     g_autofree char *platform = g_path_get_basename(folder);
-    g_autofree char *name = g_build_filename("belay/plugins/example.com", source, "1.0.0", platform,
-                                             "terraform-provider-time", NULL);
+    g_autofree char *name = g_build_filename("belay/plugins", TF_DEFAULT_HOST, source, "1.0.0",
+                                             platform, "terraform-provider-time", NULL);
     g_autofree char *script =
         g_strdup_printf("#!/bin/sh\necho $$ >>starts\n%s\nexec '%s'\n", prologue, real);
     scratch_write(g_get_user_cache_dir(), name, script);

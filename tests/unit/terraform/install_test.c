@@ -30,7 +30,8 @@ static int set_up(void **state)
     install(root, "path/registry.terraform.io/hashicorp/pg/1.9.0");
     install(root, "path/example.com/hashicorp/pg/1.10.0");
     install(root, "path/example.com/hashicorp/pg/3.0.0-beta1");
-    install(root, "belay/plugins/example.com/hashicorp/pg/2.0.0");
+    install(root, "belay/plugins/registry.opentofu.org/hashicorp/pg/2.0.0");
+    install(root, "belay/plugins/example.com/hashicorp/pg/2.1.0");
     *state = root;
     return 0;
 }
