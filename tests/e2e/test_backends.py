@@ -35,7 +35,7 @@ def gate(after=()):
     }
 
 
-@pytest.fixture(params=["file"])
+@pytest.fixture(params=["file", pytest.param("s3", marks=pytest.mark.plugins)])
 def bucket(request, project, tmp_path):
     bucket = Folder(tmp_path) if request.param == "file" else S3(request.getfixturevalue("moto"))
     project.env |= bucket.env

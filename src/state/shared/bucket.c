@@ -26,6 +26,8 @@ Bucket *bucket_open(const Backend *backend, GError **error)
 {
     if (g_str_has_prefix(backend->url, "file://"))
         return folder_bucket_open(backend->url + strlen("file://"), backend->directory, error);
+    if (g_str_has_prefix(backend->url, "s3://"))
+        return s3_bucket_open(backend->url, error);
     return refuse(backend->url, error);
 }
 
