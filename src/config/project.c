@@ -173,6 +173,29 @@ void project_free(Project *project)
         g_atomic_rc_box_release_full(project, project_clear);
 }
 
+const Node *project_runtime_options(const Project *project)
+{
+    return node_get(node_get(document_root(project->document), "runtime"), "options");
+}
+
+char *project_program_directory(const Project *project)
+{
+    g_autofree char *entry =
+        g_canonicalize_filename(project->main ? project->main : ".", project->directory);
+    if (g_file_test(entry, G_FILE_TEST_IS_DIR))
+        return g_steal_pointer(&entry);
+    return g_path_get_dirname(entry);
+}
+
+char *project_virtualenv(const Project *project)
+{
+    const Node *options = project_runtime_options(project);
+    const char *name = node_get_text(options, "virtualenv");
+    if (!name && g_strcmp0(node_get_text(options, "toolchain"), "uv") == 0)
+        name = ".venv";
+    return name ? g_canonicalize_filename(name, project->directory) : NULL;
+}
+
 const ProjectPackage *project_package(const Project *project, const char *name)
 {
     FOR_EACH (const ProjectPackage, package, project->packages)

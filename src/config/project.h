@@ -31,6 +31,13 @@ Project *project_ref(const Project *project);
 void project_free(Project *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
 
+/* The `options` of its runtime, or NULL. */
+const Node *project_runtime_options(const Project *project);
+/* Where its program runs: `main`, or the directory that holds that file. Absolute. */
+char *project_program_directory(const Project *project);
+/* The Python environment that the options name, absolute; or NULL. */
+char *project_virtualenv(const Project *project);
+
 /* NULL if `packages` does not list it. */
 const ProjectPackage *project_package(const Project *project, const char *name);
 /* Whether an entry of a project's `config` declares a key, rather than being just its value. */

@@ -55,7 +55,7 @@ def test_unexplained_replace(project, terminal, example):
     project.up()
     project.write(".cloud/upgraded", "")
     review(terminal, "2 replace", "zoneRedundant", "refresh")
-    terminal.press("i")
+    terminal.press("i", "Enter")
     terminal.wait_for("No changes")
 
 

@@ -308,11 +308,12 @@ def test_an_undeclared_output_in_python_is_an_error_with_its_line_and_fix(projec
         class Provider(pulumi.dynamic.ResourceProvider):
             def create(self, inputs):
                 return pulumi.dynamic.CreateResult("id", {"endpoint": "host:9092"})
-        cluster = pulumi.dynamic.Resource(Provider(), "cluster", {})
+        class Cluster(pulumi.dynamic.Resource): pass
+        cluster = Cluster(Provider(), "cluster", {})
         pulumi.export("endpoint", cluster.endpoint)
     """)
     errors = complaints(project)
-    assert "error: __main__.py:6" in errors and "`'endpoint': None`" in errors
+    assert "error: __main__.py:7" in errors and "`'endpoint': None`" in errors
 
     project.edit("__main__.py", '"cluster", {}', '"cluster", {"endpoint": None}')
     project.up()
@@ -349,7 +350,7 @@ def test_a_component_and_a_method_in_a_plugin(project, sdk):
     (project.path / "pulumi-resource-web").chmod(0o755)
     project.env["PATH"] += f":{project.path}"
 
-    assert project.up().steps() == ["create:word", "create:page", "create:sum"]
+    assert project.up().steps() == ["create:word", "create:site", "create:page", "create:sum"]
     assert project.read("sum") == hashlib.sha256(project.read("page").encode()).hexdigest()
     assert (project.path / "page").stat().st_mode & 0o777 == 0o600
     assert project.outputs() == {"greeting": "hello you"}

@@ -18,9 +18,9 @@ static gboolean find_entry(Launch *launch, GError **error)
         g_canonicalize_filename(project->main ? project->main : ".", project->directory);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return fail(error, "main names %s, which does not exist", project->main);
-    gboolean is_directory = g_file_test(path, G_FILE_TEST_IS_DIR);
-    launch->directory = is_directory ? g_strdup(path) : g_path_get_dirname(path);
-    launch->entry = is_directory ? g_strdup(".") : g_path_get_basename(path);
+    launch->directory = project_program_directory(project);
+    launch->entry =
+        g_str_equal(path, launch->directory) ? g_strdup(".") : g_path_get_basename(path);
     return TRUE;
 }
 
@@ -44,7 +44,7 @@ Launch *launch_new(Setting *setting, Diagnostics *diagnostics)
     if (!launch->config)
         return NULL;
     const Node *runtime = node_get(document_root(setting->project->document), "runtime");
-    launch->options = node_get(runtime, "options");
+    launch->options = project_runtime_options(setting->project);
     describe_stack(launch);
 
     g_autoptr(GError) error = NULL;

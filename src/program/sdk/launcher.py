@@ -72,10 +72,9 @@ def explain_undeclared_outputs() -> None:
     """A dynamic resource has only the outputs that its constructor names."""
 
     def refuse(resource: object, name: str) -> NoReturn:
-        raise AttributeError(
-            f"{type(resource).__name__!r} object has no attribute {name!r}. If the provider returns "
-            f"it, declare it: add `{name!r}: None` to the properties passed to super().__init__()."
-        )
+        message = f"{type(resource).__name__!r} object has no attribute {name!r}"
+        advice = f". If it is an output, add `{name!r}: None` to the properties of the resource."
+        raise AttributeError(message if name.startswith("_") else message + advice)
 
     if not hasattr(pulumi.dynamic.Resource, "__getattr__"):
         setattr(pulumi.dynamic.Resource, "__getattr__", refuse)

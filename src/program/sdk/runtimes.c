@@ -35,12 +35,6 @@ static gboolean append_launcher(GString *script, const Launch *launch, const cha
                                               (gssize)g_bytes_get_size(source), 0, 0600, error);
 }
 
-static char *path_option(const Launch *launch, const char *name)
-{
-    const char *path = node_get_text(launch->options, name);
-    return path ? g_canonicalize_filename(path, launch->setting->project->directory) : NULL;
-}
-
 static gboolean prepare_node(Launch *launch, GString *script, GError **error)
 {
     const char *tsconfig = node_get_text(launch->options, "tsconfig");
@@ -81,7 +75,7 @@ static gboolean append_virtualenv(GString *script, Launch *launch, const char *v
 
 static gboolean append_python(GString *script, Launch *launch, GError **error)
 {
-    g_autofree char *virtualenv = path_option(launch, "virtualenv");
+    g_autofree char *virtualenv = project_virtualenv(launch->setting->project);
     if (virtualenv)
         return append_virtualenv(script, launch, virtualenv, error);
 
@@ -104,9 +98,10 @@ static gboolean prepare_python(Launch *launch, GString *script, GError **error)
 /* The first execution builds the program, and the others find it built. */
 static gboolean prepare_go(Launch *launch, GString *script, GError **error)
 {
-    g_autofree char *binary = path_option(launch, "binary");
+    const char *binary = node_get_text(launch->options, "binary");
     if (binary) {
-        append_word(script, binary);
+        g_autofree char *path = g_canonicalize_filename(binary, launch->directory);
+        append_word(script, g_file_test(path, G_FILE_TEST_EXISTS) ? path : binary);
         return TRUE;
     }
     g_string_assign(script, "set -e; set --");

@@ -146,12 +146,26 @@ static void interpret(Pu__DiffReply *reply, const PlanRequest *request, Proposal
     proposal->delete_first = reply->delete_before_replace;
 }
 
+/* A dynamic provider is not told what to ignore, and compares inputs with the live outputs. */
+static Value *inputs_to_compare(const Call *call, const PlanRequest *request)
+{
+    Value *inputs = value_ref(request->inputs);
+    gboolean is_dynamic = package_is_dynamic(type_package(call->type));
+    FOR_EACH (const char, text, is_dynamic ? request->ignore_changes : NULL) {
+        g_autoptr(Path) path = path_parse(text, NULL);
+        if (path && path_get(request->old->outputs, path))
+            value_assign(&inputs, path_copy(inputs, request->old->outputs, path));
+    }
+    return inputs;
+}
+
 gboolean pu_diff(PuPlugin *plugin, const Call *call, const char *method, const PlanRequest *request,
                  Proposal *proposal, GError **error)
 {
     auto_message Pu__Struct *olds = pu_plugin_encode(plugin, request->old->outputs);
     auto_message Pu__Struct *old_inputs = pu_plugin_encode(plugin, request->old->inputs);
-    auto_message Pu__Struct *news = pu_plugin_encode(plugin, request->inputs);
+    g_autoptr(Value) inputs = inputs_to_compare(call, request);
+    auto_message Pu__Struct *news = pu_plugin_encode(plugin, inputs);
     Pu__DiffRequest message = PU__DIFF_REQUEST__INIT;
     PU_ADDRESS(message, call);
     message.id = request->old->id;

@@ -6,28 +6,11 @@
 
 #define NODE_SCRIPT "require('@pulumi/pulumi/cmd/dynamic-provider')"
 
-char *pu_working_directory(const Project *project)
-{
-    g_autofree char *entry =
-        g_canonicalize_filename(project->main ? project->main : ".", project->directory);
-    if (g_file_test(entry, G_FILE_TEST_IS_DIR))
-        return g_steal_pointer(&entry);
-    return g_path_get_dirname(entry);
-}
-
-static const Node *runtime_options(const Project *project)
-{
-    return node_get(node_get(document_root(project->document), "runtime"), "options");
-}
-
 static char *python_interpreter(const Project *project)
 {
-    const char *environment = node_get_text(runtime_options(project), "virtualenv");
-    if (!environment && g_strcmp0(node_get_text(runtime_options(project), "toolchain"), "uv") == 0)
-        environment = ".venv";
-    if (!environment)
+    g_autofree char *folder = project_virtualenv(project);
+    if (!folder)
         return g_strdup(g_getenv("PULUMI_PYTHON_CMD") ? g_getenv("PULUMI_PYTHON_CMD") : "python3");
-    g_autofree char *folder = g_canonicalize_filename(environment, project->directory);
     return g_build_filename(folder, "bin", "python", NULL);
 }
 
@@ -71,7 +54,7 @@ static char *config_json(const char *package, const Value *config)
 GStrv pu_environment(const Installation *installation, const Project *project, const Value *config)
 {
     GStrv environment = plugin_environment();
-    const Node *options = runtime_options(project);
+    const Node *options = project_runtime_options(project);
     FOR_EACH (const Node, option, options ? options->items : NULL) {
         if (!option->key || !option->text)
             continue;

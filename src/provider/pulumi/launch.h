@@ -3,8 +3,6 @@
 
 #include "provider/pulumi/locate.h"
 
-/* Where the program runs, and so its plugins too. */
-char *pu_working_directory(const Project *project);
 GStrv pu_arguments(const Installation *installation, const Project *project, const char *engine);
 /* `config` is the provider's, or NULL. */
 GStrv pu_environment(const Installation *installation, const Project *project, const Value *config);
