@@ -38,19 +38,11 @@ static void check_against_saved_plan(App *app)
                         app->departures, "Not in the saved plan:");
 }
 
-static gboolean decisions_include(const Decisions *decisions, const Decision *decision)
-{
-    for (guint i = 0; i < decisions->len; i++)
-        if (decision_equal(&g_array_index(decisions, Decision, i), decision))
-            return TRUE;
-    return FALSE;
-}
-
 /* New decisions are added at the end, so the last one tells. */
 static char *describe_latest(const Decisions *before, const Decisions *after)
 {
     const Decision *last = after->len ? &g_array_index(after, Decision, after->len - 1) : NULL;
-    if (!last || decisions_include(before, last))
+    if (!last || decisions_contain(before, last))
         return g_strdup_printf("%u decision%s left", after->len, text_plural(after->len));
     g_autofree char *flag = decision_format(last);
     return after->len > before->len + 1

@@ -46,7 +46,8 @@ typedef struct {
     Plan *plan;
     guint step;
     StepStatus status;
-    Action op; /* What the step really does, which may be milder than what was planned. */
+    Action op; /* What the step really does, which may be milder than planned: same, if it was
+                  needless. */
     Severity severity;
     Outcome outcome;
     gboolean unforeseen;     /* With OUTCOME_DEPARTED: no plan could have shown it; the next can. */

@@ -26,6 +26,7 @@ struct Planner {
     Diagnostics *diagnostics; /* From loading. */
     GQueue attempts;          /* The most recently used first. */
     Attempt *kept;
+    Plan *latest;   /* From the first of the attempts: a switch usually follows its own what-if. */
     gint64 began;   /* When the work on the next plan did. */
     gboolean spent; /* It has been run from, or met an error that may pass. */
 };
@@ -86,6 +87,7 @@ Planner *planner_new(const PlannerOptions *options, GError **error)
 
 void planner_free(Planner *planner)
 {
+    g_clear_pointer(&planner->latest, plan_unref);
     g_queue_clear_full(&planner->attempts, attempt_free);
     baseline_free(planner->baseline);
     g_ptr_array_unref(planner->diagnostics);
@@ -118,7 +120,7 @@ static void show_progress(const GPtrArray *verdicts, gpointer data)
     const Planner *planner = attempt->planner;
     Plan *plan = start_plan(planner, attempt->choices);
     plan->partial = TRUE;
-    steps_add_resources(plan, verdicts, planner->baseline->catalog);
+    steps_add_resources(plan, verdicts);
     planner->options.on_partial(seal_plan(planner, plan), planner->options.data);
 }
 
@@ -287,6 +289,9 @@ static Plan *settle(Planner *planner, const Choices *choices, GError **error)
 Plan *planner_plan(Planner *planner, const Decisions *decisions, const Decisions *vetted,
                    GError **error)
 {
+    if (planner->latest && decisions_equal(planner->latest->decisions, decisions))
+        return plan_ref(planner->latest);
+    g_clear_pointer(&planner->latest, plan_unref);
     if (!g_queue_is_empty(&planner->attempts))
         planner->began = g_get_monotonic_time();
 
@@ -300,6 +305,7 @@ Plan *planner_plan(Planner *planner, const Decisions *decisions, const Decisions
     planner->spent |= plan_has_errors(plan);
     if (!plan_has_errors(plan) && !choices_check(choices, plan, vetted, error))
         return NULL;
+    planner->latest = plan_ref(plan);
     return g_steal_pointer(&plan);
 }
 

@@ -41,6 +41,14 @@ gboolean decision_equal(const Decision *a, const Decision *b)
            a->op == b->op && a->other_op == b->other_op;
 }
 
+gboolean decisions_equal(const Decisions *a, const Decisions *b)
+{
+    for (guint i = 0; a->len == b->len && i < a->len; i++)
+        if (!decision_equal(&g_array_index(a, Decision, i), &g_array_index(b, Decision, i)))
+            return FALSE;
+    return a->len == b->len;
+}
+
 gboolean decisions_contain(const Decisions *decisions, const Decision *decision)
 {
     for (guint i = 0; decisions && i < decisions->len; i++)

@@ -35,6 +35,7 @@ Decisions *decisions_with(const Decisions *decisions, const Decision *decision);
 Decisions *decisions_without(const Decisions *decisions, guint index);
 
 gboolean decision_equal(const Decision *a, const Decision *b);
+gboolean decisions_equal(const Decisions *a, const Decisions *b);
 gboolean decisions_contain(const Decisions *decisions, const Decision *decision);
 
 /* "delete-first" and so on. */

@@ -96,12 +96,18 @@ void plan_unref(Plan *plan)
 PlanResource *plan_add_resource(Plan *plan, const char *urn, const char *name, const char *type,
                                 Action action)
 {
+    return plan_add_interned(plan, intern(urn), intern(name), intern(type), action);
+}
+
+PlanResource *plan_add_interned(Plan *plan, const char *urn, const char *name, const char *type,
+                                Action action)
+{
     PlanResource *resource = g_new(PlanResource, 1);
     *resource = (PlanResource){
         .index = plan->resources->len,
-        .urn = intern(urn),
-        .name = intern(name),
-        .type = intern(type),
+        .urn = urn,
+        .name = name,
+        .type = type,
         .action = action,
         .certain = TRUE,
         .dependencies = g_ptr_array_new(),

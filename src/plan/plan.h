@@ -179,6 +179,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_unref)
 Plan *plan_new(Command command, const char *project, const char *stack);
 PlanResource *plan_add_resource(Plan *plan, const char *urn, const char *name, const char *type,
                                 Action action);
+/* The same for strings that are interned already. */
+PlanResource *plan_add_interned(Plan *plan, const char *urn, const char *name, const char *type,
+                                Action action);
 PlanStep *plan_add_step(Plan *plan, Action op, const PlanResource *resource);
 void step_add_wait(PlanStep *step, guint earlier, WaitReason reason);
 Hazard *plan_add_hazard(Plan *plan, HazardKind kind, gboolean blocking, const char *format, ...)

@@ -6,6 +6,7 @@
 typedef struct {
     PlanResource *resource;
     const Cause *cause;
+    guint next; /* Of the same change, from 1; or 0. */
 } Consequence;
 
 typedef struct {
@@ -32,48 +33,46 @@ static const Route *route_to(const PlanResource *resource, const Cause *root_cau
 static void arrive(GArray *queue, PlanResource *resource, Route route)
 {
     if (!resource->routes)
-        resource->routes = g_array_new(FALSE, FALSE, sizeof(Route));
+        resource->routes = g_array_sized_new(FALSE, FALSE, sizeof(Route), 1);
     if (resource->routes->len == MAX_ROUTES || route_to(resource, route.root_cause))
         return;
     g_array_append_val(resource->routes, route);
     g_array_append_vals(queue, &(Arrival){resource, route}, 1);
 }
 
-static void add_consequence(GHashTable *consequences, const PlanResource *upstream,
-                            Consequence consequence)
-{
-    GArray *list = g_hash_table_lookup(consequences, upstream);
-    if (!list) {
-        list = g_array_new(FALSE, FALSE, sizeof(Consequence));
-        g_hash_table_insert(consequences, (gpointer)upstream, list);
-    }
-    g_array_append_val(list, consequence);
-}
-
 /* One breadth-first search from all roots at once, so each route is a shortest one. */
 void routes_find(Plan *plan)
 {
-    g_autoptr(GHashTable) consequences =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    guint count = plan->resources->len;
+    g_autofree guint *first = g_new0(guint, count); /* Each resource's first consequence. */
+    g_autofree guint *last = g_new0(guint, count);
+    g_autoptr(GArray) consequences = g_array_new(FALSE, FALSE, sizeof(Consequence));
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(Arrival));
 
     FOR_EACH (PlanResource, resource, plan->resources) {
         FOR_EACH (const Cause, cause, resource->causes) {
             const PlanResource *upstream = upstream_of(plan, cause);
-            if (upstream)
-                add_consequence(consequences, upstream, (Consequence){resource, cause});
-            else
+            if (!upstream) {
                 arrive(queue, resource, (Route){resource, cause, cause, 0});
+                continue;
+            }
+            g_array_append_vals(consequences, &(Consequence){resource, cause, 0}, 1);
+            guint previous = last[upstream->index];
+            if (previous)
+                g_array_index(consequences, Consequence, previous - 1).next = consequences->len;
+            else
+                first[upstream->index] = consequences->len;
+            last[upstream->index] = consequences->len;
         }
     }
     for (guint i = 0; i < queue->len; i++) {
         Arrival arrival = g_array_index(queue, Arrival, i);
-        const GArray *list = g_hash_table_lookup(consequences, arrival.resource);
         arrival.route.distance++;
-        for (guint j = 0; list && j < list->len; j++) {
-            const Consequence *consequence = &g_array_index(list, Consequence, j);
+        for (guint next = first[arrival.resource->index]; next;) {
+            const Consequence *consequence = &g_array_index(consequences, Consequence, next - 1);
             arrival.route.first = consequence->cause;
             arrive(queue, consequence->resource, arrival.route);
+            next = consequence->next;
         }
     }
 }

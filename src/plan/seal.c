@@ -6,7 +6,8 @@
 
 static void index_resource(Plan *plan, PlanResource *resource)
 {
-    if (!resource->superseded)
+    gboolean has_twins = g_hash_table_size(plan->by_urn) < plan->resources->len;
+    if (has_twins && !resource->superseded)
         g_hash_table_insert(plan->by_urn, (gpointer)resource->urn, resource);
     if (resource->implicit)
         return;

@@ -27,7 +27,7 @@ void run_emit_step(Run *run, const PlanStep *step, StepStatus status, const char
     Event *event = event_new(EVENT_STEP);
     event->step = step->id;
     event->status = status;
-    event->op = run_real_op(run, step);
+    event->op = course_was_needless(run->course, step) ? ACTION_SAME : run_real_op(run, step);
     event->outputs = value_ref(outputs);
     emit(run, event, text);
 }

@@ -30,18 +30,18 @@ static void describe_stored(PlanResource *row, const Verdict *verdict)
     row->outputs = value_ref(verdict->live.outputs);
 }
 
-static void add_resource(Plan *plan, const Verdict *verdict, const Catalog *catalog)
+static void add_resource(Plan *plan, const Verdict *verdict)
 {
     /* The program may have another object under the URN of one that is left over. */
     const PlanResource *twin = verdict->goal ? NULL : plan_find(plan, verdict->urn);
     PlanResource *row =
-        plan_add_resource(plan, verdict->urn, verdict->name, verdict->type, verdict->action);
+        plan_add_interned(plan, verdict->urn, verdict->name, verdict->type, verdict->action);
     row->parent = verdict->parent;
     row->patch_target = patch_target_of(verdict);
     row->certain = verdict->certain;
     row->implicit = verdict->implicit;
     row->excluded = verdict->excluded;
-    row->holds_data = catalog_holds_data(catalog, verdict->type);
+    row->holds_data = verdict->holds_data;
     row->changes = share(verdict->changes);
     row->causes = share(verdict->causes);
     if (verdict->old)
@@ -68,10 +68,10 @@ static void show_provider_if_blamed(Plan *plan, const Verdict *verdict)
         ((PlanResource *)plan->resources->pdata[provider->index])->implicit = FALSE;
 }
 
-void steps_add_resources(Plan *plan, const GPtrArray *verdicts, const Catalog *catalog)
+void steps_add_resources(Plan *plan, const GPtrArray *verdicts)
 {
     FOR_EACH (const Verdict, verdict, verdicts)
-        add_resource(plan, verdict, catalog);
+        add_resource(plan, verdict);
     FOR_EACH (const Verdict, verdict, verdicts) {
         PlanResource *row = plan->resources->pdata[verdict->index];
         FOR_EACH (const Verdict, need, verdict->needs)

@@ -34,7 +34,7 @@ static void forget_unused_strategies(Schedule *schedule)
 gboolean steps_plan(Plan *plan, const Assessment *assessment, const Choices *choices,
                     GHashTable *taken_down, GError **error)
 {
-    steps_add_resources(plan, assessment->verdicts, assessment->evaluation->baseline->catalog);
+    steps_add_resources(plan, assessment->verdicts);
     g_auto(Schedule) schedule = {
         .plan = plan,
         .assessment = assessment,

@@ -12,4 +12,4 @@ gboolean steps_plan(Plan *plan, const Assessment *assessment, const Choices *cho
                     GHashTable *taken_down, GError **error);
 
 /* Only the resources, for a partial plan. */
-void steps_add_resources(Plan *plan, const GPtrArray *verdicts, const Catalog *catalog);
+void steps_add_resources(Plan *plan, const GPtrArray *verdicts);

@@ -231,11 +231,19 @@ static gboolean decide(Verdict *verdict, Inquiry *inquiry, Command command)
     return TRUE;
 }
 
+static gboolean owns_object(const Verdict *verdict)
+{
+    return verdict->old && entry_is_real(verdict->old) && !verdict->old->options.retain_on_delete &&
+           !(verdict->goal && verdict->goal->options.retain_on_delete);
+}
+
 void verdict_decide(Verdict *verdict, Baseline *baseline, Command command)
 {
     g_auto(Inquiry) inquiry;
     inquiry_init(&inquiry, baseline, verdict->urn, verdict->type, verdict->goal);
     inquiry.moment = verdict->moment;
+    verdict->holds_data = catalog_holds_data(baseline->catalog, verdict->type);
+    verdict->owns_object = owns_object(verdict);
     verdict->failed = !decide(verdict, &inquiry, command);
     verdict->diagnostics = g_steal_pointer(&inquiry.diagnostics);
     if (verdict->failed)

@@ -51,10 +51,7 @@ gboolean verdict_removes(const Verdict *verdict)
 
 gboolean verdict_deletes_object(const Verdict *verdict)
 {
-    if (!action_destroys(verdict->action) || !entry_is_real(verdict->old))
-        return FALSE;
-    return !verdict->old->options.retain_on_delete &&
-           !(verdict->goal && verdict->goal->options.retain_on_delete);
+    return action_destroys(verdict->action) && verdict->owns_object;
 }
 
 gboolean verdict_recreates(const Verdict *verdict)

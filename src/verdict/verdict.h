@@ -45,6 +45,8 @@ struct Verdict {
     Action action;
     gboolean certain;
     gboolean failed;
+    gboolean holds_data;
+    gboolean owns_object;     /* Removing its entry means deleting something. */
     gboolean rewrites_record; /* Its object stays the same, but its entry does not. */
     gboolean blind;     /* Its provider's configuration is unknown, so nothing could be asked. */
     gboolean moved;     /* Its object is where the provider's old configuration points. */

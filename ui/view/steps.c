@@ -49,7 +49,7 @@ static void draw_note(const App *app, Pen *pen, const Moment *moment)
     }
     const StepProgress *progress = &app->rollout->progress->steps[moment->step->id];
     g_autofree char *duration = text_duration(step_progress_seconds(progress, app->now));
-    if (progress->status == STEP_DONE && progress->op == ACTION_SAME)
+    if (progress->status == STEP_SKIPPED && progress->op == ACTION_SAME)
         pen_end_with(pen, ROLE_MUTED, "no need");
     else if (progress->status == STEP_READY || progress->status == STEP_SKIPPED)
         pen_end_with(pen, progress->status == STEP_READY ? ROLE_ACCENT : ROLE_WARNING,

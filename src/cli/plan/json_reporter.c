@@ -80,11 +80,10 @@ static void lines_step(G_GNUC_UNUSED Reporter *reporter, const Progress *progres
 
     /* A step that turned out to have nothing to do did not do its op. */
     gboolean needless = step->op == ACTION_SAME;
-    json_t *json = json_pack(
-        "{ss so ss so si}", "op", action_name(needless ? planned->op : step->op), "name",
-        plain_text(planned->resource->name), "status",
-        step_status_name(needless && step->status == STEP_DONE ? STEP_SKIPPED : step->status),
-        "urn", plain_text(planned->resource->urn), "id", (int)planned->id);
+    json_t *json =
+        json_pack("{ss so ss so si}", "op", action_name(needless ? planned->op : step->op), "name",
+                  plain_text(planned->resource->name), "status", step_status_name(step->status),
+                  "urn", plain_text(planned->resource->urn), "id", (int)planned->id);
     if (step->started && step->ended)
         json_object_set_new(json, "seconds", json_real(step_progress_seconds(step, step->ended)));
     if (step->note)
