@@ -78,10 +78,30 @@ Value *overlay_unpatched_outputs(const Value *overlay, const Value *outputs)
     return result;
 }
 
+static Value *without_paths(const Value *set, const Value *taken)
+{
+    Value *rest = value_merge(set, NULL);
+    for (guint i = 0; i < value_count(set); i++)
+        for (guint j = 0; j < value_count(taken); j++)
+            if (path_within(value_key_at(set, i), value_key_at(taken, j)))
+                value_map_take(rest, value_key_at(set, i), NULL);
+    return rest;
+}
+
+/* A patch takes a path over from any that set it before, such as one that the state forgot. */
+static Value *sets_with(const Value *sets, const char *patch_id, const Value *set)
+{
+    Value *result = value_new_map();
+    for (guint i = 0; i < value_count(sets); i++)
+        value_map_take(result, value_key_at(sets, i), without_paths(value_at(sets, i), set));
+    value_map_take(result, patch_id, value_ref(set));
+    return result;
+}
+
 Value *overlay_with_set(const Value *overlay, const Object *target, const char *patch_id,
                         const Value *set)
 {
-    g_autoptr(Value) sets = with_key(value_get(overlay, "sets"), patch_id, set);
+    g_autoptr(Value) sets = sets_with(value_get(overlay, "sets"), patch_id, set);
     if (value_count(sets) == 0)
         return NULL;
     Value *result = with_key(overlay, "sets", sets);

@@ -1,6 +1,7 @@
 #include "verdict/question.h"
 
 #include "base/each.h"
+#include "base/path.h"
 #include "resource/special.h"
 #include "resource/urn.h"
 #include "verdict/causes.h"
@@ -24,6 +25,40 @@ static void gather_needs(const Evaluation *evaluation, Verdict *verdict)
     if (verdict_is_patch(verdict))
         verdict->patch_target =
             find(evaluation, reference_urn(value_get(verdict->goal->inputs, "target")));
+}
+
+static const char *path_set_by_both(const Verdict *patch, const Verdict *other)
+{
+    const Value *ours = value_get(patch->goal->inputs, "set");
+    const Value *theirs = value_get(other->goal->inputs, "set");
+    if (value_kind(ours) != VALUE_MAP || value_kind(theirs) != VALUE_MAP)
+        return NULL;
+    for (guint i = 0; i < value_count(ours); i++)
+        for (guint j = 0; j < value_count(theirs); j++)
+            if (path_overlaps(value_key_at(ours, i), value_key_at(theirs, j)))
+                return value_key_at(ours, i);
+    return NULL;
+}
+
+/* Two patches of one property would undo each other in every run. */
+static gboolean claim_patched_paths(Evaluation *evaluation, Verdict *patch)
+{
+    Verdict *target = (Verdict *)patch->patch_target;
+    if (!target)
+        return TRUE;
+    FOR_EACH (const Verdict, other, target->patchers) {
+        const char *path = path_set_by_both(patch, other);
+        if (!path)
+            continue;
+        diagnostics_add(evaluation->monitor.diagnostics, SEVERITY_ERROR,
+                        goal_position_of(patch->goal, "set"), "both %s and %s set %s of %s",
+                        other->name, patch->name, path, target->name);
+        return FALSE;
+    }
+    if (!target->patchers)
+        target->patchers = g_ptr_array_new();
+    g_ptr_array_add(target->patchers, patch);
+    return TRUE;
 }
 
 static gboolean is_named(const Choices *choices, DecisionKind kind, const Verdict *verdict)
@@ -163,7 +198,7 @@ static void gather_demands(const Evaluation *evaluation, Verdict *verdict)
 gboolean question_pose(Evaluation *evaluation, Verdict *verdict)
 {
     gather_needs(evaluation, verdict);
-    if (!settle_scope(evaluation, verdict))
+    if (!claim_patched_paths(evaluation, verdict) || !settle_scope(evaluation, verdict))
         return FALSE;
     gather_ignored(evaluation, verdict);
     if (verdict->old && !verdict->excluded)

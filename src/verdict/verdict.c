@@ -27,7 +27,7 @@ void verdict_free(Verdict *verdict)
     GPtrArray *const arrays[] = {verdict->needs,  verdict->ignored,  verdict->changes,
                                  verdict->causes, verdict->old_keys, verdict->new_keys,
                                  verdict->uses,   verdict->users,    verdict->diagnostics,
-                                 verdict->awaits};
+                                 verdict->awaits, verdict->patchers};
     for (guint i = 0; i < G_N_ELEMENTS(arrays); i++)
         if (arrays[i])
             g_ptr_array_unref(arrays[i]);

@@ -33,8 +33,9 @@ struct Verdict {
     const Verdict *parent_verdict;
     const Verdict *provider_verdict;
     const Verdict *patch_target;
-    GPtrArray *ignored; /* Paths, from the option, the operator and patches; may be NULL. */
-    gboolean implicit;  /* A default provider. */
+    GPtrArray *patchers; /* Verdict: the patches that have it as their target; may be NULL. */
+    GPtrArray *ignored;  /* Paths, from the option, the operator and patches; may be NULL. */
+    gboolean implicit;   /* A default provider. */
     gboolean excluded;
     GPtrArray *awaits; /* Verdict: the unknowns that may keep it from registering; or NULL. */
     gboolean hidden;   /* It has `awaits`, and the operator has not said to delete it. */

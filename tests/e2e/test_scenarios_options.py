@@ -139,6 +139,19 @@ def test_an_import_that_does_not_fit_is_refused(project, id, message):
     assert project.state() == {} and project.read("other") == "text"
 
 
+@pytest.mark.parametrize(
+    "heir",
+    [file("page", **{"import": "page"}), {"type": "belay:local:File", "get": {"id": "page"}}],
+    ids=["import", "get"],
+)
+def test_an_object_that_another_name_takes_up_is_not_deleted(project, heir):
+    project.resources({"old": file("page")})
+    project.up()
+    project.resources({"new": heir})
+    project.up()
+    assert project.read("page") == "text" and set(project.state()) == {"new"}
+
+
 def test_get_reads_an_object_and_never_deletes_it(project):
     project.write("source", "one")
     source = {"type": "belay:local:File", "get": {"id": "source"}}

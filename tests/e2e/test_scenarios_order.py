@@ -67,7 +67,7 @@ def test_a_providers_delete_first_can_be_switched_and_switched_back(project):
     assert project.read("new") == "text" and not (project.path / "old").exists()
 
 
-def test_a_fixed_name_that_belay_cannot_know_is_switched_to_delete_first(project, cloud, terminal):
+def test_an_unknown_fixed_name_is_switched_to_delete_first(project, cloud, terminal):
     cloud.describe(unique=[])
     cloud.deploy(db=thing("db", 1, key="main"), app=thing("app", "${db.stdout}"))
     project.edit("Pulumi.yaml", "- 1", "- 2")

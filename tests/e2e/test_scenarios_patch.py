@@ -146,6 +146,28 @@ def test_a_patch_that_would_replace_its_target_is_refused_in_the_plan(project, c
     assert cloud.calls() == []
 
 
+def test_two_patches_of_one_property_are_refused_in_the_plan(project, cloud):
+    project.resources({"app": thing("app"), "p": patch("app", X="a"), "q": patch("app", X="b")})
+    assert "both p and q set environment.SET_X of app" in project.text("up", "--yes", status=1)
+    assert cloud.calls() == []
+
+
+def test_a_patch_takes_over_from_one_that_the_state_forgot(project, cloud):
+    cloud.deploy(**site())
+    for _ in range(3):
+        project.run("state", "rm", "bind", "--yes")
+        project.up("--replace", "cert")
+        assert_bound(project, cloud)
+
+
+def test_nothing_is_deleted_while_the_patch_cannot_come_off(project, cloud):
+    cloud.deploy(**site())
+    with cloud.broken("update app"):
+        project.destroy("--continue-on-error", status=1)
+    assert cloud.calls() == []
+    assert_bound(project, cloud)
+
+
 def test_a_patch_moves_to_another_target(project, cloud):
     apps = {"blue": thing("blue", LIVE="no"), "green": thing("green", LIVE="no")}
     cloud.deploy(**apps, switch=patch("blue", LIVE="yes"))

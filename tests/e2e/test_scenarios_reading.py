@@ -1,7 +1,7 @@
 """A secret shows nowhere, and its change still does."""
 
 import pytest
-from harness.cloud import file, resource
+from harness.cloud import COMMAND, file, resource
 
 OLD, NEW = "canary-of-yesterday", "canary-of-tomorrow"
 
@@ -51,7 +51,7 @@ def test_no_command_and_no_file_gives_a_secret_away(project, terminal):
             "resources": {
                 "page": file("out/page", "token=${token}"),
                 "keyed": resource("belay:random:String", length=4, keepers=["${token}"]),
-                "loud": resource("belay:local:Command", create=leak, environment={"TOKEN": "${token}"}),
+                "loud": resource(COMMAND, create=leak, environment={"TOKEN": "${token}"}),
                 "app": file("out/app"),
                 "bind": resource("belay:index:Patch", target="${app}", set={"content": "${token}"}),
             },

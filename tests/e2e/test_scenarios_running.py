@@ -192,7 +192,7 @@ def killed(project):
 
 def test_a_killed_create_is_unknown_until_it_is_settled(project, killed):
     hazards = project.up(status=3).plan.hazards("pending")
-    assert sorted(name for hazard in hazards for name in hazard["names"]) == ["web1", "web2", "web3"]
+    assert sorted(hazard["names"] for hazard in hazards) == [["web1"], ["web2"], ["web3"]]
     text = project.text("preview", status=3)
     assert "unknown whether it exists" in text and "state resolve web1 --adopt ID" in text
     assert "interrupted" in project.text("stack", "history")
@@ -239,6 +239,24 @@ def test_a_killed_update_or_delete_is_run_again_once_discarded(project, cloud, c
     project.run("state", "resolve", "db", "--discard", "--yes")
     project.up()
     assert cloud.calls() == [call]
+
+
+def test_a_swap_that_fails_halfway_is_finished_by_the_next_run(project, cloud):
+    cloud.deploy(a=thing("a", 1, key=1), b=thing("b", 2, key=2))
+    project.resources({"a": thing("a", 2, key=2), "b": thing("b", 1, key=1)})
+    with cloud.broken("create a"):
+        project.up(status=1)
+    project.up()
+    assert [cloud.settings(name)["KEY"] for name in "ab"] == ["2", "1"]
+
+
+def test_an_old_object_stays_while_its_user_fails_to_move(project, cloud):
+    cloud.deploy(db=thing("db"), app=thing("app", PEER="${db.stdout}"))
+    with cloud.broken("update app"):
+        project.up("--replace", "db", "--continue-on-error", status=1)
+    assert cloud.calls() == ["create db"]
+    project.up()
+    assert cloud.calls() == ["update app", "delete db"]
 
 
 def test_a_failure_stops_the_run(project, cloud):

@@ -102,9 +102,8 @@ def test_a_provider_upgrade_is_one_cause_for_all_that_it_replaces(project):
     plan = project.plan()
     assert plan["summary"]["replace"] == 20
     assert all(plan.why(name)[0][1] == "min_upper" for name in names)
-    [(cause, detail)] = {
-        (link["cause"], link["detail"]) for name in names for link in plan.resource(name)["why"][-1:]
-    }
+    roots = [plan.resource(name)["why"][-1] for name in names]
+    [(cause, detail)] = {(root["cause"], root["detail"]) for root in roots}
     assert cause == "provider" and re.search(r"tf-random.*3\.0\.0.*3\.1\.0", detail)
     text = project.text("preview")
     assert text.count("Root cause") == 1 and "min_upper" in text and detail in text

@@ -14,7 +14,7 @@ COMMAND = "belay:local:Command"
 
 
 def thing(name: str, forcing: Any = None, key: Any = None, **rest: Any) -> Json:
-    """A change to `forcing` replaces it. `key` and the settings, which are the keywords in capitals,
+    """A change to `forcing` replaces it. `key` and the keywords in capitals, its settings,
     change in place. Other keywords are resource options. Its `stdout` is its id."""
     settings = {f"SET_{word}": value for word, value in rest.items() if word.isupper()}
     properties: Json = {op: f"sh cloud.sh {op} {name}" for op in ("create", "update", "delete")}
