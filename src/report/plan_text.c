@@ -225,7 +225,7 @@ static void add_summary(Writer *writer)
     const Plan *plan = writer->plan;
     add_heading(writer, plan_has_changes(plan) ? "Summary: " : "No changes: ");
     explain_summary(writer->out, plan);
-    if (plan->updates_records && plan->steps->len == 0)
+    if (plan->updates_records && plan->steps->len == 0 && !plan_is_blocked(plan))
         styled_addf(writer->out, ROLE_MUTED, "  (only %s's records will change)",
                     tool_title(plan->tool));
 }
