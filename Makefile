@@ -82,5 +82,5 @@ deb: $(BUILD)/belay
 clean:
 	$(RM) -r build
 
-include tests/tests.mk
+include tests/tests.mk tests/fuzz/fuzz.mk
 -include $(shell find $(BUILD)/src $(BUILD)/ui $(BUILD)/tests -name '*.d' 2>/dev/null)

@@ -19,7 +19,8 @@ NEEDS_lint := test lint
 UNIT_SOURCES := $(sort $(shell find tests/unit -name '*_test.c'))
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*_bench.c))
-SUPPORT_SOURCES := $(filter-out $(UNIT_SOURCES),$(shell find tests/unit tests/support -name '*.c'))
+SUPPORT_SOURCES := $(filter-out $(UNIT_SOURCES),$(shell find tests/unit tests/support -name '*.c')) \
+	tests/fuzz/targets.c
 
 FILES ?= $(sort $(shell find src ui tests -name '*.[ch]'))
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(FILES)))

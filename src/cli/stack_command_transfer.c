@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/input.h"
 #include "base/secrets.h"
 #include "base/text.h"
 #include "cli/output.h"
@@ -72,16 +73,10 @@ static GBytes *read_export(const char *file, GError **error)
         fail_with(error, BELAY_ERROR_USAGE, "give the export with --file, or on standard input");
         return NULL;
     }
-    g_autoptr(GByteArray) content = g_byte_array_new();
-    guint8 block[BUFSIZ];
-    while (!feof(stdin)) {
-        g_byte_array_append(content, block, fread(block, 1, sizeof block, stdin));
-        if (ferror(stdin) || content->len > (guint)FILE_MAX_MEBIBYTES << 20) {
-            fail(error, "standard input is unreadable, or larger than %d MiB", FILE_MAX_MEBIBYTES);
-            return NULL;
-        }
-    }
-    return g_byte_array_free_to_bytes(g_steal_pointer(&content));
+    GBytes *content = input_read(stdin, FILE_MAX_MEBIBYTES, error);
+    if (!content)
+        g_prefix_error(error, "cannot read standard input: ");
+    return content;
 }
 
 /* The export's salt may not be the stack's, so the question is not the workspace's usual one. */

@@ -1,6 +1,7 @@
 #include "state/deployment.h"
 
 #include "base/error.h"
+#include "base/input.h"
 #include "resource/urn.h"
 #include "state/deployment_value.h"
 #include "state/entry_format.h"
@@ -13,20 +14,21 @@ static const char *const known_features[] = {
 
 json_t *deployment_parse(GBytes *content, GError **error)
 {
+    g_autoptr(GBytes) decoded = input_decode(content, error);
+    if (!decoded)
+        return NULL;
     gsize size = 0;
-    const char *text = g_bytes_get_data(content, &size);
+    const char *text = g_bytes_get_data(decoded, &size);
     if (size == 0) {
         fail(error, "it is empty");
         return NULL;
     }
-    /* Windows PowerShell redirects output as UTF-16. */
     if (memchr(text, '\0', MIN(size, 4))) {
-        fail(error, "it is UTF-16 or binary; save it as UTF-8");
+        fail(error, "it is binary, or UTF-16 with no byte order mark");
         return NULL;
     }
-    gsize bom = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     json_error_t problem;
-    json_t *json = json_loadb(text + bom, size - bom, JSON_REJECT_DUPLICATES, &problem);
+    json_t *json = json_loadb(text, size, JSON_REJECT_DUPLICATES, &problem);
     if (json)
         return json;
     /* What jansson quotes after this word may be secret. */

@@ -1,6 +1,7 @@
 #include "state/vault.h"
 
 #include "base/error.h"
+#include "base/input.h"
 #include "base/intern.h"
 
 #include <openssl/evp.h>
@@ -15,6 +16,7 @@ enum {
 };
 
 /* A salt is "v1:", a random seed, and this text encrypted, which proves a passphrase right. */
+#define MAX_PASSPHRASE_MEBIBYTES 1
 #define PROOF "pulumi"
 
 typedef struct {
@@ -178,13 +180,19 @@ static void prepare_key(gpointer salt, gpointer vault)
  * keeping it. And UTF-16 would end at its first NUL, as a passphrase of one letter. */
 static char *read_passphrase(const char *file, GError **error)
 {
-    g_autofree char *text = NULL;
-    gsize size = 0;
-    if (!g_file_get_contents(file, &text, &size, error))
+    g_autoptr(GBytes) content = input_read_path(file, MAX_PASSPHRASE_MEBIBYTES, error);
+    if (!content) {
+        g_prefix_error(error, "cannot read %s: ", file);
         return NULL;
-    if (strlen(text) == size && !g_str_has_prefix(text, "\xEF\xBB\xBF"))
-        return g_strdup(g_strstrip(text));
-    fail(error, "%s has a byte order mark or is UTF-16; save it as plain UTF-8", file);
+    }
+    gsize size = g_bytes_get_size(content);
+    g_autofree char *text = g_strndup(size ? g_bytes_get_data(content, NULL) : "", size);
+    if (strlen(text) != size || g_str_has_prefix(text, "\xEF\xBB\xBF"))
+        fail(error, "%s has a byte order mark or is UTF-16; save it as plain UTF-8", file);
+    else if (!*g_strstrip(text))
+        fail(error, "%s is empty; for an empty passphrase, set PULUMI_CONFIG_PASSPHRASE=", file);
+    else
+        return g_steal_pointer(&text);
     return NULL;
 }
 

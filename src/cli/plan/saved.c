@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/input.h"
 #include "config/file.h"
 
 #include <errno.h>
@@ -39,41 +40,11 @@ gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_de
     return FALSE;
 }
 
-/* Not file_read(), since a plan may come through a pipe. */
-static GBytes *read_stream(FILE *stream, GError **error)
-{
-    g_autoptr(GByteArray) content = g_byte_array_new();
-    guint8 block[BUFSIZ];
-    for (size_t size; (size = fread(block, 1, sizeof block, stream)) > 0;) {
-        if (content->len + size > FILE_MAX_MEBIBYTES << 20) {
-            fail(error, "it is larger than %d MiB", FILE_MAX_MEBIBYTES);
-            return NULL;
-        }
-        g_byte_array_append(content, block, size);
-    }
-    if (ferror(stream)) {
-        fail(error, "%s", g_strerror(errno));
-        return NULL;
-    }
-    return g_byte_array_free_to_bytes(g_steal_pointer(&content));
-}
-
-static GBytes *read_path(const char *path, GError **error)
-{
-    FILE *stream = fopen(path, "rbe");
-    if (!stream) {
-        fail(error, "%s", g_strerror(errno));
-        return NULL;
-    }
-    GBytes *content = read_stream(stream, error);
-    fclose(stream);
-    return content;
-}
-
 Plan *saved_plan_read(const char *path, PlanJsonStyle *out_style, GError **error)
 {
     gboolean piped = g_str_equal(path, "-");
-    g_autoptr(GBytes) content = piped ? read_stream(stdin, error) : read_path(path, error);
+    g_autoptr(GBytes) content = piped ? input_read(stdin, FILE_MAX_MEBIBYTES, error)
+                                      : input_read_path(path, FILE_MAX_MEBIBYTES, error);
     Plan *plan = content ? plan_json_read(content, out_style, error) : NULL;
     if (!plan)
         g_prefix_error(error, "cannot read a plan from %s: ", piped ? "standard input" : path);

@@ -5,7 +5,7 @@
 #include "program/assets.h"
 
 /* The most that one value may hold, with each item counted as 64 bytes. */
-#define VALUE_MAX_MEBIBYTES 512
+#define VALUE_MAX_MEBIBYTES 128
 
 typedef enum {
     /* Only the argument's outermost value must be known, and only its secrecy spreads. */

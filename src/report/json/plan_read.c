@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/input.h"
 #include "base/intern.h"
 #include "report/json/masked.h"
 #include "report/json/words.h"
@@ -295,7 +296,7 @@ static gboolean fail_to_parse(const char *text, gsize size, const json_error_t *
         return fail(error,
                     "it is a zip archive, such as a Terraform plan; only belay's plans can be run");
     if (memchr(text, '\0', MIN(size, 4)))
-        return fail(error, "it is binary or UTF-16; a plan is JSON in UTF-8");
+        return fail(error, "it is binary, or UTF-16 with no byte order mark");
     if (json_error_code(problem) == json_error_premature_end_of_input)
         return fail(error, "it is cut short: the JSON ends at line %d, unfinished", problem->line);
     if (json_error_code(problem) == json_error_stack_overflow)
@@ -307,13 +308,11 @@ static gboolean fail_to_parse(const char *text, gsize size, const json_error_t *
 
 static json_t *parse(GBytes *content, GError **error)
 {
-    static const char bom[] = "\xef\xbb\xbf";
+    g_autoptr(GBytes) decoded = input_decode(content, error);
+    if (!decoded)
+        return NULL;
     gsize size = 0;
-    const char *text = g_bytes_get_data(content, &size);
-    if (size >= strlen(bom) && memcmp(text, bom, strlen(bom)) == 0) {
-        text += strlen(bom);
-        size -= strlen(bom);
-    }
+    const char *text = g_bytes_get_data(decoded, &size);
     json_error_t problem;
     json_t *root = json_loadb(text, size, JSON_DECODE_ANY, &problem);
     if (!root)

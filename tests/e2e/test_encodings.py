@@ -1,0 +1,42 @@
+"""Files as Windows saves them give the clean file's result, or a message that names the cause."""
+
+import pytest
+
+NOTE = {"type": "belay:local:File", "properties": {"path": "note.txt", "content": "café ✅"}}
+
+
+def save_again(project, name, encoding):
+    text = "\ufeff" + project.read(name).replace("\n", "\r\n")
+    (project.path / name).write_bytes(text.encode(encoding))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_plan_and_an_export_with_a_byte_order_mark_and_crlf(project, encoding):
+    project.resources({"note": NOTE})
+    project.run("preview", "--save-plan", "plan.json")
+    save_again(project, "plan.json", encoding)
+    assert project.up("--plan", "plan.json").steps() == ["create:note"]
+
+    project.run("stack", "export", "--file", "state.json")
+    save_again(project, "state.json", encoding)
+    project.run("state", "rm", "note", "--yes")
+    project.run("stack", "import", "--yes", "--file", "state.json")
+    assert project.state()["note"]["inputs"]["content"] == "café ✅"
+
+
+def test_a_passphrase_file_never_gives_another_passphrase_than_it_shows(project):
+    project.resources({})
+    file = project.path / "passphrase"
+    project.env["PULUMI_CONFIG_PASSPHRASE_FILE"] = str(file)
+    for content, cause in (
+        ("horse".encode("utf-16"), "UTF-16"),
+        ("horse".encode("utf-8-sig"), "byte order mark"),
+        (b"\n", "is empty"),
+    ):
+        file.write_bytes(content)
+        assert cause in project.run("config", "set", "--secret", "key", "x", status=1).stderr
+
+    file.write_bytes("hörse\r\n".encode())
+    project.run("config", "set", "--secret", "key", "x")
+    project.use_passphrase("hörse")
+    assert project.run("config", "get", "key").stdout == "x\n"
