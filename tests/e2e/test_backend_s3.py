@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from harness.buckets import S3
 from harness.moto import KEY
-from harness.relay import Relay, error
+from harness.relay import Relay, error, is_signed
 from test_backends import CHECKPOINT, JOURNAL, LOCKS, file, latest, names, open_operations
 
 ROLE = "arn:aws:iam::123456789012:role/deployer"
@@ -135,7 +135,9 @@ def test_listings_are_paged(project, bucket, relay):
     def answer(request):
         verdict = relay.forward(request)
         request.path += "&max-keys=2"
-        return relay.pass_on(request) if "list-type" in request.path and verdict[0] == 200 else verdict
+        return (
+            relay.pass_on(request) if "list-type" in request.path and verdict[0] == 200 else verdict
+        )
 
     relay.answer = answer
     assert len(json.loads(project.run("stack", "history", "--json").stdout)) == 2
@@ -144,8 +146,22 @@ def test_listings_are_paged(project, bucket, relay):
 
 def test_the_buckets_region_is_followed(project, relay):
     moved = error(301, "PermanentRedirect", **{"x-amz-bucket-region": "eu-west-1"})
-    relay.answer = lambda r: relay.forward(r) if "/eu-west-1/" in r.headers["Authorization"] else moved
+    relay.answer = lambda r: (
+        relay.forward(r) if "/eu-west-1/" in r.headers["Authorization"] else moved
+    )
     assert project.plan().changes == {"a": "create", "b": "create"}
+
+
+def test_the_bucket_goes_in_the_hosts_name_unless_told_otherwise(project, relay):
+    """libcurl takes any name under localhost for loopback."""
+    endpoint = relay.url.replace("127.0.0.1", "s3.localhost")
+    relay.answer = lambda request: error(403, "AccessDenied")
+    for flag, host, path in ("false", "state.s3.", "/p/"), ("true", "s3.", "/state/p/"):
+        url = f"s3://state/p?endpoint={endpoint}&s3ForcePathStyle={flag}"
+        assert "AccessDenied" in project.run("preview", "--backend", url, status=1).stderr
+        request = relay.requests[-1]
+        assert request.headers["Host"].startswith(host) and request.path.startswith(path)
+        assert is_signed(request, KEY)
 
 
 def test_no_failure_passes_for_an_empty_state(project, relay):
@@ -159,10 +175,16 @@ def test_no_failure_passes_for_an_empty_state(project, relay):
 
 def test_the_urls_parameters_beat_the_environment(project, bucket, relay, moto):
     project.env["AWS_ENDPOINT_URL"] = moto.url
-    write_aws_file(project, "credentials", f"\ufeff; keys\r\n[ops]\r\naws_access_key_id = ops # mine\r\n"
-                   f"aws_secret_access_key={KEY}\r\naws_session_token = a/b+c==\r\n")
+    write_aws_file(
+        project,
+        "credentials",
+        f"\ufeff; keys\r\n[ops]\r\naws_access_key_id = ops # mine\r\n"
+        f"aws_secret_access_key={KEY}\r\naws_session_token = a/b+c==\r\n",
+    )
     host = relay.url.removeprefix("http://")
-    project.env["PULUMI_BACKEND_URL"] += f"?endpoint={host}&disableSSL=true&profile=ops&region=eu-north-1"
+    project.env["PULUMI_BACKEND_URL"] += (
+        f"?endpoint={host}&disableSSL=true&profile=ops&region=eu-north-1"
+    )
     assert signer(project, relay) == ("ops", "a/b+c==")
     assert "/eu-north-1/" in relay.requests[-1].headers["Authorization"]
 
@@ -181,14 +203,20 @@ def test_a_credential_process_is_run_again_as_its_keys_expire(keyless, relay):
 @pytest.mark.parametrize("action", ["AssumeRole", "AssumeRoleWithWebIdentity"])
 def test_a_role_is_assumed(keyless, relay, action):
     if action == "AssumeRole":
-        write_aws_file(keyless, "config", f"[default]\nrole_arn = {ROLE}\nsource_profile = base\n"
-                       f"[profile base]\naws_access_key_id = base\naws_secret_access_key = {KEY}\n")
+        write_aws_file(
+            keyless,
+            "config",
+            f"[default]\nrole_arn = {ROLE}\nsource_profile = base\n"
+            f"[profile base]\naws_access_key_id = base\naws_secret_access_key = {KEY}\n",
+        )
     else:
         keyless.write("token", "a.b.c\n")
         keyless.env |= {"AWS_ROLE_ARN": ROLE, "AWS_WEB_IDENTITY_TOKEN_FILE": "token"}
 
     def answer(request):
-        reply = (relay.pass_on if b"WebIdentityToken=a.b.c" in request.body else relay.forward)(request)
+        reply = (relay.pass_on if b"WebIdentityToken=a.b.c" in request.body else relay.forward)(
+            request
+        )
         if f"Action={action}&".encode() in request.body:
             relay.secret = reply[2].decode().split("SecretAccessKey>")[1].removesuffix("</")
         return reply
@@ -203,7 +231,9 @@ def test_a_containers_agent_gives_keys(keyless, relay):
     keyless.env["AWS_CONTAINER_CREDENTIALS_FULL_URI"] = f"{relay.url}/agent"
     keyless.env["AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE"] = "token"
     keys = (200, {}, json.dumps(TEMPORARY | {"Token": "t"}).encode())
-    relay.answer = lambda r: keys if r.headers["Authorization"] == "open sesame" else relay.forward(r)
+    relay.answer = lambda r: (
+        keys if r.headers["Authorization"] == "open sesame" else relay.forward(r)
+    )
     assert signer(keyless, relay) == ("found", "t")
 
 
@@ -216,7 +246,9 @@ def test_instance_metadata_gives_keys_unless_it_is_disabled(keyless, relay):
     }
 
     def answer(request):
-        page = pages.get((request.method, request.path, request.headers["X-aws-ec2-metadata-token"]))
+        page = pages.get(
+            (request.method, request.path, request.headers["X-aws-ec2-metadata-token"])
+        )
         return (200, {}, page.encode()) if page else relay.forward(request)
 
     relay.answer = answer

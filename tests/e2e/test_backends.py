@@ -54,7 +54,9 @@ def folder(project, tmp_path):
 def colleague(project, root: Path):
     """The same program on another disk."""
     other = Project(root / "colleague")
-    other.env |= {key: value for key, value in project.env.items() if key.startswith(("AWS", "PULUMI"))}
+    other.env |= {
+        key: value for key, value in project.env.items() if key.startswith(("AWS", "PULUMI"))
+    }
     other.write("Pulumi.yaml", project.read("Pulumi.yaml"))
     return other
 
@@ -104,11 +106,21 @@ def test_a_run_leaves_pulumis_layout_and_nothing_local(project, bucket, tmp_path
     assert bucket.keys(LOCKS) == bucket.keys(JOURNAL) == []
     (record,) = [key for key in bucket.keys(".pulumi/history/") if key.endswith(".history.json")]
     assert json.loads(bucket.get(record))["result"] == "succeeded"
+    assert json.loads(bucket.get(record))["resourceChanges"] == {"create": 2}
     assert bucket.get(record.replace(".history.json", ".checkpoint.json")) == bucket.get(CHECKPOINT)
     assert not (project.path / ".belay").exists()
     assert set(colleague(project, tmp_path).state()) == {"a", "b"}
 
 
+def test_a_colleague_learns_how_long_steps_take(project, folder, tmp_path):
+    project.resources({"a": file("a")})
+    project.up()
+    other = colleague(project, tmp_path)
+    other.resources({"a": file("a"), "b": file("b")})
+    assert all(step["expectedSeconds"] > 0 for step in other.plan("--refresh=false")["steps"])
+
+
+@pytest.mark.slow
 def test_stack_and_state_commands(project, bucket):
     project.resources({"a": file("a"), "b": file("b")})
     project.up()
@@ -123,6 +135,7 @@ def test_stack_and_state_commands(project, bucket):
 
     project.run("stack", "init", "prod", "--no-select")
     assert "already exists" in project.run("stack", "init", "prod", status=1).stderr
+    assert "cannot name a stack" in project.run("stack", "init", "..", status=1).stderr
     stacks = json.loads(project.run("stack", "ls", "--json").stdout)
     assert [(s["name"], s["resourceCount"] > 0) for s in stacks] == [("dev", True), ("prod", False)]
     project.run("stack", "rm", "dev", "--yes", status=1)
@@ -156,7 +169,10 @@ def test_a_runner_that_dies_with_its_disk_loses_nothing(project, bucket, tmp_pat
 
     other.run("stack", "unlock", "--yes")
     assert bucket.keys(LOCKS) == bucket.keys(JOURNAL) == []
-    assert (names(latest(bucket)["resources"]), open_operations(latest(bucket))) == (["a", "b"], ["slow"])
+    assert (names(latest(bucket)["resources"]), open_operations(latest(bucket))) == (
+        ["a", "b"],
+        ["slow"],
+    )
     assert [run["result"] for run in history(other)] == ["interrupted"]
 
 
@@ -217,15 +233,26 @@ def test_secrets_are_encrypted_in_every_copy_and_anew(project, folder):
     assert b"canary-text" not in everything and salt not in everything
     project.run("state", "ls", status=1)
     project.use_passphrase("new")
-    assert "canary-text" in project.run("stack", "export", "--version", "1", "--show-secrets").stdout
+    assert (
+        "canary-text" in project.run("stack", "export", "--version", "1", "--show-secrets").stdout
+    )
 
 
 def test_a_stack_reference_reaches_another_project(project, folder, tmp_path):
     project.program({"outputs": {"zone": "north"}})
     project.up()
     other = colleague(project, tmp_path)
-    reference = {"type": "pulumi:pulumi:StackReference", "properties": {"name": "organization/test/dev"}}
-    other.program({"name": "app", "resources": {"base": reference}, "outputs": {"zone": '${base.outputs["zone"]}'}})
+    reference = {
+        "type": "pulumi:pulumi:StackReference",
+        "properties": {"name": "organization/test/dev"},
+    }
+    other.program(
+        {
+            "name": "app",
+            "resources": {"base": reference},
+            "outputs": {"zone": '${base.outputs["zone"]}'},
+        }
+    )
     other.up()
     assert other.outputs() == {"zone": "north"}
 

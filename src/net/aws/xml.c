@@ -17,6 +17,13 @@ static void element_free(gpointer data)
     g_free(element);
 }
 
+static void on_start(G_GNUC_UNUSED GMarkupParseContext *context, G_GNUC_UNUSED const char *name,
+                     G_GNUC_UNUSED const char **attributes, G_GNUC_UNUSED const char **values,
+                     gpointer reader, G_GNUC_UNUSED GError **error)
+{
+    g_string_truncate(((Reader *)reader)->text, 0);
+}
+
 static void on_text(G_GNUC_UNUSED GMarkupParseContext *context, const char *text, gsize size,
                     gpointer reader, G_GNUC_UNUSED GError **error)
 {
@@ -27,14 +34,15 @@ static void on_end(G_GNUC_UNUSED GMarkupParseContext *context, const char *name,
                    G_GNUC_UNUSED GError **error)
 {
     Reader *reader = data;
-    XmlElement element = {g_strdup(name), g_strstrip(g_strdup(reader->text->str))};
+    XmlElement element = {g_strdup(name), g_strdup(reader->text->str)};
     g_ptr_array_add(reader->elements, g_memdup2(&element, sizeof element));
     g_string_truncate(reader->text, 0);
 }
 
 GPtrArray *xml_elements(const GString *xml)
 {
-    static const GMarkupParser parser = {.text = on_text, .end_element = on_end};
+    static const GMarkupParser parser = {
+        .start_element = on_start, .text = on_text, .end_element = on_end};
     g_autoptr(GString) text = g_string_new(NULL);
     Reader reader = {g_ptr_array_new_with_free_func(element_free), text};
     g_autoptr(GMarkupParseContext) context =

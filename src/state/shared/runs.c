@@ -79,6 +79,17 @@ static const char *pulumi_kind(const char *command)
     return g_str_equal(command, "stack import") ? "import" : "update";
 }
 
+static json_t *count_by_op(const json_t *steps)
+{
+    json_t *counts = json_object();
+    for (size_t i = 0; i < json_array_size(steps); i++) {
+        const char *op = text_or(json_array_get(steps, i), "op", "");
+        if (g_str_equal(text_or(json_array_get(steps, i), "status", ""), "done"))
+            json_object_set_new(counts, op, json_integer(blob_int(counts, op) + 1));
+    }
+    return counts;
+}
+
 /* The journal's last run as a record of the history. */
 static json_t *journal_record(const Replica *replica)
 {
@@ -87,11 +98,12 @@ static json_t *journal_record(const Replica *replica)
     const char *command = text_or(run, "command", "");
     gint64 started = blob_int(run, "started");
     gint64 ended = MAX(blob_int(run, "ended"), started);
-    return json_pack("{ss sI sI ss+ ss s{} s{} si so}", "kind", pulumi_kind(command), "startTime",
-                     (json_int_t)(started / G_USEC_PER_SEC), "endTime",
+    return json_pack("{ss sI sI ss+ ss s{} s{} si so so}", "kind", pulumi_kind(command),
+                     "startTime", (json_int_t)(started / G_USEC_PER_SEC), "endTime",
                      (json_int_t)(ended / G_USEC_PER_SEC), "message", "belay ", command, "result",
                      g_str_equal(text_or(run, "result", ""), "done") ? "succeeded" : "failed",
-                     "environment", "config", "version", 0, OWN_KEY, run);
+                     "environment", "config", "version", 0, "resourceChanges",
+                     count_by_op(replica->steps), OWN_KEY, run);
 }
 
 gboolean shared_archive_run(const Replica *replica, GBytes *checkpoint, GError **error)

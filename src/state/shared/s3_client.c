@@ -183,13 +183,16 @@ static GStrv headers_of(const S3Request *request)
     return (GStrv)g_ptr_array_free(headers, FALSE);
 }
 
-/* If renewing fails, the old ones serve for as long as they last. */
+/* A source may fail, or give the same ones again. The old ones then serve while they last. */
 static gboolean renew_credentials(S3Client *client, GError **error)
 {
-    AwsCredentials *old = client->credentials;
-    if (old && !aws_credentials_expire_within(old, RENEW_BEFORE))
+    const AwsCredentials *old = client->credentials;
+    gboolean still_good = old && !aws_credentials_expire_within(old, TIMEOUT);
+    gint64 now = g_get_monotonic_time();
+    if (still_good && (!aws_credentials_expire_within(old, RENEW_BEFORE) ||
+                       now - client->renewed < G_TIME_SPAN_MINUTE))
         return TRUE;
-    gboolean still_good = old && !aws_credentials_expire_within(old, 0);
+    client->renewed = now;
     AwsCredentials *fresh = aws_credentials_find(client->settings, client->http, client->region,
                                                  still_good ? NULL : error);
     if (!fresh)

@@ -12,6 +12,7 @@ typedef struct {
     guint attempts;
     AwsSettings *settings;
     AwsCredentials *credentials; /* NULL until the first request. */
+    gint64 renewed;              /* When they were last looked for, on the monotonic clock. */
     HttpClient *http;
 } S3Client;
 

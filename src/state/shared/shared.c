@@ -49,6 +49,17 @@ static gboolean read_replica(const Replica *replica, const Reading *reading, GEr
     return FALSE;
 }
 
+static gboolean is_folder_name(const char *name)
+{
+    return stack_check_name(name, NULL) && !g_str_equal(name, ".") && !g_str_equal(name, "..");
+}
+
+static gboolean check_names(const char *project, const char *stack, GError **error)
+{
+    return (is_folder_name(project) && is_folder_name(stack)) ||
+           fail(error, "\"%s/%s\" cannot name a stack on a shared backend", project, stack);
+}
+
 static gboolean read_state(const Reading *reading, GError **error)
 {
     Store *store = reading->store;
@@ -58,8 +69,8 @@ static gboolean read_state(const Reading *reading, GError **error)
         const Replica *own = shared_replica(store, error);
         return own && read_replica(own, reading, error);
     }
-    if (!stack_check_name(reading->stack, NULL) || !stack_check_name(reading->project, NULL))
-        return fail(error, "%s/%s is not the name of a stack", reading->project, reading->stack);
+    if (!check_names(reading->project, reading->stack, error))
+        return FALSE;
     g_autoptr(Replica) other =
         replica_read(store->shared->bucket, reading->project, reading->stack, error);
     if (other && !other->content)
@@ -247,7 +258,8 @@ static const StoreClass shared_class = {
 
 gboolean shared_attach(Store *store, const Backend *backend, GError **error)
 {
-    Bucket *bucket = bucket_open(backend, error);
+    Bucket *bucket =
+        check_names(store->project, store->stack, error) ? bucket_open(backend, error) : NULL;
     if (!bucket)
         return FALSE;
     store->class = &shared_class;

@@ -2,6 +2,7 @@
 #include "state/shared/shared.h"
 
 #include "base/error.h"
+#include "resource/urn.h"
 #include "state/deployment.h"
 #include "state/deployment_value.h"
 #include "state/shared/blob.h"
@@ -20,10 +21,20 @@ static json_t *change_json(const RecordChange *change, const Cipher *cipher, GEr
                    : NULL;
 }
 
-static json_t *changes_json(const Store *store, GError **error)
+static void warn_of_secret_id(Store *store, const RecordChange *change)
+{
+    if (value_has_secret(value_get(change->body, "id")))
+        store_notify(store,
+                     "The id of %s holds a secret, so it is encrypted, and Pulumi would lose it. "
+                     "Deploy this stack only with belay.",
+                     urn_name(value_string(value_get(change->body, "urn"))));
+}
+
+static json_t *changes_json(Store *store, GError **error)
 {
     g_autoptr(json_t) changes = json_copy(store->shared->unsent);
     for (guint i = 0; i < store->changes->len; i++) {
+        warn_of_secret_id(store, &g_array_index(store->changes, RecordChange, i));
         json_t *change =
             change_json(&g_array_index(store->changes, RecordChange, i), &store->cipher, error);
         if (!change)

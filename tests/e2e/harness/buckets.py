@@ -43,7 +43,9 @@ class S3:
         return [item["Key"].removeprefix(self.PREFIX) for item in listing.get("Contents", [])]
 
     def get(self, key: str) -> bytes:
-        return bytes(self._client.get_object(Bucket=self.name, Key=self.PREFIX + key)["Body"].read())
+        return bytes(
+            self._client.get_object(Bucket=self.name, Key=self.PREFIX + key)["Body"].read()
+        )
 
     def put(self, key: str, content: bytes) -> None:
         self._client.put_object(Bucket=self.name, Key=self.PREFIX + key, Body=content)

@@ -31,7 +31,9 @@ def error(status: int, code: str, **headers: str) -> Answer:
 
 
 def is_signed(request: Request, secret: str) -> bool:
-    pattern = r"Credential=\w+/\d+/([\w-]+)/(\w+)/aws4_request, ?SignedHeaders=(\S+), ?Signature=(\w+)"
+    pattern = (
+        r"Credential=\w+/\d+/([\w-]+)/(\w+)/aws4_request, ?SignedHeaders=(\S+), ?Signature=(\w+)"
+    )
     match = re.search(pattern, request.headers.get("Authorization", ""))
     if not match:
         return False
