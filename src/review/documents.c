@@ -83,7 +83,7 @@ static gboolean wants_more(const Documents *documents)
 
 static gboolean starts_with(const GByteArray *raw, const char *mark)
 {
-    return raw->len >= strlen(mark) && memcmp(raw->data, mark, strlen(mark)) == 0;
+    return !*mark || (raw->len >= strlen(mark) && memcmp(raw->data, mark, strlen(mark)) == 0);
 }
 
 static gboolean read_mark(Documents *documents, GError **error)

@@ -10,6 +10,15 @@
 #include "state/deployment.h"
 #include "tests/unit/program/trial.h"
 
+/* msgpack-c asks for as many items as a header claims, and copes with a refusal. */
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+    return "allocator_may_return_null=1:max_allocation_size_mb=1024";
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+
 static char *text_of(GBytes *data)
 {
     gsize size = 0;
@@ -145,7 +154,7 @@ static gboolean parse_state(GBytes *data)
     g_autoptr(Snapshot) snapshot = deployment_import(data, vault, NULL);
     if (!snapshot || !deployment_check(snapshot, "test", "dev", NULL))
         return FALSE;
-    json_decref(deployment_export(snapshot, NULL, TRUE, NULL));
+    json_decref(deployment_export(snapshot, &(Cipher){vault, NULL}, TRUE, NULL));
     return TRUE;
 }
 

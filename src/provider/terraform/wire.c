@@ -272,7 +272,8 @@ Value *tf_unpack(const TfShape *shape, const TfPacked *packed, TfTypes *types, G
         &unpacked, (const char *)packed->msgpack.data, packed->msgpack.len, &(size_t){0});
     Value *value = result == MSGPACK_UNPACK_SUCCESS ? unpack(shape, &unpacked.data, types) : NULL;
     if (result == MSGPACK_UNPACK_NOMEM_ERROR)
-        fail(error, "the provider's answer is nested over %d deep", TF_WIRE_MAX_DEPTH);
+        fail(error, "the provider's answer is nested over %d deep, or is too large",
+             TF_WIRE_MAX_DEPTH);
     else if (!value)
         fail(error, "the provider's answer does not fit its own schema");
     return value;
