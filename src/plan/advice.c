@@ -49,7 +49,7 @@ static char *order_halves(const Plan *plan, const Decision *decision)
 {
     gboolean delete_first = decision->kind == DECISION_DELETE_FIRST;
     const PlanResource *resource = find_named(plan, decision->name);
-    if (resource && resource->action != ACTION_REPLACE)
+    if (resource && (resource->action == ACTION_DELETE || resource->action == ACTION_CREATE))
         return delete_first ? run_first(plan, ACTION_DELETE, decision->name)
                             : g_strdup("change nothing, if they can share the key");
     if (!tool_reads_hcl(plan->tool))

@@ -26,11 +26,13 @@ static void add_code(GString *out, const char *text)
 {
     g_autofree char *printable = text_printable(text);
     g_autofree char *shown = cut(g_strchomp(printable), LONGEST_LINE);
+    /* Addresses are full of brackets, which alone make no link. */
+    const char *markup = strstr(shown, "](") ? "&<>`*_\\|~$!@#\n[]" : "&<>`*_\\|~$!@#\n";
     g_string_append(out, "<code>");
     for (const char *at = shown; *at; at++) {
         gboolean joins_words =
             *at == '_' && at > shown && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
-        if (strchr("&<>`*_[]\\|~$!@#\n", *at) && !joins_words)
+        if (strchr(markup, *at) && !joins_words)
             g_string_append_printf(out, "&#%d;", *at);
         else
             g_string_append_c(out, *at);

@@ -79,6 +79,7 @@ static int open_container(Builder *builder, Value *(*make)(void))
     builder->too_deep = builder->depth + builder->skipped_depth == VALUE_MAX_DEPTH;
     if (builder->too_deep)
         return FALSE;
+    builder->tokens++;
     if (builder->skipping) {
         builder->skipped_depth++;
         return TRUE;

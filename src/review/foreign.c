@@ -77,6 +77,20 @@ gboolean values_differ_in_spelling(const Value *before, const Value *after)
            value_count(before) == 0 && (!text || !*text);
 }
 
+void narrow_to_difference(const Value **before, const Value **after)
+{
+    FOR_EACH_VALUE (old, *before) {
+        const char *key = value_key_at(*before, old_index);
+        const Value *new = key ? value_get(*after, key) : value_at(*after, old_index);
+        if (!value_equal(old, new)) {
+            *after = value_kind(*after) == VALUE_UNKNOWN ? *after : new;
+            *before = old;
+            narrow_to_difference(before, after);
+            return;
+        }
+    }
+}
+
 char *describe_change(const char *path, const char *where, const Value *before, const Value *after)
 {
     Value *sides[] = {value_ref(before), value_ref(after)};

@@ -39,6 +39,8 @@ void rows_tidy(GPtrArray *rows, const PlanResource *self);
 
 /* Whether the two differ only as providers spell "not set": null in place of "", 0, [] or {}. */
 gboolean values_differ_in_spelling(const Value *before, const Value *after);
+/* Narrows two versions of a value to the first scalars in which they differ. */
+void narrow_to_difference(const Value **before, const Value **after);
 /* `path changed WHERE, "a" → "b"`, with secrets masked. Call it once all secrets are known. */
 char *describe_change(const char *path, const char *where, const Value *before, const Value *after);
 

@@ -14,8 +14,7 @@ static Value *apply(const Value *value, const Value *mask, const Marker *marker)
     if (marker->marks(mask))
         return marker->mark(value);
     Value *result = NULL;
-    FOR_EACH_VALUE(part, value_kind(value) == value_kind(mask) ? mask : NULL)
-    {
+    FOR_EACH_VALUE (part, value_kind(value) == value_kind(mask) ? mask : NULL) {
         const char *key = value_key_at(mask, part_index);
         const Value *child = key ? value_get(value, key) : value_at(value, part_index);
         Value *marked = key || child ? apply(child, part, marker) : NULL;

@@ -3,6 +3,7 @@
 #include "review/forecast/work.h"
 
 #include "base/each.h"
+#include "base/secrets.h"
 #include "plan/key_slots.h"
 
 typedef struct {
@@ -106,6 +107,9 @@ static void judge(Forecast *forecast, const Party *holder, const Party *claimer,
     if (old->action == ACTION_DELETE && !old->superseded && new->action == ACTION_CREATE &&
         old->type == new->type)
         old->rename_to = new->urn;
+    /* Then nothing offers create-first, which would collide. */
+    if (old == new && old->strategy == STRATEGY_DELETE_FIRST && old->chosen_by == CHOSEN_BY_DEFAULT)
+        old->chosen_by = CHOSEN_BY_COLLISION;
     if (order_ensures(forecast, release, claim))
         return;
     g_autofree char *outcome = describe_outcome(forecast, old, release, claim);
@@ -138,12 +142,21 @@ static void claim(Forecast *forecast, GHashTable *slots, const Party *party, con
     judge_holders(forecast, key_slot_for(slots, NULL, key), party, key);
 }
 
+/* Pulumi blinds every secret to the same text, which must not count as one key. */
+static Value *forget_blinded(const Value *value, G_GNUC_UNUSED gpointer data)
+{
+    return g_strcmp0(value_string(value), SECRET_MASK) == 0 ? value_new_unknown() : NULL;
+}
+
 /* Data sources have no keys: they share their types' names with what they read. */
 static GPtrArray *keys_of(const Forecast *forecast, const Item *item, const Value *properties)
 {
-    return properties && !item->unmanaged
-               ? catalog_keys(forecast->catalog, item->row->type, properties, NULL)
-               : NULL;
+    if (!properties || item->unmanaged)
+        return NULL;
+    g_autoptr(Value) known = forecast->plan->tool == TOOL_PULUMI
+                                 ? value_rewrite(properties, forget_blinded, NULL)
+                                 : value_ref(properties);
+    return catalog_keys(forecast->catalog, item->row->type, known, NULL);
 }
 
 void clashes_find(Forecast *forecast)

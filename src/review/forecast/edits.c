@@ -32,8 +32,7 @@ static void keep_computed(Item *item)
     if (value_kind(item->after) != VALUE_MAP)
         return;
     Value *after = value_copy(item->after);
-    FOR_EACH_VALUE(value, item->after)
-    {
+    FOR_EACH_VALUE (value, item->after) {
         const char *key = value_key_at(item->after, value_index);
         if (value_kind(value) == VALUE_UNKNOWN && !value_get(item->row->inputs, key))
             value_map_take(after, key, value_ref(value_get(item->before, key)));
@@ -186,7 +185,7 @@ GPtrArray *upstream_rows(const Forecast *forecast, const PlanResource *row)
     return rows;
 }
 
-static void calm_downstream(Forecast *forecast, GPtrArray *queue)
+void edits_calm_downstream(Forecast *forecast, GPtrArray *queue)
 {
     g_autoptr(GPtrArray) downstream = queue->len ? forecast_reverse(forecast, upstream_rows) : NULL;
     FOR_EACH (const PlanResource, calmed, queue)
@@ -223,7 +222,7 @@ void edits_apply(Forecast *forecast)
                 g_ptr_array_add(calmed, item->row);
         }
     }
-    calm_downstream(forecast, calmed);
+    edits_calm_downstream(forecast, calmed);
     FOR_EACH (Item, item, forecast->foreign->items)
         if (choices_find(forecast->choices, DECISION_REPLACE, item->row->name, item->row->urn))
             force_replace(forecast, item);

@@ -89,11 +89,12 @@ static void push_out(Closure *closure, const PlanResource *row, const GPtrArray 
     }
 }
 
-static void leave_out(Item *item)
+static void leave_out(Item *item, GPtrArray *left_out)
 {
     PlanResource *row = item->row;
     if (row->action == ACTION_SAME || row->implicit)
         return;
+    g_ptr_array_add(left_out, row);
     row->excluded = TRUE;
     row->action = ACTION_SAME;
     row->strategy = STRATEGY_NONE;
@@ -114,7 +115,9 @@ void targets_apply(Forecast *forecast)
         pull_in(&in, row, dependents->pdata[row->index]);
     FOR_EACH (const PlanResource, row, out.queue)
         push_out(&out, row, dependents->pdata[row->index]);
+    g_autoptr(GPtrArray) left_out = g_ptr_array_new();
     FOR_EACH (Item, item, forecast->foreign->items)
         if (out.marked[item_index] || (has_targets && !in.marked[item_index]))
-            leave_out(item);
+            leave_out(item, left_out);
+    edits_calm_downstream(forecast, left_out);
 }

@@ -41,6 +41,8 @@ GPtrArray *forecast_reverse(const Forecast *forecast,
 /* edits.c: --rename, --ignore and --replace, and what no longer changes downstream. */
 void edit_rename(Item *item, const Item *old);
 void edits_apply(Forecast *forecast);
+/* Takes back what changed only on account of the rows in `queue`, which it adds to. */
+void edits_calm_downstream(Forecast *forecast, GPtrArray *queue);
 /* The rows that its causes lead to. */
 GPtrArray *upstream_rows(const Forecast *forecast, const PlanResource *row);
 

@@ -27,12 +27,12 @@ static void index_texts(Reading *reading)
             index_text(reading, value_get(group->step->old, "id"), group);
     FOR_EACH (Group, group, reading->groups) {
         const Value *outputs = value_get(group->step->old, "outputs");
-        FOR_EACH_VALUE(output, group->item->row->action == ACTION_REPLACE &&
-                                       value_kind(outputs) == VALUE_MAP
-                                   ? outputs
-                                   : NULL)
-        if (!value_get(group->item->after, value_key_at(outputs, output_index)))
-            index_text(reading, output, group);
+        FOR_EACH_VALUE (output, group->item->row->action == ACTION_REPLACE &&
+                                        value_kind(outputs) == VALUE_MAP
+                                    ? outputs
+                                    : NULL)
+            if (!value_get(group->item->after, value_key_at(outputs, output_index)))
+                index_text(reading, output, group);
     }
 }
 
@@ -45,15 +45,15 @@ static void add_holders(const Reading *reading, const Group *group, const Value 
     if (holder && holder != group && !holder->item->row->superseded &&
         (holder->step->index < group->step->index || !row_has_new(holder->item->row)))
         g_ptr_array_add(rows, holder->item->row);
-    FOR_EACH_VALUE(part, value)
-    add_holders(reading, group, part, rows);
+    FOR_EACH_VALUE (part, value)
+        add_holders(reading, group, part, rows);
 }
 
 static void add_named(const Reading *reading, const Value *urns, GPtrArray *rows)
 {
-    FOR_EACH_VALUE(urn, urns)
-    if (group_at(reading, value_string(urn)))
-        g_ptr_array_add(rows, group_at(reading, value_string(urn))->item->row);
+    FOR_EACH_VALUE (urn, urns)
+        if (group_at(reading, value_string(urn)))
+            g_ptr_array_add(rows, group_at(reading, value_string(urn))->item->row);
 }
 
 static void add_uses(const Reading *reading, const Group *group, const Value *state,
@@ -67,16 +67,18 @@ static void add_uses(const Reading *reading, const Group *group, const Value *st
         add_holders(reading, group, value_get(state, "inputs"), rows);
 }
 
-static const char *attribute_with(const Group *upstream, const Value *value)
+static const char *attribute_with(const Group *upstream, const Change *change)
 {
+    const Value *value = change->live, *desired = change->desired;
+    narrow_to_difference(&value, &desired);
     const Value *outputs = value_get(upstream->step->old, "outputs");
     if (!value_string(value) || value_is_secret(value))
         return NULL;
     if (value_equal(value_get(upstream->step->old, "id"), value))
         return intern("id");
-    FOR_EACH_VALUE(output, outputs)
-    if (value_equal(output, value))
-        return value_key_at(outputs, output_index);
+    FOR_EACH_VALUE (output, outputs)
+        if (value_equal(output, value))
+            return value_key_at(outputs, output_index);
     return NULL;
 }
 
@@ -101,7 +103,7 @@ static gboolean add_links(const Reading *reading, const Group *group, const Chan
             continue;
         Cause *cause = causes_add(causes, CAUSE_UPSTREAM, change->path);
         cause->upstream = source->urn;
-        cause->upstream_path = attribute_with(reading->groups->pdata[source->index], change->live);
+        cause->upstream_path = attribute_with(reading->groups->pdata[source->index], change);
         cause->inferred = reading->log->is_stream;
         any = TRUE;
     }
@@ -112,9 +114,9 @@ static const char *config_key_with(const Reading *reading, const Value *value)
 {
     const Value *config = reading->log->config;
     g_autofree char *text = value_is_secret(value) ? NULL : value_scalar_text(value);
-    FOR_EACH_VALUE(setting, text && value_kind(value) != VALUE_BOOL ? config : NULL)
-    if (g_strcmp0(value_string(setting), text) == 0)
-        return value_key_at(config, setting_index);
+    FOR_EACH_VALUE (setting, text && value_kind(value) != VALUE_BOOL ? config : NULL)
+        if (g_strcmp0(value_string(setting), text) == 0)
+            return value_key_at(config, setting_index);
     return NULL;
 }
 

@@ -13,9 +13,9 @@ static Value *tell_apart(const Value *value, G_GNUC_UNUSED gpointer data)
 
 static gboolean is_listed(const Value *keys, const char *key)
 {
-    FOR_EACH_VALUE(listed, keys)
-    if (g_strcmp0(value_string(listed), key) == 0)
-        return TRUE;
+    FOR_EACH_VALUE (listed, keys)
+        if (g_strcmp0(value_string(listed), key) == 0)
+            return TRUE;
     return FALSE;
 }
 
@@ -37,8 +37,8 @@ static Change *add_change(const Group *group, const char *path, const Value *bef
         value_assign(&change->stored, value_ref(stored));
         value_assign(&change->live, value_ref(live));
     }
-    FOR_EACH_VALUE(hidden, value_get(group->step->new, "hideDiffs"))
-    change->hidden |= value_string(hidden) && path_overlaps(path, value_string(hidden));
+    FOR_EACH_VALUE (hidden, value_get(group->step->new, "hideDiffs"))
+        change->hidden |= value_string(hidden) && path_overlaps(path, value_string(hidden));
     return change;
 }
 
@@ -54,8 +54,7 @@ static void add_detailed_changes(const Group *group)
 {
     const Item *item = group->item;
     const Value *details = group->step->detailed_diff;
-    FOR_EACH_VALUE(detail, details)
-    {
+    FOR_EACH_VALUE (detail, details) {
         const char *path = value_key_at(details, detail_index);
         const char *kind = text_in(detail, value_get(detail, "kind") ? "kind" : "diffKind");
         const Value *before = path_lookup(value_get(group->step->old, "outputs"), path);
@@ -70,8 +69,7 @@ static void add_detailed_changes(const Group *group)
 static void add_listed_changes(const Group *group, const Value *keys)
 {
     const Item *item = group->item;
-    FOR_EACH_VALUE(listed, keys)
-    {
+    FOR_EACH_VALUE (listed, keys) {
         const char *key = value_string(listed);
         g_autoptr(GString) path = g_string_new(NULL);
         path_append_key(path, key ? key : "");

@@ -23,6 +23,7 @@ PulumiLog *pulumi_log_new(void)
     log->steps = g_ptr_array_new_with_free_func(step_free);
     log->latest = g_hash_table_new(NULL, NULL);
     log->diagnostics = diagnostics_new();
+    log->said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return log;
 }
 
@@ -31,6 +32,7 @@ void pulumi_log_free(PulumiLog *log)
     g_ptr_array_unref(log->steps);
     g_hash_table_unref(log->latest);
     g_ptr_array_unref(log->diagnostics);
+    g_hash_table_unref(log->said);
     value_unref(log->config);
     g_free(log);
 }
@@ -42,9 +44,9 @@ gboolean pulumi_log_is_whole(const PulumiLog *log)
 
 gboolean pulumi_is_event(const Value *document)
 {
-    FOR_EACH_VALUE(member, value_kind(document) == VALUE_MAP ? document : NULL)
-    if (g_str_has_suffix(value_key_at(document, member_index), "Event"))
-        return TRUE;
+    FOR_EACH_VALUE (member, value_kind(document) == VALUE_MAP ? document : NULL)
+        if (g_str_has_suffix(value_key_at(document, member_index), "Event"))
+            return TRUE;
     return value_get(document, "sequence") && value_get(document, "timestamp");
 }
 
@@ -151,13 +153,14 @@ static void add_message(PulumiLog *log, const Value *message, Severity severity)
     if (!text || value_bool(value_get(message, "ephemeral")) ||
         text_is(message, "severity", "debug"))
         return;
-    g_auto(GStrv) pieces = g_regex_split_simple("<\\{%.*?%\\}>", text, 0, 0);
+    g_auto(GStrv) pieces = g_regex_split_simple("<\\{%.*?%\\}>|^(?:warning|error): ", text, 0, 0);
     g_autofree char *plain = g_strstrip(g_strjoinv("", pieces));
     log->failed |=
         text_is(message, "severity", "error") || text_is(message, "enforcementLevel", "mandatory");
     if (text_is(message, "severity", "error") || text_is(message, "severity", "warning"))
         severity = SEVERITY_WARNING;
-    if (*plain)
+    /* It repeats some once for each plugin that it starts. */
+    if (*plain && g_hash_table_add(log->said, g_strconcat(plain, urn, NULL)))
         diagnostics_add(log->diagnostics, severity, NO_POSITION, "Pulumi says%s%s: %s",
                         urn && *urn ? " of " : "", urn ? urn_name(urn) : "", plain);
 }
@@ -189,11 +192,11 @@ gboolean pulumi_log_add_preview(PulumiLog *log, const Value *preview, GError **e
 {
     log->config = value_ref(value_get(preview, "config"));
     log->is_whole = TRUE;
-    FOR_EACH_VALUE(step, value_get(preview, "steps"))
-    if (!add_step(log, step, error))
-        return FALSE;
-    FOR_EACH_VALUE(message, value_get(preview, "diagnostics"))
-    add_message(log, message, SEVERITY_INFO);
+    FOR_EACH_VALUE (step, value_get(preview, "steps"))
+        if (!add_step(log, step, error))
+            return FALSE;
+    FOR_EACH_VALUE (message, value_get(preview, "diagnostics"))
+        add_message(log, message, SEVERITY_INFO);
     return TRUE;
 }
 

@@ -17,6 +17,7 @@ struct PulumiLog {
     GPtrArray *steps;
     GHashTable *latest; /* From a URN to its last Step. */
     Diagnostics *diagnostics;
+    GHashTable *said; /* Their texts. */
     Value *config;
     gboolean is_stream; /* Its states have no dependencies. */
     gboolean is_whole, is_run, failed;
@@ -29,6 +30,8 @@ typedef struct {
     const Step *removal; /* The delete half of a replace, or NULL. */
     const Step *refresh; /* Or NULL. */
     const Value *keys;
+    gboolean imports, adopts;
+    gboolean has_halves; /* The log shows the steps of its replace. */
 } Group;
 
 typedef struct {

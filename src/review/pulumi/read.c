@@ -60,12 +60,12 @@ static Group *current_group(Reading *reading, const Step *step)
 /* Of two steps for one resource, the weightier says what happens to it. */
 static int weight(const Step *step)
 {
-    struct Op op = op_of(step);
-    if (step->is_refresh || op.action == ACTION_SAME)
-        return step->is_refresh ? 0 : 1;
-    if (op.action == ACTION_REPLACE)
-        return op.adopts ? 7 : g_str_equal(op.name, "replace") ? 5 : 6;
-    return op.action == ACTION_UNDETERMINED ? 2 : op.action == ACTION_UPDATE ? 3 : 4;
+    static const int weights[ACTION_COUNT] = {
+        [ACTION_SAME] = 1,   [ACTION_UNDETERMINED] = 2, [ACTION_READ] = 3,    [ACTION_IMPORT] = 4,
+        [ACTION_UPDATE] = 5, [ACTION_CREATE] = 6,       [ACTION_REPLACE] = 7,
+    };
+    Action action = op_of(step).action;
+    return step->is_refresh ? 0 : weights[action] + (action == ACTION_REPLACE && step->old);
 }
 
 static void group_step(Reading *reading, const Step *step)
@@ -75,6 +75,9 @@ static void group_step(Reading *reading, const Step *step)
         group->refresh = step;
     if (weight(step) > weight(group->step))
         group->step = step;
+    group->imports |= g_str_has_prefix(step->op, "import");
+    group->adopts |= op_of(step).adopts;
+    group->has_halves |= g_str_has_suffix(step->op, "-replacement");
     if (value_count(step->keys))
         group->keys = step->keys;
 }
@@ -123,7 +126,7 @@ static Position position_of(const Value *state)
     static const char scheme[] = "project:///";
     const char *text = text_in(state, "sourcePosition");
     const char *line = text && g_str_has_prefix(text, scheme) ? strrchr(text, '#') : NULL;
-    if (!line || strstr(text, "node_modules"))
+    if (!line || strstr(text, "node_modules") || strstr(text, "/../"))
         return NO_POSITION;
     g_autofree char *file = g_strndup(text + strlen(scheme), line - text - strlen(scheme));
     return (Position){intern(file), g_ascii_strtoull(line + 1, NULL, 10), 0};
@@ -137,7 +140,7 @@ static void describe_replace(const Group *group)
     item->row->chosen_by = delete_first ? CHOSEN_BY_OPTION : CHOSEN_BY_DEFAULT;
     item->row->protect =
         flag_in(group->step->old, "protect") && flag_in(group->step->new, "protect");
-    item->adopts_new = op_of(group->step).adopts;
+    item->adopts_new = group->adopts;
     item->keeps_old =
         flag_in(group->step->old, "retainOnDelete") || flag_in(group->step->old, "external");
 }
@@ -172,7 +175,7 @@ static void add_row(Reading *reading, Group *group)
     row->source = position_of(step->new);
     row->component = state && !flag_in(state, "custom");
     row->protect = flag_in(step->old, "protect") && !row->superseded;
-    row->imported = g_str_has_prefix(step->op, "import");
+    row->imported = group->imports && !implicit;
     row->strange_verb = action == ACTION_UNDETERMINED ? step->op : NULL;
     row->id = secrets_mask(text_in(step->old, "id"));
     if (group->refresh && action_is_op(op_of(group->refresh).action))
@@ -217,7 +220,7 @@ static void add_caveats(const Reading *reading)
                         "Pulumi's %s failed, so this may be only a part of it",
                         log->is_run ? "run" : "preview");
     FOR_EACH (const Group, group, log->failed || plan->partial ? NULL : reading->groups) {
-        if (g_str_equal(group->step->op, "replace") && !group->removal) {
+        if (group->item->row->action == ACTION_REPLACE && !group->has_halves) {
             diagnostics_add(
                 plan->diagnostics, SEVERITY_WARNING, NO_POSITION,
                 "this preview does not give the order of its replaces, so create-first is assumed; "

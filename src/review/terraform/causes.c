@@ -23,7 +23,8 @@ void instance_find_dependencies(Reader *reader, Instance *instance)
     PlanResource *row = instance->row;
     g_auto(Trace) stored = trace_make(reader, instance, NULL);
     trace_stored(&stored, TRUE);
-    add_rows(instance->item->held, &stored, row_has_old);
+    if (row_has_old(row) || instance->stored)
+        add_rows(instance->item->held, &stored, row_has_old);
     if (!row_has_new(row)) {
         add_rows(row->dependencies, &stored, row_has_old);
         return;
@@ -75,20 +76,26 @@ static gboolean can_cause(const Subject *subject, const Instance *upstream, cons
            !value_equal(attribute_of(upstream->item->before, attribute), after);
 }
 
-/* The upstream attribute that had the subject's old value, and changes. */
+static gboolean is_relevant(const Reader *reader, const Instance *instance, const char *attribute)
+{
+    g_autofree char *name = g_strconcat(instance->row->urn, ".", attribute, NULL);
+    return g_hash_table_contains(reader->relevant, name);
+}
+
+/* The upstream attribute that had the subject's old value, and gets its new one. */
 static const char *matching_attribute(const Subject *subject, const Instance *upstream)
 {
-    const Value *before = upstream->item->before;
-    if (!value_string(subject->before) || !*value_string(subject->before))
-        return NULL;
-    FOR_EACH_VALUE(value, before)
-    {
-        const char *key = value_key_at(before, value_index);
-        if (key && value_equal(value, subject->before) && can_cause(subject, upstream, key) &&
-            value_fulfils(subject->after, value_get(upstream->item->after, key)))
-            return key;
+    const Value *before = subject->before, *after = subject->after;
+    const Value *properties = upstream->item->before;
+    const char *match = NULL;
+    narrow_to_difference(&before, &after);
+    FOR_EACH_VALUE (value, value_string(before) && *value_string(before) ? properties : NULL) {
+        const char *key = value_key_at(properties, value_index);
+        if (key && value_equal(value, before) && can_cause(subject, upstream, key) &&
+            value_fulfils(after, value_get(upstream->item->after, key)))
+            match = !match || is_relevant(subject->reader, upstream, key) ? key : match;
     }
-    return NULL;
+    return match;
 }
 
 static gboolean add_stated_links(const Subject *subject, const Trace *trace)
@@ -192,12 +199,17 @@ static void explain_path(Reader *reader, const Instance *instance, const char *p
         add_own_cause(&subject, &trace, expression != NULL);
 }
 
-/* What the provider computes follows from the other changes: an id, a version, tags_all. */
+/* What the provider computes follows from the other changes: an id, a version, tags_all, or a
+ * block that a new object does not have yet. */
 static gboolean is_consequence(const Instance *instance, const Change *change)
 {
     const char *attribute = path_root(change->path);
+    gboolean starts_empty = instance->row->action == ACTION_REPLACE &&
+                            value_kind(change->desired) == VALUE_LIST &&
+                            value_count(change->desired) == 0;
     return attribute && !instance_configures(instance, attribute) &&
-           (value_kind(change->desired) == VALUE_UNKNOWN || g_str_has_suffix(attribute, "_all"));
+           (value_kind(change->desired) == VALUE_UNKNOWN || starts_empty ||
+            g_str_has_suffix(attribute, "_all"));
 }
 
 static void explain_changes(Reader *reader, const Instance *instance, GPtrArray **causes)

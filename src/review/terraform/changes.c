@@ -46,11 +46,9 @@ gboolean instance_configures(const Instance *instance, const char *attribute)
 GPtrArray *instance_forcing_paths(const Instance *instance)
 {
     GPtrArray *paths = g_ptr_array_new();
-    FOR_EACH_VALUE(steps, value_get(value_get(instance->entry, "change"), "replace_paths"))
-    {
+    FOR_EACH_VALUE (steps, value_get(value_get(instance->entry, "change"), "replace_paths")) {
         g_autoptr(GString) text = g_string_new(NULL);
-        FOR_EACH_VALUE(step, steps)
-        {
+        FOR_EACH_VALUE (step, steps) {
             if (value_string(step))
                 path_append_key(text, value_string(step));
             else if (value_is_int(step) && value_int(step) >= 0 && text->len)
@@ -137,8 +135,7 @@ static Value *inputs_of(const Instance *instance)
 {
     const Value *after = instance->item->after;
     Value *inputs = value_new_map();
-    FOR_EACH_VALUE(value, value_kind(after) == VALUE_MAP ? after : NULL)
-    {
+    FOR_EACH_VALUE (value, value_kind(after) == VALUE_MAP ? after : NULL) {
         const char *key = value_key_at(after, value_index);
         if (!value_is_unset(value) &&
             (value_kind(value) != VALUE_UNKNOWN || instance_configures(instance, key)))
@@ -170,8 +167,7 @@ void instance_find_changes(Instance *instance)
 void outputs_read(Reader *reader)
 {
     const Value *outputs = value_get(reader->document, "output_changes");
-    FOR_EACH_VALUE(change, value_kind(outputs) == VALUE_MAP ? outputs : NULL)
-    {
+    FOR_EACH_VALUE (change, value_kind(outputs) == VALUE_MAP ? outputs : NULL) {
         g_autoptr(Value) before = side_of(change, "before");
         g_autoptr(Value) after = side_of(change, "after");
         mask_unknowns(&after, value_get(change, "after_unknown"));

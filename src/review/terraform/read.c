@@ -24,6 +24,7 @@ static void instance_free(gpointer instance)
 static void reader_clear(Reader *reader)
 {
     scopes_clear(reader);
+    g_hash_table_unref(reader->relevant);
     g_ptr_array_unref(reader->instances);
     g_clear_pointer(&reader->foreign, foreign_free);
 }
@@ -49,9 +50,9 @@ static const struct Verb {
 static struct Verb verb_of(const Value *entry)
 {
     g_autoptr(GString) name = g_string_new(NULL);
-    FOR_EACH_VALUE(action, value_get(value_get(entry, "change"), "actions"))
-    g_string_append_printf(name, "%s%s", action_index ? ", " : "",
-                           value_string(action) ? value_string(action) : "?");
+    FOR_EACH_VALUE (action, value_get(value_get(entry, "change"), "actions"))
+        g_string_append_printf(name, "%s%s", action_index ? ", " : "",
+                               value_string(action) ? value_string(action) : "?");
     for (guint i = 0; i < G_N_ELEMENTS(verbs); i++)
         if (g_str_equal(verbs[i].name, name->str))
             return verbs[i];
@@ -113,17 +114,16 @@ static gboolean read_entries(Reader *reader, GError **error)
     const Value *changes = value_get(reader->document, "resource_changes");
     if (!value_is_unset(changes) && value_kind(changes) != VALUE_LIST)
         return fail(error, "it is damaged: its resource_changes is not a list");
-    FOR_EACH_VALUE(entry, changes)
-    if (!read_change(reader, entry, error))
-        return FALSE;
-    FOR_EACH_VALUE(deferred, value_get(reader->document, "deferred_changes"))
-    if (!read_deferred(reader, deferred, error))
-        return FALSE;
+    FOR_EACH_VALUE (entry, changes)
+        if (!read_change(reader, entry, error))
+            return FALSE;
+    FOR_EACH_VALUE (deferred, value_get(reader->document, "deferred_changes"))
+        if (!read_deferred(reader, deferred, error))
+            return FALSE;
     if (reader->instances->len > 0)
         return TRUE;
 
-    FOR_EACH_VALUE(entry, value_get(reader->document, "resource_drift"))
-    {
+    FOR_EACH_VALUE (entry, value_get(reader->document, "resource_drift")) {
         Instance *instance = add_instance(reader, entry, ACTION_SAME, error);
         if (!instance)
             return FALSE;
@@ -148,8 +148,7 @@ static const char *object_key(const Value *entry)
 
 static void index_entries(GHashTable *table, const Value *entries)
 {
-    FOR_EACH_VALUE(entry, entries)
-    {
+    FOR_EACH_VALUE (entry, entries) {
         g_hash_table_insert(table, (gpointer)object_key(entry), (gpointer)entry);
         remember_secrets(value_get(entry, "values"), value_get(entry, "sensitive_values"));
     }
@@ -158,8 +157,8 @@ static void index_entries(GHashTable *table, const Value *entries)
 static void index_module(GHashTable *table, const Value *module)
 {
     index_entries(table, value_get(module, "resources"));
-    FOR_EACH_VALUE(child, value_get(module, "child_modules"))
-    index_module(table, child);
+    FOR_EACH_VALUE (child, value_get(module, "child_modules"))
+        index_module(table, child);
 }
 
 static void read_values(Reader *reader)
@@ -177,6 +176,8 @@ static void read_values(Reader *reader)
         if (befell == ACTION_UPDATE || befell == ACTION_DELETE)
             instance->row->drift = befell;
         instance->stored = g_hash_table_lookup(stored, key);
+        if (instance->stored)
+            instance->block->stored = instance->stored;
         instance_read_values(instance, value_get(drift, "change"),
                              g_hash_table_lookup(planned, key));
     }
@@ -186,15 +187,15 @@ static void read_values(Reader *reader)
 static void remember_variables(const Value *module, const Value *given, const char *field)
 {
     const Value *variables = value_get(module, "variables");
-    FOR_EACH_VALUE(variable, value_kind(variables) == VALUE_MAP ? variables : NULL)
-    {
+    FOR_EACH_VALUE (variable, value_kind(variables) == VALUE_MAP ? variables : NULL) {
         const Value *mask = value_get(variable, "sensitive");
         remember_secrets(value_get(variable, "default"), mask);
         remember_secrets(
             value_get(value_get(given, value_key_at(variables, variable_index)), field), mask);
     }
-    FOR_EACH_VALUE(call, value_get(module, "module_calls"))
-    remember_variables(value_get(call, "module"), value_get(call, "expressions"), "constant_value");
+    FOR_EACH_VALUE (call, value_get(module, "module_calls"))
+        remember_variables(value_get(call, "module"), value_get(call, "expressions"),
+                           "constant_value");
 }
 
 static gboolean destroys_all(const Reader *reader)
@@ -227,6 +228,17 @@ static void read_condition(Reader *reader)
             invocations, text_plural(invocations));
 }
 
+static GHashTable *relevant_attributes(const Value *document)
+{
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH_VALUE (entry, value_get(document, "relevant_attributes")) {
+        const char *attribute = value_string(value_at(value_get(entry, "attribute"), 0));
+        if (text_in(entry, "resource"))
+            g_hash_table_add(names, g_strconcat(text_in(entry, "resource"), ".", attribute, NULL));
+    }
+    return names;
+}
+
 /* Terraform has added "applyable" since the fork, and OpenTofu has no version before 1.6. */
 static Tool tell_tool(const Value *document, const char *version)
 {
@@ -247,6 +259,7 @@ Foreign *terraform_read(const Value *document, Tool tool, GError **error)
     tool = tool_reads_hcl(tool) ? tool : tell_tool(document, version);
     g_auto(Reader) reader = {.foreign = foreign_new(tool, tool_title(tool), version),
                              .document = document,
+                             .relevant = relevant_attributes(document),
                              .instances = g_ptr_array_new_with_free_func(instance_free)};
     scopes_init(&reader);
     if (!read_entries(&reader, error))

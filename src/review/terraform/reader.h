@@ -13,11 +13,14 @@ struct Scope {
     Scope *parent;
 };
 
+typedef struct Family Family;
+
 /* One entry of resource_changes. Its values are borrowed from the document. */
 typedef struct {
     Item *item;
     PlanResource *row;
     Scope *scope;
+    Family *block;   /* The instances of its block, in all Scopes. */
     const char *key; /* `[0]`, or "". */
     const Value *entry;
     const Value *config; /* Its block, or NULL. */
@@ -27,16 +30,18 @@ typedef struct {
 } Instance;
 
 /* Instances that one reference may mean, those that change first. */
-typedef struct {
+struct Family {
     GPtrArray *instances;
     GPtrArray *rows;
+    const Value *stored;        /* The entry in prior_state of any one of them. */
     GHashTable *by_key, *by_id; /* Made when first needed. */
-} Family;
+};
 
 typedef struct {
     Foreign *foreign;
     const Value *document;
     GPtrArray *instances;
+    GHashTable *relevant; /* The attributes that, by the plan, some change reads: "a.b.id". */
     /* Each by an interned address. */
     GHashTable *scopes;
     GHashTable *calls;    /* Without its last key: a module's Scopes, in a GPtrArray. */

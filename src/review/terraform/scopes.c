@@ -50,10 +50,10 @@ gpointer scope_lookup(GHashTable *table, const Scope *scope, const char *name)
 static Scope *add_scope(Reader *reader, Scope scope)
 {
     gboolean is_first = g_hash_table_insert(reader->configs, (gpointer)scope.block, NULL);
-    FOR_EACH_VALUE(block, is_first ? value_get(scope.config, "resources") : NULL)
-    g_hash_table_insert(reader->configs,
-                        (gpointer)join(scope.block, text_in(block, "address"), "", ""),
-                        (gpointer)block);
+    FOR_EACH_VALUE (block, is_first ? value_get(scope.config, "resources") : NULL)
+        g_hash_table_insert(reader->configs,
+                            (gpointer)join(scope.block, text_in(block, "address"), "", ""),
+                            (gpointer)block);
     Scope *added = g_memdup2(&scope, sizeof scope);
     g_hash_table_insert(reader->scopes, (gpointer)scope.address, added);
     return added;
@@ -117,7 +117,8 @@ static void place_instance(Reader *reader, Instance *instance)
     const char *block = join(scope->block, name, "", "");
     instance->config = g_hash_table_lookup(reader->configs, block);
     join_family(reader->families, join(scope->address, name, "", ""), instance);
-    instance->item->siblings = g_ptr_array_ref(join_family(reader->blocks, block, instance)->rows);
+    instance->block = join_family(reader->blocks, block, instance);
+    instance->item->siblings = g_ptr_array_ref(instance->block->rows);
 }
 
 void scopes_place_instances(Reader *reader)

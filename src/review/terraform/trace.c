@@ -164,14 +164,12 @@ static gboolean shortens(const char *reference, const char *previous)
 
 static void follow_list(Trace *trace, Site site, const Value *references)
 {
-    FOR_EACH_VALUE(item, references)
-    {
+    FOR_EACH_VALUE (item, references) {
         const char *text = value_string(item) ? value_string(item) : "";
         site.keyed |= g_str_has_prefix(text, "each.") || g_str_equal(text, "count.index");
     }
     const char *previous = NULL;
-    FOR_EACH_VALUE(item, references)
-    {
+    FOR_EACH_VALUE (item, references) {
         const char *reference = value_string(item);
         if (reference && !shortens(reference, previous))
             follow(trace, site, reference);
@@ -185,9 +183,9 @@ static void follow_all(Trace *trace, Site site, const Value *expression)
     trace->depth++;
     if (value_string(value_at(expression, 0)))
         follow_list(trace, site, expression);
-    FOR_EACH_VALUE(part, expression)
-    if (value_count(part) && g_strcmp0(value_key_at(expression, part_index), "constant_value"))
-        follow_all(trace, site, part);
+    FOR_EACH_VALUE (part, expression)
+        if (value_count(part) && g_strcmp0(value_key_at(expression, part_index), "constant_value"))
+            follow_all(trace, site, part);
     trace->depth--;
 }
 
@@ -205,8 +203,7 @@ void trace_block(Trace *trace)
 {
     const Instance *instance = trace->instance;
     const Value *expressions = value_get(instance->config, "expressions");
-    FOR_EACH_VALUE(expression, expressions)
-    {
+    FOR_EACH_VALUE (expression, expressions) {
         const char *attribute = value_key_at(expressions, expression_index);
         trace->before = attribute ? value_get(instance->item->before, attribute) : NULL;
         trace->after = attribute ? value_get(instance->item->after, attribute) : NULL;
@@ -235,9 +232,10 @@ static Family *stored_family(const Trace *trace, const char *block)
     return g_hash_table_lookup(trace->reader->blocks, block);
 }
 
+/* A new instance depends on what the other instances of its block do. */
 static const Value *stored_by(const Instance *instance)
 {
-    return value_get(instance->stored, "depends_on");
+    return value_get(instance->stored ? instance->stored : instance->block->stored, "depends_on");
 }
 
 typedef struct {
@@ -255,8 +253,7 @@ static int furthest_downstream_first(gconstpointer left, gconstpointer right)
 void trace_stored(Trace *trace, gboolean direct_only)
 {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Stored));
-    FOR_EACH_VALUE(block, stored_by(trace->instance))
-    {
+    FOR_EACH_VALUE (block, stored_by(trace->instance)) {
         Family *family = value_string(block) ? stored_family(trace, value_string(block)) : NULL;
         if (family)
             g_array_append_vals(
@@ -272,8 +269,8 @@ void trace_stored(Trace *trace, gboolean direct_only)
             continue;
         Site site = own_site(trace->instance);
         add_family(trace, &site, stored->family, "");
-        FOR_EACH_VALUE(block, direct_only ? stored->implies : NULL)
-        if (value_string(block))
-            g_hash_table_add(implied, (gpointer)value_string(block));
+        FOR_EACH_VALUE (block, direct_only ? stored->implies : NULL)
+            if (value_string(block))
+                g_hash_table_add(implied, (gpointer)value_string(block));
     }
 }
