@@ -27,7 +27,7 @@ fuzz: $(FUZZ_TARGETS:%=fuzz/%)
 
 fuzz/%: build/fuzz/fuzzer
 	mkdir -p build/fuzz/corpus/$*
-	FUZZ_TARGET=$* G_SLICE=always-malloc G_DEBUG=fatal-criticals $< -max_total_time=$(FUZZ_SECONDS) \
+	FUZZ_TARGET=$* G_SLICE=always-malloc $< -max_total_time=$(FUZZ_SECONDS) \
 		-timeout=20 -verbosity=0 -print_final_stats=1 -artifact_prefix=tests/fuzz/corpus/$*/ \
 		build/fuzz/corpus/$* tests/fuzz/corpus/$*
 

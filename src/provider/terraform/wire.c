@@ -165,7 +165,7 @@ static char *unpack_text(const msgpack_object *object)
 {
     if (object->type != MSGPACK_OBJECT_STR)
         return NULL;
-    return g_utf8_make_valid(object->via.str.ptr, object->via.str.size);
+    return g_utf8_make_valid(object->via.str.size ? object->via.str.ptr : "", object->via.str.size);
 }
 
 static Value *unpack_number(const msgpack_object *object)
