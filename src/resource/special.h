@@ -10,6 +10,9 @@
 #define SIGNATURE_REFERENCE "5cf8f73096256a8f31e491e813e4eb8e"
 #define UNKNOWN_SENTINEL "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 
+/* The property in which a dynamic provider's code travels. */
+#define DYNAMIC_CODE "__provider"
+
 gboolean special_is(const Value *value, const char *signature);
 
 /* A whole resource used as a value. `id` is a string, unknown, or NULL for a component. */

@@ -56,7 +56,7 @@ def test_unexplained_replace(project, terminal, example):
     project.write(".cloud/upgraded", "")
     review(terminal, "2 replace", "zoneRedundant", "refresh")
     terminal.press("i", "Enter")
-    terminal.wait_for("No changes")
+    terminal.wait_for("2 same")
 
 
 def test_rename_and_swap(project, terminal, example):

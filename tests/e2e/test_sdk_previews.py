@@ -127,3 +127,14 @@ def test_a_resource_that_waits_for_ever_is_not_taken_for_removed(project, sdk):
     project.run("config", "set", "wait", "yes")
     assert "still active" in project.run("up", "--yes", status=1).stderr
     assert (project.path / "a").exists()
+
+
+@pytest.mark.slow
+def test_a_run_stops_when_a_step_waits_for_a_registration_that_cannot_come(project, sdk):
+    sdk.node("""
+        if (pulumi.runtime.isDryRun()) new File("first", {path: "first", content: ""});
+        new File("second", {path: "second", content: ""});
+    """)
+    result = project.run("up", "--yes", "--order", "create:first,create:second", status=3)
+    assert "has not registered" in result.stdout + result.stderr
+    assert not (project.path / "second").exists()

@@ -6,6 +6,7 @@
 #include "report/boxes.h"
 #include "report/diff.h"
 #include "report/explain.h"
+#include "resource/special.h"
 #include "resource/urn.h"
 #include "ui/model/search.h"
 #include "ui/model/trace.h"
@@ -72,6 +73,10 @@ static void write_value(Styled *out, const PlanResource *resource, const Value *
                         const char *heading)
 {
     g_autoptr(Value) masked = resource_masked_value(resource, value);
+    if (value_get(masked, DYNAMIC_CODE)) {
+        value_assign(&masked, value_copy(masked));
+        value_map_take(masked, DYNAMIC_CODE, NULL);
+    }
     write_line(out, ROLE_MUTED,
                value_count(value) || value_has_unknown(value) ? heading : "Nothing to show.");
     if (value_count(value) || value_has_unknown(value))

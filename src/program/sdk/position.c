@@ -75,6 +75,8 @@ static GString *with_relative_paths(const Launch *launch, const char *message)
     g_autofree char *valid = g_utf8_make_valid(message, -1);
     GString *text = g_string_new(valid);
     g_string_replace(text, url, "", 0);
+    g_autofree char *itself = g_strconcat("'", launch->directory, "/'", NULL);
+    g_string_replace(text, itself, "'.'", 0);
     g_string_replace(text, url + strlen("file://"), "", 0);
     return text;
 }

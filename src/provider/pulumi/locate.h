@@ -2,6 +2,7 @@
 #pragma once
 
 #include "provider/install/installer.h"
+#include "resource/special.h"
 
 #define PU_PROGRAM_PREFIX "pulumi-resource-"
 #define NODE_DYNAMIC_PACKAGE "pulumi-nodejs"
@@ -9,7 +10,6 @@
 
 /* Whether it serves dynamic providers, whose code is the property DYNAMIC_CODE of each resource. */
 gboolean package_is_dynamic(const char *name);
-#define DYNAMIC_CODE "__provider"
 
 /* How to reach a plugin. A dynamic provider has neither a program nor a port. */
 typedef struct {
