@@ -256,6 +256,16 @@ def test_a_program_can_give_the_download_url(project, registry):
         forget_downloads(project)
 
 
+@pytest.mark.slow
+def test_an_sdk_can_give_the_download_url(project, registry, sdk):
+    registry.files[f"cdn.test/{ASSET}"] = TOY
+    options = '{version: "1.2.0", pluginDownloadURL: "https://cdn.test"}'
+    program = f'new pulumi.CustomResource("toy:index:Thing", "a", {{}}, {options});'
+    sdk.either("node", node=program, python="")
+    project.run("preview", status=1)
+    assert lock(project)["toy"]["1.2.0"]["url"] == "https://cdn.test"
+
+
 @pytest.mark.plugins
 @pytest.mark.parametrize("flags", [(), ("--plain",)])
 def test_a_terminal_shows_a_bar_that_leaves_no_trace(project, registry, terminal, flags):

@@ -26,6 +26,7 @@ static int set_up(void **state)
     Scratch *root = scratch_new();
     g_autofree char *path = g_strdup_printf("%s/none::%s/path", root, root);
     g_setenv("XDG_CACHE_HOME", root, TRUE);
+    g_setenv("PULUMI_HOME", root, TRUE);
     g_setenv("BELAY_PLUGIN_PATH", path, TRUE);
     install(root, "path/registry.terraform.io/hashicorp/pg/1.9.0");
     install(root, "path/example.com/hashicorp/pg/1.10.0");
@@ -79,8 +80,9 @@ TEST(a_pessimistic_constraint_frees_only_its_last_part)
     assert_true(tf_constraint_allows("v1.5", "1.5.0"));
 }
 
-TEST(a_pulumi_package_is_refused_with_the_alternative)
+TEST(a_missing_pulumi_package_names_the_alternative)
 {
+    scratch_write(*state, "Pulumi.yaml", "name: test\nruntime: yaml\n");
     g_autoptr(Packages) packages = packages_new(*state);
     g_autoptr(GError) error = NULL;
     assert_non_null(packages_get(packages, &(PackageSpec){.name = intern("belay")}, NULL));
@@ -116,9 +118,9 @@ TEST(a_place_prefers_configuration_and_shows_no_credentials)
     g_setenv("PGHOST", "elsewhere", TRUE);
     g_setenv("PGPORT", "6543", TRUE);
     g_autoptr(Value) config = test_value("{'host': 'db', 'url': 'https://me:pw@api/v1?key=1'}");
-    g_autofree char *place = provider_place("cyrilgdn/postgresql", config);
+    g_autofree char *place = provider_place("postgresql", config);
     assert_string_equal(place, "db, port 6543, at https://api/v1");
-    assert_null(provider_place("hashicorp/random", NULL));
+    assert_null(provider_place("random", NULL));
 }
 
 int main(void)
@@ -127,7 +129,7 @@ int main(void)
         cmocka_unit_test(the_newest_fit_on_the_path_comes_before_the_cache),
         cmocka_unit_test(a_missing_plugin_says_where_it_was_looked_for),
         cmocka_unit_test(a_pessimistic_constraint_frees_only_its_last_part),
-        cmocka_unit_test(a_pulumi_package_is_refused_with_the_alternative),
+        cmocka_unit_test(a_missing_pulumi_package_names_the_alternative),
         cmocka_unit_test(damage_to_any_byte_of_a_cache_is_noticed),
         cmocka_unit_test(a_place_prefers_configuration_and_shows_no_credentials),
     };
