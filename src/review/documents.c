@@ -30,7 +30,7 @@ Documents *documents_new(int fd, DocumentFilter skips)
     documents->fd = fd;
     documents->builder.skips = skips;
     documents->parser = yajl_alloc(&builder_callbacks, NULL, &documents->builder);
-    documents->raw = g_byte_array_new();
+    documents->raw = g_byte_array_sized_new(BLOCK_SIZE);
     documents->line = 1;
     yajl_config(documents->parser, yajl_allow_multiple_values, TRUE);
     return documents;
