@@ -11,7 +11,8 @@ from harness.system import PATIENCE, ROOT, belay_binary
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 FENCE = r"```(?P<language>\w*)\n(?P<fenced>(?s:.*?))```"
 MARK = re.compile(
-    rf"^<!-- (?P<verb>\w+)(?:: (?P<argument>.+))? -->\n+(?:{FENCE}|(?P<indented>(?:    .*\n)+))?", re.M
+    rf"^<!-- (?P<verb>\w+)(?:: (?P<argument>.+))? -->\n+(?:{FENCE}|(?P<indented>(?:    .*\n)+))?",
+    re.M,
 )
 
 

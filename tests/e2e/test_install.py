@@ -40,7 +40,8 @@ def test_every_command_has_examples_and_a_place_in_the_man_page(project, prefix)
         text = project.run(*command, "--help").stdout
         examples = text.partition("Examples:")[2].strip().splitlines()
         assert examples, command
-        section = re.search(rf"^   belay {' '.join(command)}\b.*\n((?:(?: {{4}}.*)?\n)+)", manual, re.M)
+        heading = rf"^   belay {' '.join(command)}\b.*\n"
+        section = re.search(heading + r"((?:(?: {4}.*)?\n)+)", manual, re.M)
         assert all(example.strip() in section[1] for example in examples)
 
 

@@ -74,7 +74,8 @@ def test_standard_input_that_never_ends(project, args, limit):
 )
 def test_a_computed_value_that_grows_without_end(project, step, count, limit):
     lines = [f"  v{i}: " + step.replace("V", f"v{i - 1}") for i in range(1, count + 1)]
-    project.program("\n".join(["variables:", "  v0: text", *lines, f"outputs: {{a: '${{v{count}}}'}}"]))
+    outputs = f"outputs: {{a: '${{v{count}}}'}}"
+    project.program("\n".join(["variables:", "  v0: text", *lines, outputs]))
     assert limit in refusal(project, "preview")
 
 
@@ -86,4 +87,4 @@ def test_another_tools_plan_that_is_too_deep(project):
 def test_a_passphrase_file_that_never_ends(project):
     project.resources({})
     project.env["PULUMI_CONFIG_PASSPHRASE_FILE"] = "/dev/zero"
-    assert "PULUMI_CONFIG_PASSPHRASE_FILE" in refusal(project, "config", "set", "--secret", "a", "b")
+    assert "1 MiB" in refusal(project, "config", "set", "--secret", "a", "b")

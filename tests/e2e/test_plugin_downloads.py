@@ -139,7 +139,8 @@ def test_a_plugin_that_changed_on_disk_is_not_run(project, registry):
     install(project, "tf-toy")
     Path(installed(project)[0]["path"]).write_text("#!/bin/sh\ntouch ran\n")
     project.resources({"thing": {"type": "toy_thing"}})
-    assert f"is not the hashicorp/toy 1.0.0 that {LOCK} pins" in project.run("preview", status=1).stderr
+    message = project.run("preview", status=1).stderr
+    assert f"is not the hashicorp/toy 1.0.0 that {LOCK} pins" in message
     assert not (project.path / "ran").exists()
 
 
@@ -210,13 +211,15 @@ def test_several_belays_share_one_download_and_a_killed_one_leaves_no_plugin(pro
 
 
 def test_a_pulumi_plugin_comes_from_github_or_else_from_pulumi(project, registry):
-    registry.put_json("api.github.com/repos/pulumi/pulumi-toy/releases/latest", {"tag_name": "v1.2.0"})
+    latest = "api.github.com/repos/pulumi/pulumi-toy/releases/latest"
+    registry.put_json(latest, {"tag_name": "v1.2.0"})
     registry.files[f"{GITHUB}/{ASSET}"] = TOY
     registry.files[f"{GITHUB}/pulumi-toy_1.2.0_checksums.txt"] = f"{'0' * 64}  {ASSET}\n".encode()
     assert "but its publisher says" in refusal(project, "toy")
 
     del registry.files[f"{GITHUB}/pulumi-toy_1.2.0_checksums.txt"]
-    registry.files[f"get.pulumi.com/releases/plugins/{ASSET}"] = registry.files.pop(f"{GITHUB}/{ASSET}")
+    registry.files[f"get.pulumi.com/releases/plugins/{ASSET}"] = TOY
+    del registry.files[f"{GITHUB}/{ASSET}"]
     folder = Path(project.env["HOME"], ".pulumi/plugins/resource-toy-v1.2.0")
     folder.mkdir()
     (folder / "pulumi-resource-toy").write_text("what Pulumi did not finish")

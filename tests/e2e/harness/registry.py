@@ -110,9 +110,8 @@ class Registry(ThreadingHTTPServer):
         stem = f"terraform-provider-{source.split('/')[1]}_{version}"
         filename = f"{stem}_{PLATFORM}.zip"
         listing = json.loads(self.files.get(f"{base}/versions", b'{"versions": []}'))
-        listing["versions"].append(
-            {"version": version, "protocols": [protocol], "platforms": [{"os": "linux", "arch": ARCH}]}
-        )
+        built = [{"os": "linux", "arch": ARCH}]
+        listing["versions"] += [{"version": version, "protocols": [protocol], "platforms": built}]
         package = {
             "protocols": [protocol],
             "os": "linux",
