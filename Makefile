@@ -13,7 +13,8 @@ LIBRARIES = gio-unix-2.0 jansson yajl sqlite3 yaml-0.1 libnghttp2 libprotobuf-c 
 # libcurl and libarchive are loaded at run time, and only if needed: see src/net/libcurl.h.
 LIBRARY_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) libcurl libarchive))
 # A large plan takes a third less time on jemalloc. The sanitizers bring their own allocator.
-LIBRARY_LIBS = -Wl,--as-needed $(shell pkg-config --libs $(if $(SANITIZE),,jemalloc) $(LIBRARIES)) -lm
+ALLOCATOR = $(if $(SANITIZE),,$(shell pkg-config --libs jemalloc))
+LIBRARY_LIBS = -Wl,--no-as-needed $(ALLOCATOR) -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lm
 
 CFLAGS ?= $(if $(SANITIZE),-O1,-O2) -g
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)

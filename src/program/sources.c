@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/intern.h"
+#include "base/sha256.h"
 #include "base/value_json.h"
 #include "config/file.h"
 
@@ -53,8 +54,7 @@ void source_files_remove(SourceFiles *files, const char *name)
 
 void source_files_add_content(SourceFiles *files, const char *name, GBytes *content)
 {
-    g_autofree char *digest =
-        content ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, content) : NULL;
+    g_autofree char *digest = content ? sha256_of(content) : NULL;
     source_files_add(files, name, digest);
 }
 
@@ -96,7 +96,7 @@ static char *digest_at(const char *path, guint depth, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
         g_autoptr(GBytes) content = file_read(path, error);
-        return content ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, content) : NULL;
+        return content ? sha256_of(content) : NULL;
     }
     if (depth > MAX_DIRECTORY_DEPTH) {
         fail(error, "%s is more than %d directories deep", path, MAX_DIRECTORY_DEPTH);

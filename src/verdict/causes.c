@@ -331,7 +331,11 @@ static void explain_absent_object(Verdict *verdict)
 static void explain_removal(Verdict *verdict, Command command)
 {
     const Entry *old = verdict->old;
-    if (old->pending_replacement || (entry_is_real(old) && !old->external && !verdict->live.id))
+    if (verdict->taken_over_by)
+        verdict_add_cause(verdict, CAUSE_CODE, NULL, "its object stays, as %s",
+                          verdict->taken_over_by->name);
+    else if (old->pending_replacement ||
+             (entry_is_real(old) && !old->external && !verdict->live.id))
         explain_absent_object(verdict);
     else if (old->superseded)
         verdict_add_cause(verdict, CAUSE_OPERATOR, NULL,

@@ -158,7 +158,7 @@ static gboolean decide_leftover(Verdict *verdict, Inquiry *inquiry)
 {
     const Entry *old = verdict->old;
     verdict->action = verdict->hidden ? ACTION_UNDETERMINED : ACTION_FORGET;
-    if (old->external || old->pending_replacement)
+    if (old->external || old->pending_replacement || verdict->taken_over_by)
         return TRUE;
     if (!read_stored(verdict, inquiry))
         return FALSE;

@@ -74,6 +74,21 @@ static void mark_hidden(Evaluation *evaluation, const GPtrArray *leftovers, GHas
     }
 }
 
+static void mark_taken_over(const Evaluation *evaluation, const GPtrArray *leftovers)
+{
+    g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (Verdict, verdict, evaluation->verdicts)
+        if (verdict->result.id && (verdict->action == ACTION_IMPORT || verdict->goal->read_id))
+            g_hash_table_insert(by_id, verdict->result.id, verdict);
+
+    FOR_EACH (Verdict, verdict, leftovers) {
+        const char *id = verdict->old->object.id;
+        const Verdict *heir = id ? g_hash_table_lookup(by_id, id) : NULL;
+        if (heir && heir->type == verdict->type && heir->provider == verdict->provider)
+            verdict->taken_over_by = heir;
+    }
+}
+
 void leftovers_decide(Evaluation *evaluation, const GPtrArray *unknowns)
 {
     g_autoptr(GHashTable) hidden = unknowns ? shadow_find_hidden(evaluation) : NULL;
@@ -84,6 +99,7 @@ void leftovers_decide(Evaluation *evaluation, const GPtrArray *unknowns)
             !urn_is_implicit(stored->entry->urn))
             g_ptr_array_add(leftovers, leftover_new(evaluation, stored));
 
+    mark_taken_over(evaluation, leftovers);
     if (hidden)
         mark_hidden(evaluation, leftovers, hidden, unknowns);
 

@@ -88,6 +88,7 @@ static guint by_name(const Verdict *verdict)
     return g_direct_hash(verdict->name);
 }
 
+/* Two that both have keys, and do not collide, are two things. */
 static void pair_the_few(GArray *pairings, const GPtrArray *verdicts)
 {
     g_autoptr(GHashTable) by_type =
@@ -100,7 +101,8 @@ static void pair_the_few(GArray *pairings, const GPtrArray *verdicts)
             g_ptr_array_add(arrivals, verdict);
         else if (arrivals && arrivals->len <= FEW_CREATES)
             FOR_EACH (const Verdict, arrival, arrivals)
-                pair(pairings, verdict, arrival);
+                if (!verdict->old_keys || !arrival->new_keys)
+                    pair(pairings, verdict, arrival);
     }
 }
 

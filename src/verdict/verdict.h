@@ -69,6 +69,7 @@ struct Verdict {
     GPtrArray *uses, *users; /* Use; may be NULL. `uses` owns them. */
     const Verdict *owner;    /* Deleting that deletes this: the option deletedWith. */
     const Verdict *rename_to;
+    const Verdict *taken_over_by; /* That imports or reads the very object that this leaves. */
 };
 
 Verdict *verdict_new(const char *urn, Goal *goal);

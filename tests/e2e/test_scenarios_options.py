@@ -148,6 +148,7 @@ def test_an_object_that_another_name_takes_up_is_not_deleted(project, heir):
     project.resources({"old": file("page")})
     project.up()
     project.resources({"new": heir})
+    assert "forget:old" in project.plan().steps
     project.up()
     assert project.read("page") == "text" and set(project.state()) == {"new"}
 

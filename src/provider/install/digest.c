@@ -1,27 +1,15 @@
 #include "provider/install/digest.h"
 
-#include "base/error.h"
+#include "base/sha256.h"
 #include "provider/plugin/cache.h"
-
-#include <openssl/evp.h>
 
 char *digest_file(const char *path, GError **error)
 {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
     if (!file)
         return NULL;
-    /* Several times faster than GChecksum. */
-    guint8 hash[EVP_MAX_MD_SIZE];
-    guint size = 0;
-    if (!EVP_Digest(g_mapped_file_get_contents(file), g_mapped_file_get_length(file), hash, &size,
-                    EVP_sha256(), NULL)) {
-        fail(error, "cannot hash %s", path);
-        return NULL;
-    }
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < size; i++)
-        g_string_append_printf(text, "%02x", hash[i]);
-    return g_string_free(text, FALSE);
+    g_autoptr(GBytes) content = g_mapped_file_get_bytes(file);
+    return sha256_of(content);
 }
 
 char *digest_program(const char *path, GError **error)

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/sha256.h"
 #include "state/shared/blob.h"
 #include "state/shared/layout.h"
 #include "state/shared/salvage.h"
@@ -70,9 +71,7 @@ static gboolean read_checkpoint(Replica *replica, GError **error)
         replica->state = checkpoint_new();
     else if ((replica->content = bucket_get(replica->bucket, replica->key, error)))
         replica->state = replica_parse(replica->key, replica->content, error);
-    g_autofree char *hash = replica->content
-                                ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, replica->content)
-                                : g_strdup("none");
+    g_autofree char *hash = replica->content ? sha256_of(replica->content) : g_strdup("none");
     replica->base =
         g_strdup_printf(JOURNAL_FOLDER "%.32s-", replica->project, replica->stack, hash);
     return replica->state != NULL;
