@@ -188,7 +188,7 @@ const Function functions[] = {
     {"fn::remoteAsset", fn_remote_asset, .takes = VALUE_STRING},
     {"fn::fileArchive", fn_file_archive, .takes = VALUE_STRING, .flags = FUNCTION_READS_FILE},
     {"fn::remoteArchive", fn_remote_archive, .takes = VALUE_STRING},
-    {"fn::assetArchive", fn_asset_archive, .takes = VALUE_MAP},
+    {"fn::assetArchive", fn_asset_archive, .takes = VALUE_MAP, .flags = FUNCTION_READS_FILE},
     {0},
 };
 
