@@ -55,6 +55,7 @@ Setting planner_setting(const PlannerOptions *options)
         .target_dependents = session->target_dependents,
         .shadow_preview = !session->no_shadow_preview,
         .timeout = session->timeout,
+        .seed = session->seed,
     };
 }
 

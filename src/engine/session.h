@@ -25,6 +25,7 @@ typedef struct {
     gboolean target_dependents; /* --target and --exclude take in whatever depends on them. */
     guint parallel;             /* Steps at once; 0 for the default. */
     double timeout; /* Seconds for a provider call with no customTimeouts; 0 for the default. */
+    const char *seed; /* Makes the first automatic names of a stack its own; may be NULL. */
 } SessionOptions;
 
 Driver *session_new(const SessionOptions *options);

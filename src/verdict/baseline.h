@@ -29,6 +29,7 @@ typedef struct {
     gboolean target_dependents;
     gboolean shadow_preview;
     double timeout;
+    const char *seed;
 } Setting;
 
 typedef struct {

@@ -106,6 +106,13 @@ static void on_complaint(const Complaint *complaint, gpointer inquiry)
     inquiry_report(inquiry, complaint->severity, complaint->path, "%s", complaint->message);
 }
 
+/* The revision is random, and changes with each run, but all empty states have the same. */
+static const char *seed_of(const Baseline *baseline)
+{
+    gboolean is_empty = baseline->snapshot->entries->len == 0;
+    return is_empty && baseline->setting.seed ? baseline->setting.seed : baseline->snapshot->revision;
+}
+
 void inquiry_init(Inquiry *inquiry, Baseline *baseline, const char *urn, const char *type,
                   const Goal *goal)
 {
@@ -115,7 +122,7 @@ void inquiry_init(Inquiry *inquiry, Baseline *baseline, const char *urn, const c
                  .type = type,
                  .cancellable = baseline->setting.cancellable,
                  .deadline = deadline_after(timeout > 0 ? timeout : DEFAULT_TIMEOUT_SECONDS),
-                 .seed = baseline->snapshot->revision,
+                 .seed = seed_of(baseline),
                  .on_complaint = on_complaint,
                  .data = inquiry},
         .baseline = baseline,

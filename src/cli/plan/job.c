@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/text.h"
 #include "cli/interrupts.h"
 #include "cli/output.h"
@@ -130,6 +131,7 @@ static gboolean read_approved(Job *job, const char *path, SessionOptions *option
                          command_name(job->command), options->project, options->stack);
     options->refresh = saved->refreshed;
     options->target_dependents = style.target_dependents;
+    options->seed = style.seed;
     return TRUE;
 }
 
@@ -146,7 +148,11 @@ static SessionOptions session_options(Job *job)
     const Arguments *arguments = job->arguments;
     const Workspace *workspace = job->workspace;
     gboolean usual_refresh = workspace->refresh || job->command == COMMAND_REFRESH;
+    /* A plan that is only printed can be given to --plan too, and has no place for a seed. */
+    gboolean is_kept = job->runs || arguments_text(arguments, "save-plan");
+    g_autofree char *seed = is_kept ? g_uuid_string_random() : NULL;
     return (SessionOptions){
+        .seed = intern(seed),
         .command = job->command,
         .project = workspace->project,
         .stack = workspace->stack,
@@ -193,6 +199,7 @@ gboolean job_start(Job *job, GError **error)
         !ask_passphrase_ahead(job->workspace, error))
         return FALSE;
     job->parallel = options.parallel;
+    job->seed = options.seed;
     job->reporter.target_dependents = options.target_dependents;
     job->driver = session_new(&options);
     return TRUE;

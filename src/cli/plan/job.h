@@ -17,6 +17,7 @@ typedef struct {
     Packages *packages;
     Driver *driver;
     Plan *approved; /* From --plan, or NULL. */
+    const char *seed; /* As in SessionOptions. Interned. */
 
     Plan *plan;         /* The current one, or NULL. */
     Progress *progress; /* Of its run, or NULL. */

@@ -12,7 +12,7 @@ enum {
     SHOWN_DIFFERENCES = 20,
 };
 
-gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_dependents,
+gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_dependents, const char *seed,
                           GError **error)
 {
     /* Renaming over a device or a pipe would destroy it. */
@@ -26,7 +26,7 @@ gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_de
     if (!memory)
         return fail(error, "cannot save the plan: %s", g_strerror(errno));
     plan_json_write(memory, plan,
-                    &(PlanJsonStyle){.whole_values = TRUE, .target_dependents = target_dependents});
+                    &(PlanJsonStyle){.whole_values = TRUE, .target_dependents = target_dependents, .seed = seed});
     fputc('\n', memory);
     fclose(memory);
 

@@ -274,6 +274,8 @@ static json_t *head_json(const Plan *plan, const PlanJsonStyle *style)
     put(json, "refreshed", json_boolean(plan->refreshed));
     put(json, "decisions", decisions);
     put_if(json, "targetDependents", style->target_dependents);
+    if (style->seed)
+        put(json, "seed", plain_text(style->seed));
     put(json, "fingerprint", plain_text(plan->program_fingerprint));
     put(json, "revision", plain_text(plan->state_revision));
     put_if(json, "updatesRecords", plan->updates_records);

@@ -1,0 +1,51 @@
+"""The real Pulumi CLI, in the same folder as belay, with a state of its own."""
+
+import json
+import subprocess
+
+from harness.project import Json, Project
+from harness.system import PATIENCE, tool
+
+Steps = dict[str, list[str]]
+OPS = {"create-replacement": "create", "delete-replaced": "delete", "discard": "forget"}
+
+
+class Pulumi:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._backend = project.path.parent / "pulumi-state"
+        self._backend.mkdir()
+
+    def run(self, *args: str, stdin: str = "") -> str:
+        env = self._project.env | {
+            "PULUMI_BACKEND_URL": f"file://{self._backend}",
+            "PULUMI_HOME": f"{self._project.env['HOME']}/.pulumi",
+            "PULUMI_SKIP_UPDATE_CHECK": "true",
+            "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION": "true",
+        }
+        done = subprocess.run(
+            [tool("pulumi"), "--non-interactive", *args],
+            cwd=self._project.path,
+            env=env,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE,
+        )
+        assert done.returncode == 0, f"pulumi {' '.join(args)}\n{done.stdout}\n{done.stderr}"
+        return done.stdout
+
+    def up(self) -> None:
+        self.run("up", "--yes", "--skip-preview")
+
+    def outputs(self) -> Json:
+        return dict(json.loads(self.run("stack", "output", "--json", "--show-secrets")))
+
+    def steps(self) -> Steps:
+        """What it would do to each resource, in order, in belay's words."""
+        preview = json.loads(self.run("preview", "--json", "--show-replacement-steps"))
+        steps: Steps = {}
+        for step in preview.get("steps", []):
+            if step["op"] not in ("same", "replace", "read"):
+                steps.setdefault(step["urn"], []).append(OPS.get(step["op"], step["op"]))
+        return steps

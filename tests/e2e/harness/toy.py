@@ -1,0 +1,38 @@
+"""Installs toy_plugin.py where Pulumi keeps its plugins, and looks at what it has done."""
+
+import json
+from pathlib import Path
+
+from .project import Json, Project
+from .sdk import sdk_folder
+
+
+def box(options: Json | None = None, **properties: object) -> Json:
+    return {"type": "toy:store:Box", "properties": properties, "options": options or {}}
+
+
+class Toy:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.plugins = Path(project.env["HOME"]) / ".pulumi" / "plugins"
+        self.program = self.install("1.0.0")
+        project.use_passphrase()
+
+    def install(self, version: str) -> Path:
+        program = self.plugins / f"resource-toy-v{version}" / "pulumi-resource-toy"
+        program.parent.mkdir(parents=True)
+        source = Path(__file__).with_name("toy_plugin.py")
+        program.write_text(f'#!/bin/sh\nexec "{sdk_folder()}/venv/bin/python" -I "{source}" "$@"\n')
+        program.chmod(0o755)
+        return program
+
+    def boxes(self) -> dict[str, Json]:
+        files = (self._project.path / "boxes").glob("*.json")
+        return {file.stem: json.loads(file.read_text()) for file in files}
+
+    def take_calls(self) -> list[str]:
+        """The changes since this was last asked, as "create NAME"."""
+        log = self._project.path / "calls.log"
+        calls = log.read_text().splitlines() if log.exists() else []
+        log.unlink(missing_ok=True)
+        return calls
