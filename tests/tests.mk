@@ -9,6 +9,7 @@ PYTHON := PYTHONPATH=tests/e2e /usr/bin/python3
 # The jobs in tests/setup/debian-packages.txt that each goal needs, beside `build`.
 NEEDS_test := test
 NEEDS_test-go := test
+NEEDS_compare := test
 NEEDS_bench := test
 NEEDS_screenshots := test pictures
 NEEDS_format := lint
@@ -25,7 +26,7 @@ SUPPORT_SOURCES := $(filter-out $(UNIT_SOURCES),$(shell find tests/unit tests/su
 FILES ?= $(sort $(shell find src ui tests -name '*.[ch]'))
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(FILES)))
 
-.PHONY: test test-go tools bench screenshots lint format check-format check-symbols tidy $(TIDY_TARGETS)
+.PHONY: test compare test-go tools bench screenshots lint format check-format check-symbols tidy $(TIDY_TARGETS)
 
 $(BUILD)/libsupport.a: $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 	$(RM) $@
@@ -41,6 +42,11 @@ test: $(BUILD)/belay $(UNIT_TESTS)
 # pytest does not find this file by itself: building Pulumi's Go SDK takes minutes.
 test-go: $(BUILD)/belay
 	$(WITH_TOOLS) $(PYTHON) -m pytest -q tests/e2e/go_program.py
+
+compare: $(BUILD)/belay tools
+	if command -v pulumi >/dev/null; then \
+		$(WITH_TOOLS) $(PYTHON) -m pytest -q -p no:cacheprovider -n $(JOBS) tests/compare; \
+	else echo 'Nothing was compared: pulumi is not on PATH.' && false; fi
 
 tools:
 	tests/setup/tools "$(TOOLS)" && tests/setup/sdks "$(TOOLS)" "$(SDKS)" || \

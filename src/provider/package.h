@@ -36,6 +36,7 @@ typedef struct {
     /* The rest is from Pulumi's schemas. Each list ends with NULL, or is NULL. */
     const char *const *secret_inputs;
     const char *const *secret_outputs;
+    const char *const *replace_on_changes;
     const char *const *former_tokens;
     const Value *constants; /* Inputs that always have one value. */
     gboolean is_open;       /* There is no schema, so any name may be written or read. */

@@ -210,8 +210,10 @@ static void keep_as_stored(Verdict *verdict)
 static gboolean rewrites_record(const Verdict *verdict, const Baseline *baseline)
 {
     g_autoptr(Entry) entry = verdict_entry(verdict, baseline);
+    /* Pulumi leaves out inputs that are empty. */
+    gboolean has_inputs = value_count(verdict->result.inputs) + value_count(verdict->live.inputs) > 0;
     return !entry_same_relations(entry, verdict->old) ||
-           (!entry->external && !value_identical(verdict->result.inputs, verdict->live.inputs));
+           (!entry->external && has_inputs && !value_identical(verdict->result.inputs, verdict->live.inputs));
 }
 
 static gboolean decide(Verdict *verdict, Inquiry *inquiry, Command command)

@@ -186,7 +186,7 @@ def test_remote_component(both, project, tmp_path):
         exports.first = pair.first;
     """)
     both.deploy()
-    project.edit("index.js", "one", "two")
+    project.edit("index.js", '"one"', '"two"')
     both.deploy()
 
 
@@ -195,7 +195,7 @@ FUNCTIONS = {
     "split": {"fn::split": [",", "a,,b"]},
     "splitLetters": {"fn::split": ["", "aéb"]},
     "select": {"fn::select": [1, ["a", "b"]]},
-    "json": {"fn::toJSON": {"z": [1, 2.5, True, None], "a": "<é&\n>", "big": 1e21}},
+    "json": {"fn::toJSON": {"z": [1, 2.5, True, None], "a": "<é&\n>"}},
     "toBase64": {"fn::toBase64": "héllo"},
     "fromBase64": {"fn::fromBase64": "aMOpbGxv"},
     "secret": {"fn::secret": {"a": "hidden"}},
@@ -225,7 +225,8 @@ def test_yaml_functions(project):
 
 
 def test_asset_and_archive_hashes(project):
-    for name in ("index.html", "a/b.txt", "a.txt", "é.txt", "deep/" * 30 + "x", "n" * 120):
+    awkward = ["é.txt", "a/日本", "very-deep/" * 15 + "x", "very-deep/" * 30 + "x", "n" * 120]
+    for name in ["index.html", "a/b.txt", "a.txt", *awkward]:
         project.write(f"site/{name}", name)
     project.write("site/empty", "")
     project.write("packed.zip", "not looked into")

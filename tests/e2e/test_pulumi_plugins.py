@@ -78,10 +78,12 @@ def test_mistakes_are_named_at_their_lines(project, toy):
           a: {type: toy:store:Bax}
           b: {type: toy:store:Box, properties: {sise: 1}}
           c: {type: toy:store:Box, options: {version: 2.0.0}}
+          d: {type: toy:Pair}
     """)
     said = project.run("preview", status=1).stderr
     assert 'did you mean "toy:store/box:Box"' in said and 'did you mean "size"' in said
     assert "toy 2.0.0 is not installed; found only 1.0.0" in said
+    assert "toy:index:Pair is a component" in said
 
     project.program("""
         resources:
@@ -138,7 +140,7 @@ def test_cancelling_keeps_what_the_plugin_reports_and_leaves_no_process(project,
         wait_until(toy.boxes, lambda: "the box was never begun")
         children = descendants(belay.pid)
         belay.send_signal(signal.SIGINT)
-        assert any("again" in line for line in belay.stdout)
+        assert "stopping" in belay.stderr.readline()
         belay.send_signal(signal.SIGINT)
         belay.communicate()
     assert project.state()["a"]["initErrors"]

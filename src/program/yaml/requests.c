@@ -154,6 +154,8 @@ static void apply_schema(Goal *goal, const Member *member)
             value_map_take(goal->inputs, *name, value_to_secret(value_get(goal->inputs, *name)));
     for (const char *const *name = member->secret_outputs; name && *name; name++)
         names_add(&goal->options.additional_secret_outputs, *name);
+    for (const char *const *path = member->replace_on_changes; path && *path; path++)
+        names_add(&goal->options.replace_on_changes, *path);
     for (const char *const *token = member->former_tokens; token && *token; token++) {
         if (!goal->aliases)
             goal->aliases = g_array_new(FALSE, FALSE, sizeof(Alias));

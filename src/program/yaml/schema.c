@@ -92,6 +92,10 @@ static const Member *describe(Compiler *compiler, MemberKind kind, const char *t
     const Member *member = package ? package->class->describe(package, kind, token, &error) : NULL;
     if (error)
         compile_error(compiler, node->position, "%s", error->message);
+    if (member && member->is_component)
+        compile_error(compiler, node->position,
+                      "%s is a component, which only a program written with an SDK can use",
+                      member->token);
     return member;
 }
 

@@ -20,6 +20,7 @@ static void member_free(gpointer data)
     g_free((gpointer)member->outputs);
     g_free((gpointer)member->secret_inputs);
     g_free((gpointer)member->secret_outputs);
+    g_free((gpointer)member->replace_on_changes);
     g_free((gpointer)member->former_tokens);
     value_unref((Value *)member->constants);
     g_free(member);
@@ -75,6 +76,7 @@ static Member *member_new(MemberKind kind, const char *token, const char *digest
         .outputs = readable_names(digest, kind),
         .secret_inputs = names_at(digest, "secretInputs", 0),
         .secret_outputs = names_at(digest, "secretOutputs", 0),
+        .replace_on_changes = names_at(digest, "replaceOnChanges", 0),
         .former_tokens = names_at(digest, "aliases", 0),
         .constants = value_ref(value_get(digest, "constants")),
         .is_open = !digest || value_bool(value_get(digest, "isOpen")),

@@ -261,11 +261,14 @@ TEST(an_import_may_update_but_not_replace)
     assert_true(plan_has_errors(plan_of(stage, THING("a", "size: 2", "import: id-1"), "")));
 }
 
-TEST(an_import_of_another_object_over_a_stored_one_is_refused)
+TEST(an_import_of_another_object_takes_the_place_of_the_stored_one)
 {
     g_autoptr(Stage) stage = with_strays();
     stage_deploy(stage, THING("a", "size: 1", "import: id-1"));
-    assert_true(plan_has_errors(plan_of(stage, THING("a", "size: 1", "import: id-2"), "")));
+    stage_deploy(stage, THING("a", "size: 1", "import: id-2"));
+    assert_calls(stage, "delete a, ");
+    assert_null(cloud_get(stage->cloud, "id-1"));
+    assert_state(stage, "default a ");
 }
 
 TEST(a_refresh_leaves_no_edge_to_what_has_vanished)
@@ -327,7 +330,7 @@ int main(void)
         cmocka_unit_test(what_is_retained_is_never_deleted),
         cmocka_unit_test(only_the_container_is_deleted),
         cmocka_unit_test(an_import_may_update_but_not_replace),
-        cmocka_unit_test(an_import_of_another_object_over_a_stored_one_is_refused),
+        cmocka_unit_test(an_import_of_another_object_takes_the_place_of_the_stored_one),
         cmocka_unit_test(a_refresh_leaves_no_edge_to_what_has_vanished),
         cmocka_unit_test(after_a_failure_every_kind_of_dependent_is_skipped),
         cmocka_unit_test(an_untargeted_chain_stays_though_the_program_has_dropped_it),
