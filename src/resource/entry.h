@@ -10,6 +10,9 @@ typedef struct {
     const char *urn;
 } Link;
 
+/* The order of an entry's links. */
+int link_compare(gconstpointer left, gconstpointer right);
+
 typedef struct {
     gint64 key; /* Tells apart entries with one URN. 0 until the store has taken it. */
     const char *urn;

@@ -136,6 +136,7 @@ static gboolean read_links(void *member, const Value *map)
             g_array_append_val(links, link);
         }
     }
+    g_array_sort(links, link_compare);
     return TRUE;
 }
 

@@ -85,13 +85,6 @@ Value *verdict_outputs(const Verdict *verdict)
     return overlay_unpatched_outputs(verdict->patches, verdict->result.outputs);
 }
 
-static int compare_links(gconstpointer left, gconstpointer right)
-{
-    const Link *a = left;
-    const Link *b = right;
-    return a->property != b->property ? strcmp(a->property, b->property) : strcmp(a->urn, b->urn);
-}
-
 static void add_link(Entry *entry, const Goal *goal, const char *path, const char *urn)
 {
     Link link = {path_root(path), urn};
@@ -104,11 +97,11 @@ static void add_link(Entry *entry, const Goal *goal, const char *path, const cha
 
 static void sort_links(GArray *links)
 {
-    g_array_sort(links, compare_links);
+    g_array_sort(links, link_compare);
     Link *items = (Link *)links->data;
     guint kept = 1;
     for (guint i = 1; i < links->len; i++)
-        if (compare_links(&items[i], &items[kept - 1]) != 0)
+        if (link_compare(&items[i], &items[kept - 1]) != 0)
             items[kept++] = items[i];
     g_array_set_size(links, kept);
 }

@@ -1,4 +1,4 @@
-"""belay beside the real Pulumi CLI. `make compare` runs this; docs/testing.md says what it needs."""
+"""belay beside the real Pulumi CLI. `make compare` runs this; docs/from-pulumi.md has its needs."""
 
 import json
 

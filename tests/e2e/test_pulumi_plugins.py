@@ -22,10 +22,11 @@ def diff_of(plan, name):
 
 def test_life_cycle(project, toy):
     first = box(size=1, tags={"team": "a"}, password="open sesame")
+    second = box(label="${a.arn}", size="${sum.sum}") | {"type": "toy:store:Safe"}
     program = {
         "variables": {"sum": {"fn::toy:add": {"a": 1, "b": 2}}},
-        "resources": {"a": first, "b": box(label="${a.arn}", size="${sum.sum}")},
-        "outputs": {"key": "${a.key}"},
+        "resources": {"a": first, "b": second},
+        "outputs": {"key": "${b.key}"},
     }
     project.program(program)
     plan = project.plan("--save-plan", "plan.json")
@@ -38,7 +39,7 @@ def test_life_cycle(project, toy):
     assert "a │ packing [secret]" in text
     assert toy.boxes()[name]["kind"] == "box"
     stored = json.dumps(project.deployment())
-    assert "open sesame" not in text + stored and toy.boxes()[name]["key"] not in text + stored
+    assert "open sesame" not in text + stored and "key-b" not in text + stored
 
     (project.path / "boxes" / f"{name}.json").write_text(
         json.dumps(toy.boxes()[name] | {"tags": {"team": "drifted"}})
@@ -120,7 +121,7 @@ def test_provider_entries_are_as_pulumi_writes_them(project, toy):
 
 
 @pytest.mark.slow
-def test_import_and_get(project, toy):
+def test_import_get_and_a_new_type(project, toy):
     for name in ("stray", "foreign"):
         project.write(f"boxes/{name}.json", json.dumps({"name": name, "kind": "box", "arn": name}))
     project.resources(
@@ -132,6 +133,10 @@ def test_import_and_get(project, toy):
     project.up()
     assert toy.take_calls() == ["update a"]
     assert toy.boxes()["stray"]["label"] == "foreign"
+
+    # The schema gives Safe the alias Box.
+    project.resources({"a": box(label="foreign", name="stray") | {"type": "toy:store:Safe"}})
+    assert project.plan().changes == {"foreign": "forget"}
 
 
 def test_cancelling_keeps_what_the_plugin_reports_and_leaves_no_process(project, toy):
@@ -174,7 +179,9 @@ def test_a_remote_component_registers_its_children(project, sdk, toy):
         exports.first = new pulumi.ComponentResource("toy:index:Pair", "p", inputs, {}, true).first;
     """)
     project.up()
-    assert sorted(toy.take_calls()) == ["create p-left", "create p-right"]
+    assert toy.take_calls() == ["create p-left", "create p-right"]
+    state = project.state()
+    assert state["p-right"]["propertyDependencies"]["label"] == [state["p-left"]["urn"]]
     assert project.outputs()["first"].startswith("east/p-left-")
 
 
@@ -222,7 +229,10 @@ def test_a_python_dynamic_provider(project, sdk):
             def delete(self, id, outputs):
                 open("deleted", "w").write(id)
 
-        dynamic.Resource(Provider(), "a", {"word": "first"})
+        class Word(dynamic.Resource):
+            pass
+
+        Word(Provider(), "a", {"word": "first"})
     """)
     project.up()
     project.edit("__main__.py", "first", "second")

@@ -29,13 +29,16 @@ BOX_INPUTS = {
     "password": TEXT | {"secret": True},
     "kind": TEXT | {"const": "box"},
 }
+BOX_OUTPUTS = BOX_INPUTS | {"password": TEXT, "arn": TEXT, "key": TEXT}
 SCHEMA = {
     "name": "toy",
     "provider": {"inputProperties": {"region": TEXT, "token": TEXT}},
     "resources": {
-        BOX: {
+        BOX: {"inputProperties": BOX_INPUTS, "properties": BOX_OUTPUTS},
+        "toy:store/safe:Safe": {
             "inputProperties": BOX_INPUTS,
-            "properties": BOX_INPUTS | {"arn": TEXT, "key": TEXT | {"secret": True}},
+            "properties": BOX_OUTPUTS | {"key": TEXT | {"secret": True}},
+            "aliases": [{"type": BOX}],
         },
         "toy:index:Pair": {
             "isComponent": True,
@@ -162,7 +165,7 @@ class Toy(provider_pb2_grpc.ResourceProviderServicer):
             return struct(inputs)
         if inputs.get("label") == "refuse":
             context.abort(grpc.StatusCode.UNKNOWN, "no more boxes")
-        box = inputs | {"arn": f"{self.region}/{inputs['name']}", "key": f"key-{os.getpid()}"}
+        box = inputs | {"arn": f"{self.region}/{inputs['name']}", "key": f"key-{request.name}"}
         path_of(box["name"]).parent.mkdir(exist_ok=True)
         path_of(box["name"]).write_text(json.dumps(box))
         note(call, request)
@@ -199,16 +202,9 @@ class Toy(provider_pb2_grpc.ResourceProviderServicer):
             return monitor.RegisterResource(proto.RegisterResourceRequest(**fields))
 
         pair = register(type=request.type, name=request.name, parent=request.parent)
-        first, _ = (
-            register(
-                type=BOX,
-                name=f"{request.name}-{side}",
-                parent=pair.urn,
-                custom=True,
-                object=request.inputs,
-            )
-            for side in ("left", "right")
-        )
+        child = {"type": BOX, "parent": pair.urn, "custom": True, "object": request.inputs}
+        first = register(name=f"{request.name}-left", **child)
+        register(name=f"{request.name}-right", dependencies=[first.urn], **child)
         state = struct({"first": plain(first.object).get("arn", UNKNOWN)})
         monitor.RegisterResourceOutputs(
             proto.RegisterResourceOutputsRequest(urn=pair.urn, outputs=state)
