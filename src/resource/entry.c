@@ -67,21 +67,6 @@ int link_compare(gconstpointer left, gconstpointer right)
     return a->property != b->property ? strcmp(a->property, b->property) : strcmp(a->urn, b->urn);
 }
 
-/* Pulumi lists them in an order of its own. */
-static gboolean dependencies_equal(const GPtrArray *a, const GPtrArray *b)
-{
-    if (names_equal(a, b))
-        return TRUE;
-    if (!a || !b || a->len != b->len)
-        return FALSE;
-    g_autoptr(GHashTable) set = g_hash_table_new(NULL, NULL);
-    FOR_EACH (char, urn, a)
-        g_hash_table_add(set, urn);
-    FOR_EACH (const char, urn, b)
-        g_hash_table_remove(set, urn);
-    return g_hash_table_size(set) == 0;
-}
-
 static gboolean links_equal(const GArray *a, const GArray *b)
 {
     guint count = a ? a->len : 0;
@@ -94,7 +79,7 @@ gboolean entry_same_relations(const Entry *a, const Entry *b)
 {
     return a->urn == b->urn && a->parent == b->parent && a->provider == b->provider &&
            a->provider_id == b->provider_id &&
-           dependencies_equal(a->dependencies, b->dependencies) &&
+           names_equal_in_any_order(a->dependencies, b->dependencies) &&
            links_equal(a->links, b->links) && options_equal(&a->options, &b->options);
 }
 

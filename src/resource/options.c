@@ -1,5 +1,6 @@
 #include "resource/options.h"
 
+#include "base/each.h"
 #include "base/intern.h"
 
 static const gsize name_lists[] = {
@@ -34,7 +35,7 @@ void options_assign(Options *options, const Options *source)
 gboolean options_equal(const Options *a, const Options *b)
 {
     for (guint i = 0; i < G_N_ELEMENTS(name_lists); i++)
-        if (!names_equal(name_list(a, i), name_list(b, i)))
+        if (!names_equal_in_any_order(name_list(a, i), name_list(b, i)))
             return FALSE;
     return a->protect == b->protect && a->retain_on_delete == b->retain_on_delete &&
            a->deleted_with == b->deleted_with && a->import_id == b->import_id &&
@@ -63,6 +64,20 @@ gboolean names_equal(const GPtrArray *a, const GPtrArray *b)
     if (count != (b ? b->len : 0))
         return FALSE;
     return count == 0 || memcmp(a->pdata, b->pdata, count * sizeof(gpointer)) == 0;
+}
+
+gboolean names_equal_in_any_order(const GPtrArray *a, const GPtrArray *b)
+{
+    if (names_equal(a, b))
+        return TRUE;
+    if (!a || !b || a->len != b->len)
+        return FALSE;
+    g_autoptr(GHashTable) set = g_hash_table_new(NULL, NULL);
+    FOR_EACH (char, urn, a)
+        g_hash_table_add(set, urn);
+    FOR_EACH (const char, urn, b)
+        g_hash_table_remove(set, urn);
+    return g_hash_table_size(set) == 0;
 }
 
 GPtrArray *names_ref(GPtrArray *names)

@@ -31,5 +31,6 @@ gboolean options_equal(const Options *a, const Options *b);
 void names_add(GPtrArray **names, const char *name);
 gboolean names_contain(const GPtrArray *names, const char *interned);
 gboolean names_equal(const GPtrArray *a, const GPtrArray *b);
+gboolean names_equal_in_any_order(const GPtrArray *a, const GPtrArray *b);
 GPtrArray *names_ref(GPtrArray *names);
 void names_unref(GPtrArray *names);
