@@ -1,6 +1,5 @@
 #include "ui/app.h"
 
-#define ANIMATION_TICK (125 * G_TIME_SPAN_MILLISECOND)
 #define KEY_HOLD (400 * G_TIME_SPAN_MILLISECOND)
 
 App *app_new(const ReviewOptions *options, const Keymap *keymap, gint64 now)

@@ -12,6 +12,8 @@
 #include "ui/model/rollout.h"
 #include "ui/model/what_if.h"
 
+#define ANIMATION_TICK (125 * G_TIME_SPAN_MILLISECOND)
+
 /* What a key asks of the world outside, other than of the driver. */
 typedef enum {
     EFFECT_NONE,

@@ -28,15 +28,15 @@ typedef struct {
     gboolean editing; /* The editor has the terminal, and its signals. */
     gboolean dirty;   /* The screen is behind the app. */
     gint64 next_frame;
-} Loop;
+} Tui;
 
-static void lose_terminal(Loop *loop)
+static void lose_terminal(Tui *tui)
 {
-    if (loop->lost)
+    if (tui->lost)
         return;
-    loop->lost = TRUE;
-    g_source_remove_poll(&loop->waker->source, &loop->waker->tty);
-    app_leave(loop->app);
+    tui->lost = TRUE;
+    g_source_remove_poll(&tui->waker->source, &tui->waker->tty);
+    app_leave(tui->app);
 }
 
 static gboolean on_hangup(gpointer data)
@@ -47,114 +47,114 @@ static gboolean on_hangup(gpointer data)
 
 static gboolean on_terminate(gpointer data)
 {
-    Loop *loop = data;
-    app_leave(loop->app);
-    loop->dirty = TRUE;
+    Tui *tui = data;
+    app_leave(tui->app);
+    tui->dirty = TRUE;
     return G_SOURCE_CONTINUE;
 }
 
 static gboolean on_interrupt(gpointer data)
 {
-    Loop *loop = data;
-    if (!loop->editing)
-        app_interrupt(loop->app);
-    loop->dirty = TRUE;
+    Tui *tui = data;
+    if (!tui->editing)
+        app_interrupt(tui->app);
+    tui->dirty = TRUE;
     return G_SOURCE_CONTINUE;
 }
 
 static gboolean on_resize(gpointer data)
 {
-    ((Loop *)data)->dirty = TRUE;
+    ((Tui *)data)->dirty = TRUE;
     return G_SOURCE_CONTINUE;
 }
 
-static void watch_signal(Loop *loop, int signal_number, GSourceFunc handler)
+static void watch_signal(Tui *tui, int signal_number, GSourceFunc handler)
 {
     g_autoptr(GSource) source = g_unix_signal_source_new(signal_number);
-    g_source_set_callback(source, handler, loop, NULL);
-    g_source_attach(source, loop->context);
+    g_source_set_callback(source, handler, tui, NULL);
+    g_source_attach(source, tui->context);
 }
 
-static void edit(Loop *loop, Position position)
+static void edit(Tui *tui, Position position)
 {
     g_autoptr(GError) error = NULL;
-    display_leave(loop->display);
-    loop->editing = TRUE;
-    editor_open(loop->app->options->project_directory, position, &error);
-    g_main_context_iteration(loop->context, FALSE);
-    loop->editing = FALSE;
-    display_enter(loop->display);
-    app_edited(loop->app, error);
+    display_leave(tui->display);
+    tui->editing = TRUE;
+    editor_open(tui->app->options->project_directory, position, &error);
+    g_main_context_iteration(tui->context, FALSE);
+    tui->editing = FALSE;
+    display_enter(tui->display);
+    app_edited(tui->app, error);
 }
 
-static void perform(Loop *loop, const Effect *effect)
+static void perform(Tui *tui, const Effect *effect)
 {
     switch (effect->kind) {
     case EFFECT_NONE:
         break;
     case EFFECT_SUSPEND:
-        display_leave(loop->display);
+        display_leave(tui->display);
         kill(0, SIGTSTP);
-        display_enter(loop->display);
+        display_enter(tui->display);
         break;
     case EFFECT_REDRAW:
-        display_enter(loop->display);
+        display_enter(tui->display);
         break;
     case EFFECT_EDIT:
-        edit(loop, effect->position);
+        edit(tui, effect->position);
         break;
     case EFFECT_COPY:
-        display_copy(loop->display, effect->text);
+        display_copy(tui->display, effect->text);
         break;
     case EFFECT_MOUSE:
-        display_use_mouse(loop->display, loop->app->mouse);
+        display_use_mouse(tui->display, tui->app->mouse);
         break;
     }
 }
 
-static gboolean takes_keys(const Loop *loop)
+static gboolean takes_keys(const Tui *tui)
 {
-    return !loop->lost && !app_is_over(loop->app) && !app_holds_keys(loop->app);
+    return !tui->lost && !app_is_over(tui->app) && !app_holds_keys(tui->app);
 }
 
-static void read_keys(Loop *loop)
+static void read_keys(Tui *tui)
 {
     Input input;
-    while (takes_keys(loop) && display_read(loop->display, &input)) {
-        Effect effect = app_input(loop->app, &input);
-        perform(loop, &effect);
+    while (takes_keys(tui) && display_read(tui->display, &input)) {
+        Effect effect = app_input(tui->app, &input);
+        perform(tui, &effect);
         g_free(effect.text);
-        loop->dirty = TRUE;
-        loop->next_frame = 0;
+        tui->dirty = TRUE;
+        tui->next_frame = 0;
     }
 }
 
 /* FALSE if it stopped early, so that a flood of output cannot lock the keys out. */
-static gboolean read_events(Loop *loop)
+static gboolean read_events(Tui *tui)
 {
-    Driver *driver = loop->app->options->driver;
+    Driver *driver = tui->app->options->driver;
     gint64 deadline = g_get_monotonic_time() + FRAME_TIME / 4;
     while (g_get_monotonic_time() < deadline) {
         Event *event = driver->class->receive(driver);
         if (!event)
             return TRUE;
         if (event->kind == EVENT_PLAN && !event->plan->partial)
-            loop->next_frame = 0;
-        app_take_event(loop->app, event);
-        loop->dirty = TRUE;
+            tui->next_frame = 0;
+        app_take_event(tui->app, event);
+        tui->dirty = TRUE;
     }
     return FALSE;
 }
 
-static void draw(Loop *loop)
+static void draw(Tui *tui)
 {
-    g_autoptr(Canvas) canvas = display_canvas(loop->display);
-    screen_prepare(loop->app, canvas->width, canvas->height);
-    screen_draw(loop->app, canvas);
-    display_show(loop->display, canvas);
-    app_after_frame(loop->app);
-    loop->dirty = FALSE;
-    loop->next_frame = g_get_monotonic_time() + FRAME_TIME;
+    g_autoptr(Canvas) canvas = display_canvas(tui->display);
+    screen_prepare(tui->app, canvas->width, canvas->height);
+    screen_draw(tui->app, canvas);
+    display_show(tui->display, canvas);
+    app_after_frame(tui->app);
+    tui->dirty = FALSE;
+    tui->next_frame = g_get_monotonic_time() + FRAME_TIME;
 }
 
 static gboolean prepare_waker(GSource *source, int *out_timeout)
@@ -179,30 +179,30 @@ static Waker *waker_new(GMainContext *context, int driver_fd, int tty_fd)
 }
 
 /* Sleeps until a key, an event, a signal or `deadline`. */
-static void wait_until(Loop *loop, gint64 deadline)
+static void wait_until(Tui *tui, gint64 deadline)
 {
-    Waker *waker = loop->waker;
+    Waker *waker = tui->waker;
     waker->deadline = deadline;
-    waker->tty.events = takes_keys(loop) ? G_IO_IN : 0;
-    g_main_context_iteration(loop->context, TRUE);
+    waker->tty.events = takes_keys(tui) ? G_IO_IN : 0;
+    g_main_context_iteration(tui->context, TRUE);
     if (waker->tty.revents & (G_IO_HUP | G_IO_ERR | G_IO_NVAL))
-        lose_terminal(loop);
+        lose_terminal(tui);
 }
 
-static void turn(Loop *loop)
+static void turn(Tui *tui)
 {
-    loop->dirty |= app_tick(loop->app, g_get_monotonic_time());
-    gboolean drained = read_events(loop);
-    read_keys(loop);
-    if (app_is_over(loop->app))
+    tui->dirty |= app_tick(tui->app, g_get_monotonic_time());
+    gboolean drained = read_events(tui);
+    read_keys(tui);
+    if (app_is_over(tui->app))
         return;
-    loop->dirty &= !loop->lost;
-    if (loop->dirty && g_get_monotonic_time() >= loop->next_frame)
-        draw(loop);
-    gint64 deadline = drained ? app_next_tick(loop->app) : 0;
-    if (loop->dirty)
-        deadline = MIN(deadline, loop->next_frame);
-    wait_until(loop, deadline);
+    tui->dirty &= !tui->lost;
+    if (tui->dirty && g_get_monotonic_time() >= tui->next_frame)
+        draw(tui);
+    gint64 deadline = drained ? app_next_tick(tui->app) : 0;
+    if (tui->dirty)
+        deadline = MIN(deadline, tui->next_frame);
+    wait_until(tui, deadline);
 }
 
 static gboolean load_settings(const ReviewOptions *options, Theme *theme, Keymap *keymap,
@@ -239,21 +239,21 @@ gboolean tui_review(const ReviewOptions *options, ReviewResult *out_result, GErr
 
     /* The signals are taken first, or ncurses would install handlers that exit mid-step. */
     g_autoptr(GMainContext) context = g_main_context_new();
-    Loop loop = {.context = context, .dirty = TRUE};
-    watch_signal(&loop, SIGHUP, on_hangup);
-    watch_signal(&loop, SIGTERM, on_terminate);
-    watch_signal(&loop, SIGINT, on_interrupt);
-    watch_signal(&loop, SIGWINCH, on_resize);
+    Tui tui = {.context = context, .dirty = TRUE};
+    watch_signal(&tui, SIGHUP, on_hangup);
+    watch_signal(&tui, SIGTERM, on_terminate);
+    watch_signal(&tui, SIGINT, on_interrupt);
+    watch_signal(&tui, SIGWINCH, on_resize);
     g_autoptr(Display) display = display_open(&theme, error);
     if (!display)
         return FALSE;
     display_use_mouse(display, options->mouse);
 
     g_autoptr(App) app = app_new(options, keymap, g_get_monotonic_time());
-    loop.display = display;
-    loop.app = app;
-    loop.waker = waker_new(context, options->driver->fd, display_fd(display));
+    tui.display = display;
+    tui.app = app;
+    tui.waker = waker_new(context, options->driver->fd, display_fd(display));
     while (!app_is_over(app))
-        turn(&loop);
+        turn(&tui);
     return app_result(app, out_result, error);
 }

@@ -25,7 +25,7 @@ static double *schedule_by_history(const Plan *plan)
     return plan_schedule(plan, seconds);
 }
 
-static gboolean goes_down(const PlanResource *resource)
+gboolean resource_goes_down(const PlanResource *resource)
 {
     const PlanStep *down = resource->delete_step, *up = resource->apply_step;
     return down && up && down->op == ACTION_DELETE && down->id < up->id;
@@ -44,7 +44,7 @@ GArray *plan_outages(const Plan *plan)
     g_autofree double *ends = schedule_by_history(plan);
     GArray *outages = g_array_new(FALSE, FALSE, sizeof(Outage));
     FOR_EACH (const PlanResource, resource, plan->resources) {
-        if (!goes_down(resource))
+        if (!resource_goes_down(resource))
             continue;
         const PlanStep *down = resource->delete_step, *up = resource->apply_step;
         Outage outage = {

@@ -10,6 +10,7 @@ typedef struct {
     double seconds; /* By past step times; 0 if history has none. */
 } Outage;
 
+gboolean resource_goes_down(const PlanResource *resource);
 /* Outage, longest first. */
 GArray *plan_outages(const Plan *plan);
 /* The whole run, by past step times; 0 if history has none. */

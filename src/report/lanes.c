@@ -26,7 +26,7 @@ typedef struct {
 } Row;
 
 struct Lanes {
-    Dag *dag;
+    DrawnDag *dag;
     Row *rows;
     guint max_lanes;
     guint *sources; /* For each row and column, the row whose lane comes in from above, or NONE. */
@@ -99,7 +99,7 @@ static void pass_lanes_down(Lanes *lanes, guint row)
 
 static void measure_lanes(Lanes *lanes, guint longest_idle)
 {
-    const Dag *dag = lanes->dag;
+    const DrawnDag *dag = lanes->dag;
     for (guint row = 0; row < dag->count; row++) {
         const Neighbours *dependencies = &dag->dependencies[dag->order[row]];
         lanes->rows[row] = (Row){0};
@@ -127,7 +127,7 @@ static void lay_out(Lanes *lanes, Thrift thrift)
 Lanes *lanes_new(guint node_count, const GArray *edges, guint max_lanes)
 {
     Lanes *lanes = g_new0(Lanes, 1);
-    Dag *dag = lanes->dag = drawn_dag_new(node_count, edges);
+    DrawnDag *dag = lanes->dag = drawn_dag_new(node_count, edges);
     lanes->max_lanes = CLAMP(max_lanes, 1, MOST_LANES);
     lanes->rows = g_new0(Row, node_count);
     lanes->sources = g_new(guint, ((gsize)node_count + 1) * lanes->max_lanes);
@@ -137,7 +137,7 @@ Lanes *lanes_new(guint node_count, const GArray *edges, guint max_lanes)
     if (lanes->overflows)
         lay_out(lanes, (Thrift){lanes->max_lanes / 4, LONG_IDLE});
     for (guint i = 0; i < dag->cut->len; i++) {
-        DagEdge edge = g_array_index(dag->cut, DagEdge, i);
+        DrawnEdge edge = g_array_index(dag->cut, DrawnEdge, i);
         mark_undrawn(lanes, dag->position[edge.dependency], dag->position[edge.dependent]);
     }
     return lanes;

@@ -9,12 +9,10 @@
  * dependent, and ↕ for both. */
 #pragma once
 
-#include "report/graph/dag.h"
+#include "report/drawn_dag.h"
 #include "report/styled.h"
 
 typedef struct Lanes Lanes;
-
-typedef DagEdge LaneEdge;
 
 /* Lays out nodes 0 to `node_count` - 1 in about linear time. Rows go depth-first, dependencies
  * first, lower numbers first. Implied edges are hidden; past `max_lanes`, overflow is marked. */

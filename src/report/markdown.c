@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "plan/trace.h"
 #include "report/explain.h"
 #include "report/plan_text.h"
 
@@ -94,7 +95,7 @@ static void write_root(GString *out, G_GNUC_UNUSED const Plan *plan, gconstpoint
 {
     const GPtrArray *group = item;
     g_autoptr(Styled) root = styled_new();
-    explain_root(root, (const Route *)((const PlanResource *)group->pdata[0])->routes->data);
+    explain_root(root, trace_route(group->pdata[0]));
     g_string_append_printf(out, "- **%u replace%s**: ", group->len, text_plural(group->len));
     add_styled_code(out, root);
     g_string_append_c(out, '\n');

@@ -13,7 +13,7 @@ enum {
 
 typedef struct {
     GPtrArray *nodes; /* PlanResource. */
-    GArray *edges;    /* LaneEdge. */
+    GArray *edges;    /* DrawnEdge. */
 } Graph;
 
 static void graph_clear(Graph *graph)
@@ -25,7 +25,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Graph, graph_clear)
 
 static Graph graph_of(const Plan *plan)
 {
-    Graph graph = {g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(LaneEdge))};
+    Graph graph = {g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(DrawnEdge))};
     g_autofree guint *node_of = g_new0(guint, plan->resources->len + 1);
     FOR_EACH (PlanResource, resource, plan->resources) {
         node_of[resource->index] = graph.nodes->len;
@@ -34,7 +34,7 @@ static Graph graph_of(const Plan *plan)
     }
     FOR_EACH (const PlanResource, resource, graph.nodes) {
         FOR_EACH (const PlanResource, dependency, resource->dependencies) {
-            LaneEdge edge = {node_of[dependency->index], resource_index};
+            DrawnEdge edge = {node_of[dependency->index], resource_index};
             if (!dependency->implicit)
                 g_array_append_val(graph.edges, edge);
         }
@@ -107,7 +107,7 @@ char *plan_graph_dot(const Plan *plan)
         g_string_append_printf(dot, "\", color=%s];\n", colours[resource->action]);
     }
     for (guint i = 0; i < graph.edges->len; i++) {
-        const LaneEdge *edge = &g_array_index(graph.edges, LaneEdge, i);
+        const DrawnEdge *edge = &g_array_index(graph.edges, DrawnEdge, i);
         g_string_append_printf(dot, "  n%u -> n%u;\n", edge->dependency, edge->dependent);
     }
     g_string_append(dot, "}\n");

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "plan/trace.h"
 #include "report/explain.h"
 #include "resource/urn.h"
 
@@ -63,52 +64,18 @@ static void add_resource(Writer *writer, const PlanResource *resource, const Cau
     flush(writer);
 }
 
-static const Route *first_route(const PlanResource *resource)
-{
-    gboolean has_route = resource->routes && resource->routes->len > 0;
-    return has_route ? &g_array_index(resource->routes, Route, 0) : NULL;
-}
-
-/* One provider upgrade or config key is one root, however many resources it strikes directly. */
-static char *root_key(const Route *route)
-{
-    const Cause *cause = route->root_cause;
-    if (cause->detail && (cause->kind == CAUSE_PROVIDER || cause->kind == CAUSE_CONFIG))
-        return g_strdup(cause->detail);
-    return g_strdup_printf("%p", (const void *)cause);
-}
-
-static gint nearest_first(gconstpointer left, gconstpointer right)
-{
-    guint a = first_route(*(PlanResource *const *)left)->distance;
-    guint b = first_route(*(PlanResource *const *)right)->distance;
-    return (a > b) - (a < b);
-}
-
 static gboolean is_grouped(const PlanResource *resource)
 {
-    return resource->action == ACTION_REPLACE && first_route(resource);
+    return resource->action == ACTION_REPLACE && trace_route(resource);
 }
 
 GPtrArray *plan_text_groups(const Plan *plan)
 {
-    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) by_root = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FOR_EACH (PlanResource, resource, plan->resources) {
-        if (!is_grouped(resource))
-            continue;
-        g_autofree char *key = root_key(first_route(resource));
-        GPtrArray *group = g_hash_table_lookup(by_root, key);
-        if (!group) {
-            group = g_ptr_array_new();
-            g_ptr_array_add(groups, group);
-            g_hash_table_insert(by_root, g_steal_pointer(&key), group);
-        }
-        g_ptr_array_add(group, resource);
-    }
-    FOR_EACH (GPtrArray, group, groups)
-        g_ptr_array_sort(group, nearest_first);
-    return groups;
+    g_autoptr(GPtrArray) replaced = g_ptr_array_new();
+    FOR_EACH (PlanResource, resource, plan->resources)
+        if (is_grouped(resource))
+            g_ptr_array_add(replaced, resource);
+    return trace_groups(replaced);
 }
 
 static void add_group(Writer *writer, GPtrArray *group)
@@ -117,11 +84,11 @@ static void add_group(Writer *writer, GPtrArray *group)
         g_strdup_printf("Root cause of %u replace%s", group->len, text_plural(group->len));
     add_heading(writer, heading);
     g_autoptr(Styled) root = styled_new();
-    explain_root(root, first_route(group->pdata[0]));
+    explain_root(root, trace_route(group->pdata[0]));
     styled_extend(writer->out, root, 2);
     styled_line(writer->out, 0);
     FOR_EACH (const PlanResource, resource, group)
-        add_resource(writer, resource, first_route(resource)->root_cause);
+        add_resource(writer, resource, trace_route(resource)->root_cause);
 }
 
 gboolean plan_text_lists(const Plan *plan, const PlanResource *resource)

@@ -79,15 +79,20 @@ void styled_pad(Styled *styled, guint column)
         add_spaces(line, column - width);
 }
 
+void styled_add_spans(Styled *styled, const Line *line)
+{
+    for (guint i = 0; line && i < line->spans->len; i++) {
+        const Span *span = &g_array_index(line->spans, Span, i);
+        add_span(last_line(styled), span->role, span->text, strlen(span->text));
+    }
+}
+
 void styled_extend(Styled *styled, const Styled *more, guint indent)
 {
     FOR_EACH (const Line, source, more) {
         Line *line = styled_line(styled, source->spans->len ? indent : 0);
         line->hang = source->hang ? source->hang + indent : 0;
-        for (guint i = 0; i < source->spans->len; i++) {
-            const Span *span = &g_array_index(source->spans, Span, i);
-            add_span(line, span->role, span->text, strlen(span->text));
-        }
+        styled_add_spans(styled, source);
     }
 }
 
@@ -193,6 +198,25 @@ guint text_width(const char *printable)
     for (const char *at = printable; *at; at = g_utf8_next_char(at))
         width += g_ascii_isprint(*at) ? 1 : char_width(g_utf8_get_char(at));
     return width;
+}
+
+char *name_fit(const char *name, int columns)
+{
+    g_autofree char *text = g_strdelimit(text_printable(name), "\n", ' ');
+    int width = (int)text_width(text);
+    if (width <= columns)
+        return g_steal_pointer(&text);
+    if (columns <= 0)
+        return g_strdup("");
+
+    const char *cut = text;
+    for (int kept = 0; (kept += (int)char_width(g_utf8_get_char(cut))) <= columns / 2;)
+        cut = g_utf8_next_char(cut);
+    const char *tail = cut;
+    for (; *tail && (width >= columns || !char_width(g_utf8_get_char(tail)));
+         tail = g_utf8_next_char(tail))
+        width -= (int)char_width(g_utf8_get_char(tail));
+    return g_strdup_printf("%.*s…%s", (int)(cut - text), text, tail);
 }
 
 guint char_width(gunichar character)

@@ -54,6 +54,8 @@ Line *styled_line(Styled *styled, guint indent);
 /* Each adds to the last line. A newline in the text begins another, under where the text began. */
 void styled_add(Styled *styled, Role role, const char *text);
 void styled_addf(Styled *styled, Role role, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* `line` may be NULL. */
+void styled_add_spans(Styled *styled, const Line *line);
 /* Pads the last line with spaces up to `column`. */
 void styled_pad(Styled *styled, guint column);
 /* Adds copies of the lines of `more`, indented. */
@@ -68,6 +70,8 @@ guint line_width(const Line *line);
 /* Terminal columns. */
 guint text_width(const char *printable);
 guint char_width(gunichar character);
+/* Printable, and no wider than `columns`. It loses its middle, as long names differ at the end. */
+char *name_fit(const char *name, int columns);
 
 /* Reports draw with Unicode. This gives each of their glyphs one ASCII stand-in, or else 0. */
 char glyph_to_ascii(gunichar glyph);

@@ -1,7 +1,7 @@
 #include "ui/commands/commands.h"
 
 #include "base/each.h"
-#include "ui/model/trace.h"
+#include "plan/trace.h"
 #include "ui/pages/pages.h"
 
 const char *why_not_plan(const App *app)

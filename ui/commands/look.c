@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
-#include "ui/model/trace.h"
+#include "plan/trace.h"
 #include "ui/pages/pages.h"
 
 void do_show_tab(App *app, int tab)

@@ -1,8 +1,8 @@
 #include "ui/commands/commands.h"
 
 #include "base/each.h"
+#include "plan/trace.h"
 #include "report/explain.h"
-#include "ui/model/trace.h"
 
 void do_scroll_detail(App *app, int rows)
 {

@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/secrets.h"
-#include "ui/model/trace.h"
+#include "plan/trace.h"
 #include "ui/pages/pages.h"
 
 /* Wide enough that no value is broken across lines. */

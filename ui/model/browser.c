@@ -1,8 +1,8 @@
 #include "ui/model/browser.h"
 
 #include "base/each.h"
+#include "plan/trace.h"
 #include "ui/model/rollout.h"
-#include "ui/model/trace.h"
 
 void set_toggle(GHashTable *set, const char *interned)
 {

@@ -1,9 +1,8 @@
 #include "ui/model/outline.h"
 
 #include "base/each.h"
-#include "base/intern.h"
+#include "plan/trace.h"
 #include "resource/urn.h"
-#include "ui/model/trace.h"
 
 enum {
     MAX_LANES = 8
@@ -81,7 +80,7 @@ static void add_edge(GArray *edges, Owners owners, const guint *node_of, const P
                      const PlanResource *to)
 {
     if (from && owners[from->index] && owners[from->index] != to) {
-        LaneEdge edge = {node_of[owners[from->index]->index], node_of[to->index]};
+        DrawnEdge edge = {node_of[owners[from->index]->index], node_of[to->index]};
         g_array_append_val(edges, edge);
     }
 }
@@ -92,7 +91,7 @@ static void add_in_lanes(Outline *outline, const Plan *plan, Owners owners)
     g_autofree guint *node_of = g_new0(guint, plan->resources->len + 1);
     FOR_EACH (const PlanResource, resource, outline->nodes)
         node_of[resource->index] = resource_index;
-    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(LaneEdge));
+    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(DrawnEdge));
     FOR_EACH (const PlanResource, resource, outline->nodes) {
         add_edge(edges, owners, node_of, resource_component(plan, resource), resource);
         FOR_EACH (const PlanResource, dependency, resource->dependencies)
@@ -104,22 +103,10 @@ static void add_in_lanes(Outline *outline, const Plan *plan, Owners owners)
                 (Row){.resource = outline->nodes->pdata[lanes_node_at(outline->lanes, row)]});
 }
 
-/* One provider upgrade or config key is one cause, however many resources it hits directly. */
-static gconstpointer cause_identity(const PlanResource *resource)
+static gboolean is_in_cascade(const PlanResource *resource)
 {
     const Route *route = trace_route(resource);
-    if (!route || (resource->action != ACTION_REPLACE && route->root->action != ACTION_REPLACE))
-        return NULL;
-    const Cause *cause = route->root_cause;
-    gboolean shared =
-        cause->detail && (cause->kind == CAUSE_PROVIDER || cause->kind == CAUSE_CONFIG);
-    return shared ? (gconstpointer)intern(cause->detail) : route->root;
-}
-
-static int compare_distances(gconstpointer a, gconstpointer b)
-{
-    return (int)trace_route(*(PlanResource *const *)a)->distance -
-           (int)trace_route(*(PlanResource *const *)b)->distance;
+    return route && (resource->action == ACTION_REPLACE || route->root->action == ACTION_REPLACE);
 }
 
 static void add_group(Outline *outline, const GPtrArray *members, const Route *route)
@@ -131,23 +118,14 @@ static void add_group(Outline *outline, const GPtrArray *members, const Route *r
 
 static void add_by_cause(Outline *outline)
 {
-    g_autoptr(GHashTable) by_identity = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) cascading = g_ptr_array_new();
     g_autoptr(GPtrArray) rest = g_ptr_array_new();
-    FOR_EACH (PlanResource, resource, outline->nodes) {
-        gconstpointer identity = cause_identity(resource);
-        GPtrArray *group = identity ? g_hash_table_lookup(by_identity, identity) : rest;
-        if (!group) {
-            group = g_ptr_array_new();
-            g_ptr_array_add(groups, group);
-            g_hash_table_insert(by_identity, (gpointer)identity, group);
-        }
-        g_ptr_array_add(group, resource);
-    }
-    FOR_EACH (GPtrArray, group, groups) {
-        g_ptr_array_sort(group, compare_distances);
+    FOR_EACH (PlanResource, resource, outline->nodes)
+        g_ptr_array_add(is_in_cascade(resource) ? cascading : rest, resource);
+
+    g_autoptr(GPtrArray) groups = trace_groups(cascading);
+    FOR_EACH (const GPtrArray, group, groups)
         add_group(outline, group, trace_route(group->pdata[0]));
-    }
     if (rest->len)
         add_group(outline, rest, NULL);
 }

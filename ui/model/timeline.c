@@ -3,13 +3,6 @@
 #include "base/each.h"
 #include "report/styled.h"
 
-gboolean resource_goes_down(const PlanResource *resource)
-{
-    return resource->delete_step && resource->apply_step &&
-           resource->delete_step->op == ACTION_DELETE &&
-           resource->delete_step->id < resource->apply_step->id;
-}
-
 const PlanStep *resource_step(const PlanResource *resource, Action op)
 {
     if (resource && resource->delete_step && resource->delete_step->op == op)

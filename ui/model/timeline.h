@@ -1,6 +1,7 @@
 /* The rows of the Steps pane: steps by wave, with what is down at each. */
 #pragma once
 
+#include "plan/outage.h"
 #include "ui/model/filter.h"
 
 #define MAX_SPANS 8
@@ -36,8 +37,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 /* NULL past either end. */
 const Moment *timeline_at(const Timeline *timeline, int row);
 
-/* Whether it does not exist for a while, between its delete and its create. */
-gboolean resource_goes_down(const PlanResource *resource);
 /* Its step that does `op`, or NULL. `resource` may be NULL. */
 const PlanStep *resource_step(const PlanResource *resource, Action op);
 /* The resource in `plan` that is `resource` of another plan, or NULL. */

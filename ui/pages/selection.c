@@ -3,13 +3,13 @@
 
 #include "base/each.h"
 #include "base/secrets.h"
+#include "plan/trace.h"
 #include "report/boxes.h"
 #include "report/diff.h"
 #include "report/explain.h"
 #include "resource/special.h"
 #include "resource/urn.h"
 #include "ui/model/search.h"
-#include "ui/model/trace.h"
 
 enum {
     SHOWN_HAZARDS = 5

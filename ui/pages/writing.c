@@ -2,8 +2,6 @@
 
 #include "base/each.h"
 
-#define SPINNER_STEP (125 * G_TIME_SPAN_MILLISECOND)
-
 enum {
     GUTTER = 4
 };
@@ -32,14 +30,6 @@ void write_key(Styled *out, const App *app, const char *name, const char *words)
     styled_addf(out, ROLE_MUTED, " %s", words);
 }
 
-static void add_spans(Styled *out, const Line *line)
-{
-    for (guint i = 0; line && i < line->spans->len; i++) {
-        const Span *span = &g_array_index(line->spans, Span, i);
-        styled_add(out, span->role, span->text);
-    }
-}
-
 void write_columns(Styled *out, const Styled *left, const Styled *right, int width)
 {
     guint half = (guint)MAX((width - GUTTER) / 2, 8);
@@ -47,9 +37,9 @@ void write_columns(Styled *out, const Styled *left, const Styled *right, int wid
     g_autoptr(Styled) second = styled_wrap(right, half);
     for (guint i = 0; i < MAX(first->len, second->len); i++) {
         styled_line(out, 0);
-        add_spans(out, each_at(first, i));
+        styled_add_spans(out, each_at(first, i));
         styled_pad(out, half + GUTTER);
-        add_spans(out, each_at(second, i));
+        styled_add_spans(out, each_at(second, i));
     }
 }
 
@@ -72,7 +62,7 @@ const char *status_glyph(StepStatus status, gint64 now, Role *out_role)
         [STEP_FAILED] = {ROLE_DANGER, "✗"},    [STEP_SKIPPED] = {ROLE_WARNING, "⊘"},
     };
     *out_role = LOOKS[status].role;
-    return status == STEP_STARTED ? SPINNER[(guint64)now / SPINNER_STEP % G_N_ELEMENTS(SPINNER)]
+    return status == STEP_STARTED ? SPINNER[(guint64)now / ANIMATION_TICK % G_N_ELEMENTS(SPINNER)]
                                   : LOOKS[status].glyph;
 }
 

@@ -194,22 +194,3 @@ void pen_column(Pen *pen, Ink ink, const char *name, int columns)
     write_printable(pen, ink, fitted);
     pen->x = end;
 }
-
-char *name_fit(const char *name, int columns)
-{
-    g_autofree char *text = g_strdelimit(text_printable(name), "\n", ' ');
-    int width = (int)text_width(text);
-    if (width <= columns)
-        return g_steal_pointer(&text);
-    if (columns <= 0)
-        return g_strdup("");
-
-    const char *cut = text;
-    for (int kept = 0; (kept += (int)char_width(g_utf8_get_char(cut))) <= columns / 2;)
-        cut = g_utf8_next_char(cut);
-    const char *tail = cut;
-    for (; *tail && (width >= columns || !char_width(g_utf8_get_char(tail)));
-         tail = g_utf8_next_char(tail))
-        width -= (int)char_width(g_utf8_get_char(tail));
-    return g_strdup_printf("%.*s…%s", (int)(cut - text), text, tail);
-}

@@ -53,7 +53,3 @@ void pen_repeat(Pen *pen, Ink ink, const char *glyph, int count);
 void pen_line(Pen *pen, const Line *line);
 /* Advances by `columns` exactly, shortening a name as name_fit() does. */
 void pen_column(Pen *pen, Ink ink, const char *name, int columns);
-
-/* Printable, and no wider than `columns`. It loses its middle, since long names differ at the end.
- */
-char *name_fit(const char *name, int columns);

@@ -1,8 +1,8 @@
 #include "ui/view/parts.h"
 
+#include "plan/trace.h"
 #include "report/explain.h"
 #include "resource/urn.h"
-#include "ui/model/trace.h"
 #include "ui/pages/pages.h"
 
 enum {

@@ -72,30 +72,11 @@ void grid_cap(Grid *grid, int x, int y, const char *glyph)
         cell->text = glyph;
 }
 
-/* Names tend to differ at their ends, so both ends are kept. */
-static char *cut_middle(const char *text, guint room)
-{
-    guint left = text_width(text);
-    if (left <= room)
-        return g_strdup(text);
-    const char *head_end = text;
-    guint head = 0;
-    for (; head + char_width(g_utf8_get_char(head_end)) <= room / 2;
-         head_end = g_utf8_next_char(head_end))
-        head += char_width(g_utf8_get_char(head_end));
-    const char *tail = head_end;
-    for (left -= head;
-         *tail && (head + 1 + left > room || g_unichar_iszerowidth(g_utf8_get_char(tail)));
-         tail = g_utf8_next_char(tail))
-        left -= char_width(g_utf8_get_char(tail));
-    return g_strdup_printf("%.*s…%s", (int)(head_end - text), text, tail);
-}
-
 int grid_text(Grid *grid, int x, int y, Role role, const char *text, guint room)
 {
     if (!cell_at(grid, x, y) || room == 0)
         return x;
-    g_autofree char *fitted = cut_middle(text, MIN(room, (guint)(grid->width - x)));
+    g_autofree char *fitted = name_fit(text, MIN((int)room, grid->width - x));
     int width = (int)text_width(fitted);
     for (int i = 0; i < width; i++) {
         const char *part = i == 0 ? g_string_chunk_insert(grid->texts, fitted) : "";

@@ -1,7 +1,8 @@
 #include "report/boxes/neighbourhood.h"
 
 #include "base/each.h"
-#include "report/graph/dag.h"
+#include "plan/trace.h"
+#include "report/drawn_dag.h"
 
 enum {
     MAX_CAUSES = 11,
@@ -53,31 +54,6 @@ static void shortlist_offer(Shortlist *list, guint limit, Candidate candidate)
     list->candidates[at] = candidate;
 }
 
-static gboolean is_caused_by(const PlanResource *resource, const PlanResource *upstream)
-{
-    FOR_EACH (const Cause, cause, resource->causes) {
-        if (cause->kind == CAUSE_UPSTREAM && cause->upstream == upstream->urn)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static void mark_blast(const Survey *survey, const PlanResource *centre)
-{
-    guint queued = 0;
-    survey->queue[queued++] = centre;
-    survey->notes[centre->index].blast = TRUE;
-    for (guint next = 0; next < queued; next++) {
-        FOR_EACH (const PlanResource, dependent, survey->queue[next]->dependents) {
-            Note *note = &survey->notes[dependent->index];
-            if (note->blast || !is_caused_by(dependent, survey->queue[next]))
-                continue;
-            note->blast = TRUE;
-            survey->queue[queued++] = dependent;
-        }
-    }
-}
-
 static guint step_cost(const PlanResource *resource, const Note *note)
 {
     if (note->blast || note->cause)
@@ -118,9 +94,10 @@ static GPtrArray *find_way(Neighbourhood *out, const Plan *plan, const PlanResou
 {
     GPtrArray *way = g_ptr_array_new();
     g_ptr_array_add(way, (gpointer)centre);
-    if (!centre->routes || centre->routes->len == 0)
+    const Route *route = trace_route(centre);
+    if (!route)
         return way;
-    const Route *route = &g_array_index(centre->routes, Route, 0);
+
     out->root = route->root == centre ? NULL : route->root;
     g_autoptr(GArray) links = plan_why(plan, centre, route);
     for (guint i = 0; i < links->len && way->len <= MAX_CAUSES; i++) {
@@ -161,14 +138,14 @@ static void link_members(Neighbourhood *out, const Survey *survey, const GPtrArr
 /* Also drops any edge that would close a cycle. */
 static void order_members(Neighbourhood *out)
 {
-    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(DagEdge));
+    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(DrawnEdge));
     for (guint i = 0; i < out->count; i++) {
         if (i == 0 || out->upstream & SET_OF(i))
             out->members[i].needs &= out->upstream;
         FOR_EACH_IN (dependency, out->members[i].needs)
-            g_array_append_val(edges, ((DagEdge){dependency, i}));
+            g_array_append_val(edges, ((DrawnEdge){dependency, i}));
     }
-    g_autoptr(Dag) dag = drawn_dag_new(out->count, edges);
+    g_autoptr(DrawnDag) dag = drawn_dag_new(out->count, edges);
     Set earlier = 0;
     for (guint i = 0; i < out->count; i++) {
         out->order[i] = dag->order[i];
@@ -194,7 +171,9 @@ void neighbourhood_find(Neighbourhood *out, const Plan *plan, const PlanResource
         shortlist_offer(&chosen, MAX_MEMBERS, candidate);
     }
     notes[centre->index].seen = TRUE;
-    mark_blast(&survey, centre);
+    g_autofree guint8 *traces = trace_from(plan, centre);
+    for (guint i = 0; i < plan->resources->len; i++)
+        notes[i].blast = traces[i] == TRACE_SELF || traces[i] == TRACE_BLAST;
     out->totals[UPSTREAM] = explore(&survey, centre, UPSTREAM, &chosen);
     out->totals[DOWNSTREAM] = explore(&survey, centre, DOWNSTREAM, &chosen);
 

@@ -87,17 +87,9 @@ void line_annotate(Styled *out, const Place *place, const char *note)
     }
 }
 
-static void add_spans(Styled *out, const Line *line)
-{
-    for (guint i = 0; line && i < line->spans->len; i++) {
-        const Span *span = &g_array_index(line->spans, Span, i);
-        styled_add(out, span->role, span->text);
-    }
-}
-
 void line_append(Styled *out, const Styled *more)
 {
-    add_spans(out, each_at(more, 0));
+    styled_add_spans(out, each_at(more, 0));
 }
 
 void columns_render(Styled *out, guint indent, Styled *const *blocks, const guint *widths,
@@ -120,7 +112,7 @@ void columns_render(Styled *out, guint indent, Styled *const *blocks, const guin
                 styled_pad(out, start - COLUMN_RULE_WIDTH);
                 styled_add(out, ROLE_EDGE, line ? COLUMN_RULE : " │");
             }
-            add_spans(out, line);
+            styled_add_spans(out, line);
             start += widths[i] + COLUMN_RULE_WIDTH;
         }
     }

@@ -9,12 +9,12 @@ static const char *plain_dot(G_GNUC_UNUSED guint node, Role *out_role, G_GNUC_UN
 
 static GArray *edges_new(void)
 {
-    return g_array_new(FALSE, FALSE, sizeof(LaneEdge));
+    return g_array_new(FALSE, FALSE, sizeof(DrawnEdge));
 }
 
 static void add_edge(GArray *edges, guint dependency, guint dependent)
 {
-    g_array_append_val(edges, ((LaneEdge){dependency, dependent}));
+    g_array_append_val(edges, ((DrawnEdge){dependency, dependent}));
 }
 
 static char *picture(const Lanes *lanes, guint count)

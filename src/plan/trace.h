@@ -22,3 +22,7 @@ GPtrArray *trace_cascade(const Plan *plan, const PlanResource *resource);
 
 /* The change to look at first; NULL if there is none. */
 const PlanResource *trace_riskiest(const Plan *plan);
+
+/* For each root cause, an array of those of `resources` that follow from it, nearest first.
+ * Each must have a route. */
+GPtrArray *trace_groups(const GPtrArray *resources);

@@ -6,7 +6,7 @@
 
 typedef struct {
     guint dependency, dependent; /* Node numbers. */
-} DagEdge;
+} DrawnEdge;
 
 typedef struct {
     guint *nodes;
@@ -18,11 +18,11 @@ typedef struct {
     guint *order;             /* Depth-first, dependencies first, lower numbers first. */
     guint *position;          /* Each node's index in `order`. */
     Neighbours *dependencies; /* Of each node, lowest first. On a huge graph, some are implied. */
-    GArray *cut;              /* DagEdge: left out to break cycles. */
+    GArray *cut;              /* DrawnEdge: left out to break cycles. */
     guint *storage;
-} Dag;
+} DrawnDag;
 
-/* `edges` holds DagEdge, and may be NULL. */
-Dag *drawn_dag_new(guint count, const GArray *edges);
-void drawn_dag_free(Dag *dag);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dag, drawn_dag_free)
+/* `edges` holds DrawnEdge, and may be NULL. */
+DrawnDag *drawn_dag_new(guint count, const GArray *edges);
+void drawn_dag_free(DrawnDag *dag);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DrawnDag, drawn_dag_free)

@@ -1,6 +1,7 @@
-#include "ui/model/trace.h"
+#include "plan/trace.h"
 
 #include "base/each.h"
+#include "base/intern.h"
 
 const Route *trace_route(const PlanResource *resource)
 {
@@ -107,4 +108,37 @@ const PlanResource *trace_riskiest(const Plan *plan)
         }
     }
     return riskiest;
+}
+
+/* One provider upgrade or config key is one root, however many resources it strikes directly. */
+static gconstpointer root_identity(const Cause *cause)
+{
+    gboolean shared =
+        cause->detail && (cause->kind == CAUSE_PROVIDER || cause->kind == CAUSE_CONFIG);
+    return shared ? (gconstpointer)intern(cause->detail) : cause;
+}
+
+static int nearest_first(gconstpointer left, gconstpointer right)
+{
+    return (int)trace_route(*(PlanResource *const *)left)->distance -
+           (int)trace_route(*(PlanResource *const *)right)->distance;
+}
+
+GPtrArray *trace_groups(const GPtrArray *resources)
+{
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_root = g_hash_table_new(NULL, NULL);
+    FOR_EACH (PlanResource, resource, resources) {
+        gconstpointer root = root_identity(trace_route(resource)->root_cause);
+        GPtrArray *group = g_hash_table_lookup(by_root, root);
+        if (!group) {
+            group = g_ptr_array_new();
+            g_ptr_array_add(groups, group);
+            g_hash_table_insert(by_root, (gpointer)root, group);
+        }
+        g_ptr_array_add(group, resource);
+    }
+    FOR_EACH (GPtrArray, group, groups)
+        g_ptr_array_sort(group, nearest_first);
+    return groups;
 }

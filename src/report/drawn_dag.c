@@ -1,4 +1,4 @@
-#include "report/graph/dag.h"
+#include "report/drawn_dag.h"
 
 /* The search for implied edges follows this many edges in all, and at least the second number
  * for each node. */
@@ -48,10 +48,10 @@ static Adjacency dependents_of_edges(guint count, const GArray *edges)
     Adjacency dependents = {.of = g_new0(Neighbours, count)};
     guint edge_count = edges ? edges->len : 0;
     for (guint i = 0; i < edge_count; i++)
-        dependents.of[g_array_index(edges, DagEdge, i).dependency].count++;
+        dependents.of[g_array_index(edges, DrawnEdge, i).dependency].count++;
     adjacency_reserve(&dependents, count);
     for (guint i = 0; i < edge_count; i++) {
-        DagEdge edge = g_array_index(edges, DagEdge, i);
+        DrawnEdge edge = g_array_index(edges, DrawnEdge, i);
         if (edge.dependency != edge.dependent)
             neighbours_add(&dependents.of[edge.dependency], edge.dependent);
     }
@@ -75,7 +75,7 @@ static Adjacency adjacency_reverse(const Adjacency *forward, guint count)
 }
 
 typedef struct {
-    Dag *dag;
+    DrawnDag *dag;
     const Neighbours *dependents;
     guint placed;
     GArray *wanted; /* Nodes to place, the next one last. */
@@ -95,7 +95,7 @@ static void place(Ordering *ordering, guint node)
 /* Placing what a node lacks just before it keeps each cluster together, and so its edges short. */
 static void place_with_dependencies(Ordering *ordering, guint start)
 {
-    Dag *dag = ordering->dag;
+    DrawnDag *dag = ordering->dag;
     guint depth = 0;
     ordering->path[depth++] = start;
     while (depth > 0) {
@@ -112,7 +112,7 @@ static void place_with_dependencies(Ordering *ordering, guint start)
     }
 }
 
-static void order_nodes(Dag *dag, const Neighbours *dependents)
+static void order_nodes(DrawnDag *dag, const Neighbours *dependents)
 {
     g_autoptr(GArray) wanted = g_array_sized_new(FALSE, FALSE, sizeof(guint), dag->count);
     g_autofree guint *path = g_new(guint, dag->count);
@@ -130,12 +130,12 @@ static void order_nodes(Dag *dag, const Neighbours *dependents)
     }
 }
 
-static void cut_cycles(Dag *dag, guint node)
+static void cut_cycles(DrawnDag *dag, guint node)
 {
     Neighbours *dependencies = &dag->dependencies[node];
     guint kept = 0;
     for (guint i = 0; i < dependencies->count; i++) {
-        DagEdge edge = {dependencies->nodes[i], node};
+        DrawnEdge edge = {dependencies->nodes[i], node};
         if (dag->position[edge.dependency] < dag->position[node])
             dependencies->nodes[kept++] = edge.dependency;
         else
@@ -150,7 +150,7 @@ typedef struct {
     guint *reached_by; /* For each node, one more than the last node that needs it indirectly. */
 } Search;
 
-static void mark_indirect(const Dag *dag, guint node, const Search *search)
+static void mark_indirect(const DrawnDag *dag, guint node, const Search *search)
 {
     const Neighbours *direct = &dag->dependencies[node];
     guint earliest = G_MAXUINT;
@@ -172,7 +172,7 @@ static void mark_indirect(const Dag *dag, guint node, const Search *search)
     }
 }
 
-static void drop_implied(Dag *dag, guint node, const Search *search)
+static void drop_implied(DrawnDag *dag, guint node, const Search *search)
 {
     Neighbours *dependencies = &dag->dependencies[node];
     if (dependencies->count < 2)
@@ -186,7 +186,7 @@ static void drop_implied(Dag *dag, guint node, const Search *search)
     dependencies->count = kept;
 }
 
-static void simplify_edges(Dag *dag)
+static void simplify_edges(DrawnDag *dag)
 {
     /* A direct dependency that is also reached is queued twice. */
     g_autofree guint *queue = g_new(guint, 2 * (gsize)dag->count);
@@ -198,19 +198,19 @@ static void simplify_edges(Dag *dag)
     }
 }
 
-Dag *drawn_dag_new(guint count, const GArray *edges)
+DrawnDag *drawn_dag_new(guint count, const GArray *edges)
 {
     g_auto(Adjacency) unsorted = dependents_of_edges(count, edges);
     Adjacency dependencies = adjacency_reverse(&unsorted, count);
     g_auto(Adjacency) dependents = adjacency_reverse(&dependencies, count);
 
-    Dag *dag = g_new(Dag, 1);
-    *dag = (Dag){
+    DrawnDag *dag = g_new(DrawnDag, 1);
+    *dag = (DrawnDag){
         .count = count,
         .order = g_new0(guint, count),
         .position = g_new0(guint, count),
         .dependencies = dependencies.of,
-        .cut = g_array_new(FALSE, FALSE, sizeof(DagEdge)),
+        .cut = g_array_new(FALSE, FALSE, sizeof(DrawnEdge)),
         .storage = dependencies.storage,
     };
     order_nodes(dag, dependents.of);
@@ -218,7 +218,7 @@ Dag *drawn_dag_new(guint count, const GArray *edges)
     return dag;
 }
 
-void drawn_dag_free(Dag *dag)
+void drawn_dag_free(DrawnDag *dag)
 {
     if (!dag)
         return;
