@@ -218,15 +218,7 @@ static gboolean load_settings(const ReviewOptions *options, Theme *theme, Keymap
     theme_load(theme, name && *name ? name : "default", directory, mistakes);
     if (g_file_test(keys, G_FILE_TEST_EXISTS))
         keymap_load(keymap, keys, mistakes);
-    if (!diagnostics_have_error(mistakes))
-        return TRUE;
-
-    g_autoptr(GString) message = g_string_new(NULL);
-    FOR_EACH (const Diagnostic, mistake, mistakes) {
-        g_autofree char *line = diagnostic_format(mistake);
-        g_string_append_printf(message, "%s%s", message->len ? "\n" : "", line);
-    }
-    return fail(error, "%s", message->str);
+    return !diagnostics_have_error(mistakes) || fail_with_diagnostics(error, mistakes);
 }
 
 gboolean tui_review(const ReviewOptions *options, ReviewResult *out_result, GError **error)

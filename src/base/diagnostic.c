@@ -1,6 +1,7 @@
 #include "base/diagnostic.h"
 
 #include "base/each.h"
+#include "base/error.h"
 #include "base/secrets.h"
 
 static void diagnostic_free(gpointer data)
@@ -77,4 +78,20 @@ char *diagnostic_format(const Diagnostic *diagnostic)
     if (!diagnostic->position.column)
         return g_strdup_printf("%s: %s", place, diagnostic->message);
     return g_strdup_printf("%s:%u: %s", place, diagnostic->position.column, diagnostic->message);
+}
+
+char *diagnostics_format(const Diagnostics *diagnostics)
+{
+    GString *text = g_string_new(NULL);
+    FOR_EACH (const Diagnostic, diagnostic, diagnostics) {
+        g_autofree char *line = diagnostic_format(diagnostic);
+        g_string_append_printf(text, "%s%s", diagnostic_index > 0 ? "\n" : "", line);
+    }
+    return g_string_free(text, FALSE);
+}
+
+gboolean fail_with_diagnostics(GError **error, const Diagnostics *diagnostics)
+{
+    g_autofree char *text = diagnostics_format(diagnostics);
+    return fail(error, "%s", text);
 }

@@ -38,5 +38,9 @@ void diagnostics_sort(Diagnostics *diagnostics);
 const char *severity_name(Severity severity);
 /* "Pulumi.yaml:3:7: message" */
 char *diagnostic_format(const Diagnostic *diagnostic);
+/* All of them, one below the other. */
+char *diagnostics_format(const Diagnostics *diagnostics);
+/* Sets `error` to that text, and returns FALSE. */
+gboolean fail_with_diagnostics(GError **error, const Diagnostics *diagnostics);
 /* "Pulumi.yaml:3", or NULL. */
 char *position_format(Position position);

@@ -119,3 +119,11 @@ const char *path_root(const char *text)
     PathPart part = {0};
     return parse_part(text, TRUE, &part) ? part.key : NULL;
 }
+
+void path_append_part(GString *text, const PathPart *part)
+{
+    if (part->key)
+        path_append_key(text, part->key);
+    else
+        path_append_index(text, part->index);
+}

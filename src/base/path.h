@@ -21,6 +21,7 @@ Path *path_parse(const char *text, GError **error);
 /* Add one part to a path's text, quoted where it must be. */
 void path_append_key(GString *text, const char *key);
 void path_append_index(GString *text, guint index);
+void path_append_part(GString *text, const PathPart *part);
 
 /* The value at `path`, or NULL. Whatever lies within an unknown is that unknown. */
 const Value *path_get(const Value *root, const Path *path);

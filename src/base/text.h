@@ -18,3 +18,6 @@ const char *text_plural(guint count);
 
 /* `text` as one word of a shell command, quoted only if it must be. */
 char *shell_word(const char *text);
+
+/* For sorting an array of strings. */
+int text_compare_items(gconstpointer left, gconstpointer right);

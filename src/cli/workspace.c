@@ -12,16 +12,6 @@ enum {
     PASSPHRASE_TRIES = 3,
 };
 
-static gboolean fail_with_diagnostics(const Diagnostics *diagnostics, GError **error)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    FOR_EACH (const Diagnostic, diagnostic, diagnostics) {
-        g_autofree char *line = diagnostic_format(diagnostic);
-        g_string_append_printf(text, "%s%s", diagnostic_index > 0 ? "\n" : "", line);
-    }
-    return fail(error, "%s", text->str);
-}
-
 /* In Pulumi's order. The URL is NULL for the local state. */
 static Backend choose_backend(const Arguments *arguments, const Project *project)
 {
@@ -39,7 +29,7 @@ static gboolean read_config(Workspace *workspace, const Project *project, GError
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(StackConfig) config = stack_config_load(project, workspace->stack, diagnostics);
     if (!config)
-        return fail_with_diagnostics(diagnostics, error);
+        return fail_with_diagnostics(error, diagnostics);
     workspace->config_path = stack_config_path(project, workspace->stack);
     workspace->config_directory = g_path_get_dirname(workspace->config_path);
     workspace->salt = g_strdup(stack_config_salt(config));
@@ -65,7 +55,7 @@ Project *workspace_find_project(const Arguments *arguments, GError **error)
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     Project *project = project_find(start, diagnostics);
     if (!project)
-        fail_with_diagnostics(diagnostics, error);
+        fail_with_diagnostics(error, diagnostics);
     return project;
 }
 

@@ -1,6 +1,7 @@
 #include "config/file.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -30,11 +31,6 @@ GBytes *file_read(const char *path, GError **error)
     return g_bytes_new_take(content, size);
 }
 
-static int compare_names(gconstpointer left, gconstpointer right)
-{
-    return g_strcmp0(*(const char *const *)left, *(const char *const *)right);
-}
-
 GPtrArray *directory_list(const char *path, GError **error)
 {
     g_autoptr(GDir) directory = g_dir_open(path, 0, error);
@@ -43,6 +39,6 @@ GPtrArray *directory_list(const char *path, GError **error)
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (const char *name = NULL; (name = g_dir_read_name(directory));)
         g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort(names, text_compare_items);
     return names;
 }

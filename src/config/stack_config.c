@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/intern.h"
+#include "base/text.h"
 #include "config/file.h"
 
 #include <string.h>
@@ -190,11 +191,6 @@ const char *stack_config_full_key(const StackConfig *config, const char *key)
     return intern(full);
 }
 
-static int compare_keys(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 GPtrArray *stack_config_keys(const StackConfig *config)
 {
     GPtrArray *keys = g_ptr_array_new();
@@ -207,7 +203,7 @@ GPtrArray *stack_config_keys(const StackConfig *config)
     while (g_hash_table_iter_next(&iterator, &key, NULL))
         if (!g_hash_table_contains(config->stack_values, key))
             g_ptr_array_add(keys, key);
-    g_ptr_array_sort(keys, compare_keys);
+    g_ptr_array_sort(keys, text_compare_items);
     return keys;
 }
 

@@ -83,11 +83,6 @@ Decisions *decisions_with(const Decisions *decisions, const Decision *decision)
     return g_array_append_val(result, added);
 }
 
-Decisions *decisions_without(const Decisions *decisions, guint index)
-{
-    return g_array_remove_index(g_array_copy((Decisions *)decisions), index);
-}
-
 const char *decision_flag_name(DecisionKind kind)
 {
     return kinds[kind].flag;

@@ -31,8 +31,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decisions, g_array_unref)
 Decisions *decisions_new(void);
 /* A new array: these, less any that `decision` repeats or reverses, and then `decision`. */
 Decisions *decisions_with(const Decisions *decisions, const Decision *decision);
-/* A new array without the one at `index`. */
-Decisions *decisions_without(const Decisions *decisions, guint index);
 
 gboolean decision_equal(const Decision *a, const Decision *b);
 gboolean decisions_equal(const Decisions *a, const Decisions *b);

@@ -158,11 +158,6 @@ guint lanes_node_at(const Lanes *lanes, guint row)
     return lanes->dag->order[row];
 }
 
-guint lanes_row_of(const Lanes *lanes, guint node)
-{
-    return lanes->dag->position[node];
-}
-
 guint lanes_width(const Lanes *lanes)
 {
     return lanes->columns == 0 ? 0 : 2 * lanes->columns - 1 + (lanes->overflows ? 2 : 0);

@@ -21,7 +21,6 @@ void lanes_free(Lanes *lanes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lanes, lanes_free)
 
 guint lanes_node_at(const Lanes *lanes, guint row);
-guint lanes_row_of(const Lanes *lanes, guint node);
 /* Columns that the widest row takes. */
 guint lanes_width(const Lanes *lanes);
 

@@ -63,14 +63,10 @@ static void reject(Run *run, Task *task, const Verdict *verdict)
         return;
     }
 
-    g_autoptr(GString) text = g_string_new(NULL);
-    FOR_EACH (const Diagnostic, diagnostic, verdict->diagnostics) {
-        g_autofree char *line = diagnostic_format(diagnostic);
-        g_string_append_printf(text, "%s%s", text->len ? "\n" : "", line);
-    }
+    g_autofree char *text = diagnostics_format(verdict->diagnostics);
     task->unsafe_to_retry = TRUE;
     course_finish(run->course, step, FALSE);
-    run_emit_step(run, step, STEP_FAILED, text->str, NULL);
+    run_emit_step(run, step, STEP_FAILED, text, NULL);
     evaluation_answer(run->evaluation, verdict, FALSE);
     run_fail(run, step);
 }

@@ -1,5 +1,6 @@
 #include "ui/term/theme.h"
 
+#include "base/text.h"
 #include "config/document.h"
 
 #include <gio/gio.h>
@@ -54,18 +55,13 @@ static void read_styles(Theme *theme, const Node *styles, Diagnostics *diagnosti
             theme->looks[ink] = read_look(node_get(styles, names[ink]), diagnostics);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void report_unknown(const char *name, Position position, Diagnostics *diagnostics)
 {
     g_auto(GStrv) names = g_resources_enumerate_children(BUILT_IN, 0, NULL);
     guint count = g_strv_length(names);
     for (guint i = 0; i < count; i++)
         *strrchr(names[i], '.') = '\0';
-    qsort(names, count, sizeof *names, compare_names);
+    qsort(names, count, sizeof *names, text_compare_items);
     g_autofree char *list = g_strjoinv(", ", names);
     diagnostics_add(diagnostics, SEVERITY_ERROR, position,
                     "there is no theme \"%s\"; the built-in ones are %s", name, list);

@@ -30,10 +30,8 @@ static const Expr *find_use(const Expr *expr, const Symbol *symbol, GString *pat
     gsize length = path ? path->len : 0;
     FOR_EACH (const Expr, item, expr->items) {
         gboolean has_path = expr->kind == EXPR_LIST || (expr->kind == EXPR_MAP && item->name);
-        if (path && has_path && item->name)
-            path_append_key(path, item->name);
-        else if (path && has_path)
-            path_append_index(path, item_index);
+        if (path && has_path)
+            path_append_part(path, &(PathPart){.key = item->name, .index = item_index});
         const Expr *use = find_use(item, symbol, has_path ? path : NULL);
         if (use || (use = find_use(item->key, symbol, NULL)))
             return use;

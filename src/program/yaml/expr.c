@@ -111,7 +111,7 @@ char *expr_reference_text(const Expr *reference)
 {
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < reference->path->length; i++)
-        append_path_part(text, &reference->path->parts[i]);
+        path_append_part(text, &reference->path->parts[i]);
     return g_string_free(text, FALSE);
 }
 

@@ -20,7 +20,7 @@ static void add_origins(Goal *goal, GString *path, Position position, const Trac
     gsize length = path->len;
     for (guint i = 0; traced->parts && i < traced->parts->len; i++) {
         const Part *part = &g_array_index(traced->parts, Part, i);
-        append_path_part(path, &(PathPart){.key = part->key, .index = i});
+        path_append_part(path, &(PathPart){.key = part->key, .index = i});
         add_origins(goal, path, part->position, part->traced);
         g_string_truncate(path, length);
     }
@@ -107,7 +107,7 @@ static gboolean set_inputs(Task *task, Goal *goal, const Expr *expr)
         g_autoptr(Traced) input = traced_item(inputs, &step, NULL);
         if (!value_is_unset(input->value))
             value_map_take(goal->inputs, step.key, value_ref(input->value));
-        append_path_part(g_string_truncate(path, 0), &step);
+        path_append_part(g_string_truncate(path, 0), &step);
         add_origins(goal, path, part ? part->position : expr->node->position, input);
         add_dependencies(goal->dependencies, input);
     }

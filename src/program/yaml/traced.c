@@ -201,18 +201,10 @@ const Part *traced_part(const Traced *traced, const PathPart *step)
     return bsearch(&(Part){.key = step->key}, parts->data, parts->len, sizeof(Part), compare_parts);
 }
 
-void append_path_part(GString *text, const PathPart *step)
-{
-    if (step->key)
-        path_append_key(text, step->key);
-    else
-        path_append_index(text, step->index);
-}
-
 static const char *extend_path(const char *path, const PathPart *step)
 {
     g_autoptr(GString) text = g_string_new(path);
-    append_path_part(text, step);
+    path_append_part(text, step);
     return intern(text->str);
 }
 

@@ -51,5 +51,3 @@ void traced_add_sources(Traced *traced, const GArray *sources, const char *excep
 const Part *traced_part(const Traced *traced, const PathPart *step);
 /* An item of a list or a map. A missing key gives null, and any item of an unknown is unknown. */
 Traced *traced_item(const Traced *traced, const PathPart *step, GError **error);
-
-void append_path_part(GString *text, const PathPart *step);

@@ -1,7 +1,7 @@
 /* belay:local:File */
 #include "base/error.h"
-#include "provider/builtin/draft.h"
 #include "provider/builtin/mode.h"
+#include "provider/builtin/publish.h"
 #include "provider/builtin/tree.h"
 
 #include <errno.h>
@@ -130,7 +130,7 @@ static gboolean write_file(const Job *job, const char *path, const struct stat *
         return fail(error, "%s is gone, and its content was not text that belay keeps", shown);
     if (!tree_make_parents(job, path, error))
         return FALSE;
-    if (draft_publish(path, content_text(job), mode, owned))
+    if (publish_file(path, content_text(job), mode, owned))
         return TRUE;
     if (errno != EEXIST)
         return tree_fail(job, "write", error);
@@ -163,7 +163,7 @@ static gboolean delete_file(const Job *job, GError **error)
         return FALSE;
     if (status.st_mode && unlink(path) != 0)
         return tree_fail(job, "delete", error);
-    draft_discard(path);
+    publish_clean_up(path);
     tree_prune_parents(path);
     return TRUE;
 }

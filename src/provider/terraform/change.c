@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "base/value_json.h"
 
 static gboolean is_write_only(const TfShape *shape, const Path *path)
@@ -26,11 +27,6 @@ static gboolean differs_at(const TfShape *shape, const char *text, const Value *
     return !(value_is_unset(before) && value_is_unset(after)) && !value_equal(before, after);
 }
 
-static int compare_paths(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 GPtrArray *tf_replace_paths(const TfShape *shape, const Pb__PlanReply *reply, const Value *prior,
                             const Value *planned)
 {
@@ -40,7 +36,7 @@ GPtrArray *tf_replace_paths(const TfShape *shape, const Pb__PlanReply *reply, co
         if (path && !g_ptr_array_find(paths, path, NULL) && differs_at(shape, path, prior, planned))
             g_ptr_array_add(paths, (gpointer)path);
     }
-    g_ptr_array_sort(paths, compare_paths);
+    g_ptr_array_sort(paths, text_compare_items);
     return paths->len ? g_steal_pointer(&paths) : NULL;
 }
 

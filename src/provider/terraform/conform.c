@@ -32,10 +32,7 @@ static gsize enter(Conformer *conformer, const char *key, guint index)
     if (!conformer->path)
         return 0;
     gsize length = conformer->path->len;
-    if (key)
-        path_append_key(conformer->path, key);
-    else
-        path_append_index(conformer->path, index);
+    path_append_part(conformer->path, &(PathPart){.key = key, .index = index});
     return length;
 }
 

@@ -9,8 +9,8 @@
 
 /* `replaced` is the file to take the place and owner of. If it is NULL, anything at `path`, even a
  * dangling link, gives EEXIST. Sets errno on failure. */
-gboolean draft_publish(const char *path, const char *content, mode_t mode,
-                       const struct stat *replaced);
+gboolean publish_file(const char *path, const char *content, mode_t mode,
+                      const struct stat *replaced);
 
 /* Removes what a write to `path` left behind if it was killed. */
-void draft_discard(const char *path);
+void publish_clean_up(const char *path);

@@ -1,4 +1,4 @@
-#include "provider/builtin/draft.h"
+#include "provider/builtin/publish.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -43,8 +43,8 @@ static gboolean put_in_place(int fd, gboolean nameless, const char *draft, const
     return (!nameless || link_nameless(fd, draft)) && rename(draft, path) == 0;
 }
 
-gboolean draft_publish(const char *path, const char *content, mode_t mode,
-                       const struct stat *replaced)
+gboolean publish_file(const char *path, const char *content, mode_t mode,
+                      const struct stat *replaced)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *draft = draft_name(path);
@@ -68,7 +68,7 @@ gboolean draft_publish(const char *path, const char *content, mode_t mode,
     return done;
 }
 
-void draft_discard(const char *path)
+void publish_clean_up(const char *path)
 {
     g_autofree char *draft = draft_name(path);
     unlink(draft);
