@@ -32,11 +32,6 @@ def review(terminal, *texts):
     return terminal.wait_for("planned in", *texts)
 
 
-def select(terminal, name):
-    terminal.type(f"/{name}")
-    terminal.press("Enter")
-
-
 def run_and_quit(terminal):
     terminal.press("X", "y")
     terminal.wait_for("Done")
@@ -65,7 +60,7 @@ def test_rename_and_swap(project, terminal, example):
     untouched = (project.path / ".cloud/rule-10.json").stat().st_mtime_ns
     project.run("config", "set", "changed", "true")
     review(terminal, "1 delete")
-    select(terminal, "admin")
+    terminal.select("admin")
     terminal.press("R")
     terminal.wait_gone("1 delete")
     run_and_quit(terminal)

@@ -56,11 +56,6 @@ def review(terminal, *args, size=(120, 40)):
     return terminal.wait_for("planned in")
 
 
-def select(terminal, name):
-    terminal.type(f"/{name}")
-    terminal.press("Enter")
-
-
 def start_gated_run(terminal):
     review(terminal)
     terminal.press("X", "y")
@@ -124,7 +119,7 @@ def test_an_offered_rename_takes_one_key_and_keeps_the_selection(project, termin
     project.up()
     project.edit("Pulumi.yaml", "old:", "new:")
     review(terminal)
-    select(terminal, "old")
+    terminal.select("old")
     terminal.wait_for("rename?", "old will be deleted")
     terminal.press("R")
     terminal.wait_for("new will be renamed")
@@ -271,7 +266,7 @@ def test_the_passphrase_is_asked_for_and_never_shown(project, terminal):
 
 def test_resizing_keeps_the_selection(cascade, terminal):
     review(terminal)
-    select(terminal, "db")
+    terminal.select("db")
     terminal.resize(20, 5)
     terminal.wait_for("too small")
     terminal.resize(160, 50)
