@@ -108,7 +108,8 @@ static void receive_plan(App *app, const Plan *plan)
         ask_for_new_approval(app, before);
     if (app->options->approved)
         check_against_saved_plan(app);
-    if (!decided && !why_not_recover(app))
+    /* The letters of a search must not turn into answers. */
+    if (!decided && app_context(app) != IN_SEARCH && !why_not_recover(app))
         do_recover(app);
 }
 

@@ -58,6 +58,12 @@ GArray *plan_outages(const Plan *plan)
     return outages;
 }
 
+guint plan_waves(const Plan *plan)
+{
+    const PlanStep *last = each_at(plan->steps, plan->steps->len - 1);
+    return last ? last->wave : 0;
+}
+
 double plan_expected_seconds(const Plan *plan)
 {
     g_autofree double *ends = schedule_by_history(plan);

@@ -13,6 +13,7 @@ typedef struct {
 gboolean resource_goes_down(const PlanResource *resource);
 /* Outage, longest first. */
 GArray *plan_outages(const Plan *plan);
+guint plan_waves(const Plan *plan);
 /* The whole run, by past step times; 0 if history has none. */
 double plan_expected_seconds(const Plan *plan);
 

@@ -2,6 +2,7 @@
 #include "plan/plan.h"
 
 #include "base/intern.h"
+#include "base/secrets.h"
 
 static void change_free(gpointer data)
 {
@@ -142,12 +143,16 @@ Hazard *plan_add_hazard(Plan *plan, HazardKind kind, gboolean blocking, const ch
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = g_strdup_vprintf(format, arguments);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
     Hazard *hazard = g_new(Hazard, 1);
-    *hazard = (Hazard){
-        kind, blocking, g_ptr_array_new(), message, g_ptr_array_new_with_free_func(g_free), FALSE};
+    *hazard = (Hazard){kind,
+                       blocking,
+                       g_ptr_array_new(),
+                       secrets_mask(message),
+                       g_ptr_array_new_with_free_func(g_free),
+                       FALSE};
     g_ptr_array_add(plan->hazards, hazard);
     return hazard;
 }

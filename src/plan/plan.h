@@ -140,7 +140,7 @@ typedef struct {
     HazardKind kind;
     gboolean blocking;
     GPtrArray *resources; /* PlanResource, the one most at stake first. */
-    char *message;
+    char *message;        /* Secrets are masked. */
     GPtrArray
         *fixes; /* Strings: a decision's flag, which decision_parse_flag() reads; or advice. */
     gboolean averted; /* The plan's order takes care of it, so it is the least of the risks. */

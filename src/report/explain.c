@@ -275,9 +275,9 @@ static void add_consent_steps(Styled *out, const Plan *plan)
     guint count = plan->steps->len;
     if (count == 0)
         return;
-    const PlanStep *last = g_ptr_array_index(plan->steps, count - 1);
+    guint waves = plan_waves(plan);
     begin_fact(out, "Steps");
-    styled_addf(out, ROLE_TEXT, "%u in %u wave%s", count, last->wave, text_plural(last->wave));
+    styled_addf(out, ROLE_TEXT, "%u in %u wave%s", count, waves, text_plural(waves));
     double seconds = plan_expected_seconds(plan);
     if (seconds >= 1) {
         g_autofree char *duration = text_duration(seconds);

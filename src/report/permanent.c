@@ -12,6 +12,7 @@
 typedef struct {
     GPtrArray *edits;
     GHashTable *by_resource;
+    GHashTable *by_flag_name; /* Spares a search of the plan for each decision. */
 } Edits;
 
 static void edit_free(gpointer data)
@@ -57,9 +58,22 @@ static gboolean record_edit(Edits *edits, const Decision *decision, const PlanRe
     }
 }
 
+static GHashTable *index_flag_names(const Plan *plan)
+{
+    GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (PlanResource, resource, plan->resources)
+        if (!resource->implicit && !resource->superseded)
+            g_hash_table_insert(index, (gpointer)plan_flag_name(plan, resource), resource);
+    return index;
+}
+
 static gboolean record_edits(Edits *edits, const Plan *plan, const Decision *decision)
 {
     const char *pattern = decision->kind == DECISION_RENAME ? decision->other : decision->name;
+    const PlanResource *named = g_hash_table_lookup(edits->by_flag_name, pattern);
+    if (named)
+        return record_edit(edits, decision, named);
+
     g_autoptr(GPtrArray) resources = plan_select(plan, pattern, NULL);
     gboolean any = FALSE;
     FOR_EACH (const PlanResource, resource, resources)
@@ -180,10 +194,11 @@ void explain_decisions(Styled *out, const Plan *plan)
 
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(edit_free);
     g_autoptr(GHashTable) by_resource = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_flag_name = index_flag_names(plan);
     g_autoptr(Styled) passing = styled_new();
     for (guint i = 0; i < plan->decisions->len; i++) {
         const Decision *decision = &g_array_index(plan->decisions, Decision, i);
-        if (record_edits(&(Edits){list, by_resource}, plan, decision))
+        if (record_edits(&(Edits){list, by_resource, by_flag_name}, plan, decision))
             continue;
         if (plan->tool == TOOL_BELAY)
             add_passing(passing, decision);

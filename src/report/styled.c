@@ -1,6 +1,7 @@
 #include "report/styled.h"
 
 #include "base/each.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 static void span_clear(gpointer data)
@@ -198,6 +199,12 @@ guint text_width(const char *printable)
     for (const char *at = printable; *at; at = g_utf8_next_char(at))
         width += g_ascii_isprint(*at) ? 1 : char_width(g_utf8_get_char(at));
     return width;
+}
+
+char *label_new(const char *text)
+{
+    g_autofree char *masked = secrets_mask(text);
+    return g_strdelimit(text_printable(masked), "\n", ' ');
 }
 
 char *name_fit(const char *name, int columns)

@@ -70,6 +70,8 @@ guint line_width(const Line *line);
 /* Terminal columns. */
 guint text_width(const char *printable);
 guint char_width(gunichar character);
+/* `text` on one line, printable, and with secrets masked. */
+char *label_new(const char *text);
 /* Printable, and no wider than `columns`. It loses its middle, as long names differ at the end. */
 char *name_fit(const char *name, int columns);
 

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "plan/advice.h"
 #include "report/diff.h"
+#include "report/diff/conceal.h"
 #include "resource/urn.h"
 
 enum {
@@ -50,11 +51,20 @@ static const char *effect(const PlanResource *resource)
     return resource->action == ACTION_UPDATE ? "changes" : "is an input";
 }
 
+/* A key in it may be a copy of a secret. */
+static void add_path(Styled *out, Role role, const char *path)
+{
+    g_autofree char *label = conceal_label(path);
+    styled_add(out, role, label);
+}
+
 static void add_property(Styled *out, Role role, const char *name, const char *path)
 {
     styled_add(out, role, name);
-    if (path)
-        styled_addf(out, role, "%s%s", path[0] == '[' ? "" : ".", path);
+    if (!path)
+        return;
+    styled_add(out, role, path[0] == '[' ? "" : ".");
+    add_path(out, role, path);
 }
 
 static void add_evidence(Styled *out, const Cause *cause)
@@ -124,7 +134,7 @@ static void add_handover(Styled *out, const WhyLink *next)
     if (!next->cause->path)
         return;
     styled_add(out, ROLE_TEXT, ": ");
-    styled_add(out, ROLE_STRONG, next->cause->path);
+    add_path(out, ROLE_STRONG, next->cause->path);
     if (next->resource->action == ACTION_REPLACE)
         styled_add(out, ROLE_TEXT, next->resource->certain ? " forces it" : " may force it");
     else
@@ -353,7 +363,7 @@ void explain_links(Styled *out, const Plan *plan, const PlanResource *resource, 
             styled_line(out, 0)->hang = 2;
             styled_add(out, ROLE_EDGE, "└ ");
             if (cause->path) {
-                styled_add(out, ROLE_STRONG, cause->path);
+                add_path(out, ROLE_STRONG, cause->path);
                 styled_addf(out, ROLE_TEXT, " %s: ", effect(resource));
             }
             add_cause(out, plan, cause);

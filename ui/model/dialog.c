@@ -1,7 +1,6 @@
 #include "ui/model/dialog.h"
 
 #include "base/each.h"
-#include "base/text.h"
 
 enum {
     LONGEST_INPUT = 4096,
@@ -61,8 +60,8 @@ void dialog_say(Dialog *dialog, Role role, const char *paragraph)
 Item *dialog_add_item(Dialog *dialog, const char *label, const char *note)
 {
     Item *item = g_new0(Item, 1);
-    item->label = text_printable(label);
-    item->note = text_printable(note ? note : "");
+    item->label = label_new(label);
+    item->note = label_new(note ? note : "");
     g_ptr_array_add(dialog->items, item);
     dialog->label_width = MAX(dialog->label_width, (int)text_width(item->label));
     dialog->note_width = MAX(dialog->note_width, (int)text_width(item->note));

@@ -1,30 +1,8 @@
 #include "ui/model/search.h"
 
 #include "base/each.h"
-#include "base/path.h"
 #include "base/secrets.h"
-
-/* If either side is secret, the plain side would give it away. */
-static gboolean is_withheld(const Change *change)
-{
-    return change->hidden || value_has_secret(change->stored) || value_has_secret(change->live) ||
-           value_has_secret(change->desired);
-}
-
-Value *resource_masked_value(const PlanResource *resource, const Value *value)
-{
-    Value *masked = value_ref(value);
-    FOR_EACH (const Change, change, resource->changes) {
-        g_autoptr(Path) path = is_withheld(change) ? path_parse(change->path, NULL) : NULL;
-        if (!path || !path_get(masked, path))
-            continue;
-        g_autoptr(Value) secret = value_to_masked(path_get(masked, path));
-        Value *replaced = path_set(masked, path, secret, NULL);
-        if (replaced)
-            value_assign(&masked, replaced);
-    }
-    return masked;
-}
+#include "report/diff/conceal.h"
 
 struct SearchIndex {
     GString *text; /* In lower case; each resource's ends with a NUL. */
@@ -63,13 +41,13 @@ static void add_resource(GString *out, const PlanResource *resource)
     add_text(out, resource->type);
     add_text(out, resource->id);
     FOR_EACH (const Change, change, resource->changes) {
-        if (is_withheld(change))
+        if (conceal_withholds(change))
             continue;
         add_value(out, change->stored);
         add_value(out, change->drifted ? change->live : NULL);
     }
-    g_autoptr(Value) inputs = resource_masked_value(resource, resource->inputs);
-    g_autoptr(Value) outputs = resource_masked_value(resource, resource->outputs);
+    g_autoptr(Value) inputs = conceal_properties(resource, resource->inputs);
+    g_autoptr(Value) outputs = conceal_properties(resource, resource->outputs);
     add_value(out, inputs);
     add_value(out, outputs);
 }

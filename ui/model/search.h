@@ -1,10 +1,7 @@
-/* A resource's values as they may be shown, and searching in them. */
+/* Searching in a plan's resources. */
 #pragma once
 
 #include "plan/plan.h"
-
-/* `value` is its inputs or outputs, or NULL. Whatever its diff would not show becomes a secret. */
-Value *resource_masked_value(const PlanResource *resource, const Value *value);
 
 /* Each resource's name, type, id, keys and values; never a secret, or a copy of one. */
 typedef struct SearchIndex SearchIndex;

@@ -79,10 +79,11 @@ void write_orders_briefly(Styled *out, const App *app)
 static void write_outages(Styled *out, const Plan *plan)
 {
     g_autoptr(GArray) outages = plan_outages(plan);
-    const PlanStep *last = each_at(plan->steps, plan->steps->len - 1);
+    guint waves = plan_waves(plan);
     g_autofree char *duration = text_duration(plan_expected_seconds(plan));
     styled_line(out, 0);
-    styled_addf(out, ROLE_MUTED, "%u steps in %u waves", plan->steps->len, last ? last->wave : 0);
+    styled_addf(out, ROLE_MUTED, "%u step%s in %u wave%s", plan->steps->len,
+                text_plural(plan->steps->len), waves, text_plural(waves));
     if (plan_expected_seconds(plan) >= 0.1)
         styled_addf(out, ROLE_MUTED, ", about %s", duration);
     if (!outages->len)
@@ -144,7 +145,8 @@ static void write_steps(Styled *out, const Plan *plan, const Plan *other, int wi
     }
     if (shown < plan->steps->len) {
         styled_line(out, 4);
-        styled_addf(out, ROLE_MUTED, "and %u other steps", plan->steps->len - shown);
+        styled_addf(out, ROLE_MUTED, "and %u other step%s", plan->steps->len - shown,
+                    text_plural(plan->steps->len - shown));
     }
 }
 

@@ -6,6 +6,7 @@
 #include "plan/trace.h"
 #include "report/boxes.h"
 #include "report/diff.h"
+#include "report/diff/conceal.h"
 #include "report/explain.h"
 #include "resource/special.h"
 #include "resource/urn.h"
@@ -72,7 +73,7 @@ static void write_why(Styled *out, const App *app, const PlanResource *resource,
 static void write_value(Styled *out, const PlanResource *resource, const Value *value,
                         const char *heading)
 {
-    g_autoptr(Value) masked = resource_masked_value(resource, value);
+    g_autoptr(Value) masked = conceal_properties(resource, value);
     if (value_get(masked, DYNAMIC_CODE)) {
         value_assign(&masked, value_copy(masked));
         value_map_take(masked, DYNAMIC_CODE, NULL);

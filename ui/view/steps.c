@@ -101,8 +101,7 @@ void draw_steps(const App *app, Canvas *canvas, Rect rect)
     const Timeline *timeline = browser->timeline;
     Rect content = pane_content(rect);
     int count = (int)timeline->moments->len;
-    const PlanStep *last = each_at(browser->plan->steps, browser->plan->steps->len - 1);
-    guint waves = last ? last->wave : 0;
+    guint waves = plan_waves(browser->plan);
 
     Pen title = draw_pane(app, canvas, PANE_STEPS, rect);
     pen_write(&title, title_ink(app, PANE_STEPS), " Steps ");

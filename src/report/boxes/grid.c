@@ -1,7 +1,5 @@
 #include "report/boxes/grid.h"
 
-#include "base/secrets.h"
-#include "base/text.h"
 #include "report/glyphs.h"
 
 typedef struct {
@@ -113,10 +111,4 @@ void grid_render(const Grid *grid, Styled *out)
 {
     for (int y = 0; y < grid->height; y++)
         render_row(cell_at(grid, 0, y), grid->width, out);
-}
-
-char *label_new(const char *text)
-{
-    g_autofree char *masked = secrets_mask(text);
-    return g_strdelimit(text_printable(masked), "\n", ' ');
 }

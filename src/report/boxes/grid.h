@@ -24,6 +24,3 @@ int grid_text(Grid *grid, int x, int y, Role role, const char *text, guint room)
 
 /* Adds the rows that have something on them. */
 void grid_render(const Grid *grid, Styled *out);
-
-/* `text` on one line, printable, and with secrets masked. */
-char *label_new(const char *text);

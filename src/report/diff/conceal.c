@@ -1,6 +1,7 @@
 #include "report/diff/conceal.h"
 
 #include "base/each.h"
+#include "base/path.h"
 #include "base/secrets.h"
 #include "report/diff/embedded.h"
 #include "report/diff/pairing.h"
@@ -160,4 +161,33 @@ char *conceal_label(const char *label)
 {
     g_autofree char *masked = secrets_mask(label);
     return text_reveals(masked, 0) ? g_strdup(SECRET_MASK) : g_steal_pointer(&masked);
+}
+
+static gboolean holds_secret(const Value *value)
+{
+    return value_has_secret(value) || value_reveals(value, 0);
+}
+
+gboolean conceal_withholds(const Change *change)
+{
+    const Value *live = change->drifted ? change->live : NULL;
+    return change->hidden || holds_secret(change->stored) || holds_secret(live) ||
+           ((change->stored || live) && holds_secret(change->desired));
+}
+
+/* The whole property is marked, since inputs may spell the rest of a path in another way. */
+Value *conceal_properties(const PlanResource *resource, const Value *value)
+{
+    g_autoptr(Value) concealed = conceal_copies(value);
+    if (value_kind(value) != VALUE_MAP || value_is_secret(value))
+        return g_steal_pointer(&concealed);
+
+    Value *properties = value_copy(concealed);
+    FOR_EACH (const Change, change, resource->changes) {
+        const char *key = path_root(change->path);
+        const Value *property = key ? value_get(properties, key) : NULL;
+        if (property && !value_is_secret(property) && conceal_withholds(change))
+            value_map_take(properties, key, value_to_masked(property));
+    }
+    return properties;
 }

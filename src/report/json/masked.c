@@ -3,15 +3,10 @@
 #include "base/secrets.h"
 #include "report/diff/conceal.h"
 
-json_t *masked_secret(void)
-{
-    return json_pack("{sb}", "secret", TRUE);
-}
-
 static json_t *encode_special(const Value *special, G_GNUC_UNUSED gpointer data,
                               G_GNUC_UNUSED GError **error)
 {
-    return value_is_secret(special) ? masked_secret() : json_pack("{sb}", "unknown", TRUE);
+    return json_pack("{sb}", value_is_secret(special) ? "secret" : "unknown", TRUE);
 }
 
 /* A key cannot be masked without perhaps merging it with another, so its whole map is. */

@@ -3,7 +3,6 @@
 
 #include "base/value_json.h"
 
-json_t *masked_secret(void);
 /* Hides secrets and copies of their text. Absent becomes null. */
 json_t *masked_value(const Value *value);
 /* The same for the sides of one change: what is secret in one side is hidden in all. */

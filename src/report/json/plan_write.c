@@ -297,23 +297,10 @@ static void write_item(Writer *writer, json_t *item)
     json_decref(item);
 }
 
-static gboolean hides_values(const Change *change)
-{
-    g_autoptr(Value) stored = conceal_copies(change->stored);
-    g_autoptr(Value) live = change->drifted ? conceal_copies(change->live) : NULL;
-    return change->hidden || value_has_secret(stored) || value_has_secret(live);
-}
-
-/* A value that a diff hides, for the sake of its other side, must not show here instead. */
 static json_t *whole_value_json(const PlanResource *resource, const Value *value)
 {
-    json_t *json = masked_value(value);
-    FOR_EACH (const Change, change, resource->changes) {
-        const char *key = path_root(change->path);
-        if (key && json_object_get(json, key) && hides_values(change))
-            put(json, key, masked_secret());
-    }
-    return json;
+    g_autoptr(Value) concealed = conceal_properties(resource, value);
+    return masked_value(concealed);
 }
 
 static void write_resources(Writer *writer, gboolean whole_values)

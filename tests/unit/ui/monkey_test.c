@@ -34,6 +34,15 @@ static Input random_input(const Console *console, GRand *rand)
     }
 }
 
+/* A replace with no steps, cause or inputs, and a hazard that names nothing. */
+static void add_bare_parts(Plan *plan, gboolean blocking)
+{
+    PlanResource *guarded = test_resource(plan, "guarded", "aws_vpc", ACTION_REPLACE);
+    g_ptr_array_add(plan_add_hazard(plan, HAZARD_PROTECTED, blocking, "kept")->resources, guarded);
+    plan_add_hazard(plan, HAZARD_PENDING, blocking, "of nothing");
+    g_clear_pointer(&test_resource(plan, "blank", "aws_vpc", ACTION_CREATE)->inputs, value_unref);
+}
+
 static Plan *random_plan(GRand *rand)
 {
     int kind = g_rand_int_range(rand, 0, 4);
@@ -42,6 +51,8 @@ static Plan *random_plan(GRand *rand)
     Plan *plan = kind == 1 ? test_plan_new() : sample_plan_unsealed(NULL);
     plan->partial = kind == 1 && g_rand_boolean(rand);
     test_resource(plan, "odd\n\033[2J\u0301", "aws_vpc", ACTION_SAME)->interrupted = kind == 2;
+    if (g_rand_boolean(rand))
+        add_bare_parts(plan, g_rand_boolean(rand));
     plan_seal(plan);
     return plan;
 }

@@ -1,5 +1,6 @@
 #include "tests/unit/ui/console.h"
 
+#include "base/secrets.h"
 #include "tests/support/plans.h"
 
 #define LONG_NAME "access-logs-of-the-storefront-in-the-primary-region-2"
@@ -232,6 +233,47 @@ static Console *after_a_crash(void)
     return console;
 }
 
+TEST(a_search_typed_while_planning_settles_no_operation)
+{
+    g_autoptr(Console) console = console_new();
+    console_type(console, "/bo");
+    Plan *plan = test_plan_new();
+    test_resource(plan, "body", "aws_vpc", ACTION_CREATE)->interrupted = TRUE;
+    plan_seal(plan);
+    console_show(console, plan);
+    console_type(console, "dy");
+    assert_int_equal(console_count(console, REQUEST_RESOLVE), 0);
+    assert_int_equal(console->app->browser->match_count, 1);
+}
+
+TEST(no_copy_of_a_secret_is_found_or_shown)
+{
+    secrets_remember("open\"sesame");
+    secrets_remember("swordfish");
+    Plan *plan = test_plan_new();
+    PlanResource *door = test_resource(plan, "door", "aws_vpc", ACTION_UPDATE);
+    test_change(door, "word", "'was swordfish'", "'successor'");
+    test_change(door, "tags.swordfish", "'a'", "'b'");
+    test_root(door, CAUSE_CODE, "tags.swordfish", NULL);
+    door->outputs = test_value("{'word': 'successor'}");
+    door->inputs = value_new_map();
+    value_map_take(door->inputs, "policy", value_new_string("{\"key\": \"open\\\"sesame\"}"));
+    plan_add_hazard(plan, HAZARD_COLLISION, FALSE, "two claim swordfish");
+    plan_seal(plan);
+    g_autoptr(Console) console = console_new();
+    console_show(console, plan);
+
+    static const char *const VIEWS[] = {"1", "2", "3", "i", "esc !"};
+    for (gsize i = 0; i < G_N_ELEMENTS(VIEWS); i++) {
+        console_press(console, VIEWS[i]);
+        assert_null(strstr(console_screen(console), "swordfish"));
+        assert_null(strstr(console_screen(console), "successor"));
+    }
+    console_press(console, "esc");
+    console_type(console, "/sesame");
+    assert_int_equal(console->app->browser->match_count, 0);
+}
+
 TEST(open_operations_come_first_and_can_be_adopted)
 {
     g_autoptr(Console) console = after_a_crash();
@@ -286,6 +328,8 @@ int main(void)
         cmocka_unit_test(a_folded_component_still_counts_what_it_destroys),
         cmocka_unit_test(the_editor_opens_at_the_cause_and_then_it_plans_again),
         cmocka_unit_test(a_click_selects_a_row),
+        cmocka_unit_test(a_search_typed_while_planning_settles_no_operation),
+        cmocka_unit_test(no_copy_of_a_secret_is_found_or_shown),
         cmocka_unit_test(open_operations_come_first_and_can_be_adopted),
         cmocka_unit_test(many_operations_are_discarded_at_once_after_a_yes),
         cmocka_unit_test(a_bad_flag_ends_the_review_with_its_error),
