@@ -28,6 +28,11 @@ def marked_pages():
             yield pytest.param(page, marks=needs, id=page.name)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def run(project, script):
     """In a session with prompts, the other lines are its output."""
     commands = re.findall(r"^\$ (.*)", script, re.M)
@@ -70,5 +75,7 @@ def test_yaml_is_well_formed_and_links_lead_somewhere(page):
     for block in re.finditer(FENCE, text):
         if block["language"] == "yaml":
             assert yaml.safe_load(block["fenced"])
-    for link in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", re.sub(FENCE, "", text)):
-        assert (page.parent / link).exists(), link
+    for link, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", re.sub(FENCE, "", text)):
+        target = page.parent / link if link else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), f"{link}#{anchor}"
