@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "net/backoff.h"
 #include "net/libcurl.h"
+#include "net/url.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -11,12 +12,12 @@ enum {
     DEFAULT_TIMEOUT = 30,
     DEFAULT_ATTEMPTS = 5,
     DEFAULT_MAX_SIZE = 1 << 30,
-    MAX_REDIRECTS = 10,
 };
 
 struct HttpClient {
     const Libcurl *curl;
     CURL *handle;
+    char *authorities; /* A file, or NULL. */
 };
 
 /* One attempt at a request. */
@@ -35,13 +36,24 @@ typedef struct {
 
 HttpClient *http_client_new(void)
 {
-    return g_new0(HttpClient, 1);
+    HttpClient *client = g_new0(HttpClient, 1);
+    http_client_trust(client, g_getenv("SSL_CERT_FILE"));
+    return client;
+}
+
+void http_client_trust(HttpClient *client, const char *file)
+{
+    if (!file || !*file)
+        return;
+    g_free(client->authorities);
+    client->authorities = g_strdup(file);
 }
 
 void http_client_free(HttpClient *client)
 {
     if (client->handle)
         client->curl->easy_cleanup(client->handle);
+    g_free(client->authorities);
     g_free(client);
 }
 
@@ -120,17 +132,15 @@ static void set_route(Transfer *transfer)
 {
     const HttpRequest *request = transfer->request;
     long timeout = request->timeout ? request->timeout : DEFAULT_TIMEOUT;
-    gboolean secure = g_ascii_strncasecmp(request->url, "https:", 6) == 0;
     SET(transfer, URL, request->url);
     SET(transfer, PROTOCOLS_STR, "http,https");
-    SET(transfer, REDIR_PROTOCOLS_STR, secure ? "https" : "http,https");
-    SET(transfer, FOLLOWLOCATION, (long)request->follow_redirects);
-    SET(transfer, MAXREDIRS, (long)MAX_REDIRECTS);
     SET(transfer, PROXY, request->no_proxy ? "" : NULL);
     SET(transfer, CONNECTTIMEOUT, timeout);
     SET(transfer, LOW_SPEED_TIME, timeout);
     SET(transfer, LOW_SPEED_LIMIT, 1L);
     SET(transfer, NOSIGNAL, 1L);
+    if (transfer->client->authorities)
+        SET(transfer, CAINFO, transfer->client->authorities);
 }
 
 static void set_message(Transfer *transfer)
@@ -220,11 +230,8 @@ static gboolean may_pass(CURLcode code, guint status)
 
 static void name_request(const HttpRequest *request, GError **error)
 {
-    g_autoptr(GUri) uri = g_uri_parse(request->url, G_URI_FLAGS_ENCODED, NULL);
-    g_autofree char *shown =
-        uri ? g_uri_to_string_partial(uri, G_URI_HIDE_USERINFO | G_URI_HIDE_QUERY) : NULL;
-    g_prefix_error(error, "%s %s: ", request->method ? request->method : "GET",
-                   shown ? shown : "a malformed URL");
+    g_autofree char *shown = url_shown(request->url);
+    g_prefix_error(error, "%s %s: ", request->method ? request->method : "GET", shown);
 }
 
 static void explain(Transfer *transfer, CURLcode code, GError **error)

@@ -1,4 +1,4 @@
-/* Blocking HTTP and HTTPS. Proxies come from the usual variables. */
+/* Blocking HTTP and HTTPS. Proxies come from the usual variables. No redirect is followed. */
 #pragma once
 
 #include <gio/gio.h>
@@ -10,6 +10,10 @@ typedef struct HttpClient HttpClient;
 HttpClient *http_client_new(void);
 void http_client_free(HttpClient *client);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpClient, http_client_free)
+
+/* Takes certificate authorities from a PEM file. A new client has SSL_CERT_FILE's, if that is set.
+ */
+void http_client_trust(HttpClient *client, const char *file);
 
 /* `total` is 0 while it is not known. A retry starts again from 0. */
 typedef void (*HttpProgress)(guint64 received, guint64 total, gpointer data);
@@ -30,7 +34,6 @@ typedef struct {
 
     const char *save_as; /* A file for the body of a 2xx response. It is removed on any failure. */
     guint64 max_size;    /* Of the response's body; 1 GiB if 0. */
-    gboolean follow_redirects; /* Never from HTTPS to HTTP. */
     gboolean no_proxy;
 
     guint timeout;             /* Seconds that connecting, or a silence, may last; 30 if 0. */

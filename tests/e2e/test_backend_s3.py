@@ -1,6 +1,7 @@
 """What is particular to s3://: signing, credentials, and stores and networks that misbehave."""
 
 import json
+import subprocess
 from contextlib import closing
 from pathlib import Path
 
@@ -144,8 +145,54 @@ def test_listings_are_paged(project, bucket, relay):
     assert any("continuation-token" in request.path for request in relay.requests)
 
 
-def test_the_buckets_region_is_followed(project, relay):
-    moved = error(301, "PermanentRedirect", **{"x-amz-bucket-region": "eu-west-1"})
+def test_an_error_in_a_200_is_no_durable_write(project, bucket, relay):
+    project.env["AWS_MAX_ATTEMPTS"] = "2"
+    relay.answer = lambda r: error(200, "InternalError") if is_batch(r) else relay.forward(r)
+    assert "InternalError" in project.run("up", "--yes", status=1).stderr
+    assert not (project.path / "a").exists()
+
+    troubles = [error(200, "InternalError")]
+    relay.answer = lambda r: troubles.pop() if troubles and is_batch(r) else relay.forward(r)
+    project.up()
+    assert_settled(bucket)
+
+
+@pytest.mark.parametrize("variable", ["AWS_CA_BUNDLE", "SSL_CERT_FILE"])
+def test_a_private_authority_is_trusted_only_when_named(project, bucket, moto, variable):
+    pem = project.path / "own.pem"
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=own"
+    options = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", pem, "-out", pem]
+    subprocess.run(make.split() + options, check=True, capture_output=True)
+    with closing(Relay(moto.url, KEY, pem)) as relay:
+        project.env["AWS_ENDPOINT_URL"] = relay.url
+        assert "certificate" in project.run("state", "ls", status=1).stderr
+        project.env[variable] = str(pem)
+        project.run("state", "ls")
+
+
+def test_an_error_that_quotes_the_request_is_cut_short(project, relay):
+    body = b"<Error><Code>Bad</Code><Message>No.\nx-amz-security-token:canary</Message></Error>"
+    relay.answer = lambda request: (403, {}, body)
+    complaint = project.run("state", "ls", status=1).stderr
+    assert "Bad: No." in complaint and "canary" not in complaint
+
+
+def test_keys_are_found_under_their_older_names(keyless, relay):
+    keyless.env |= {"AWS_WEB_IDENTITY_TOKEN_FILE": "token"}
+    assert "needs AWS_ROLE_ARN" in keyless.run("state", "ls", status=1).stderr
+    keyless.env |= {"AWS_ACCESS_KEY": "older", "AWS_SECRET_KEY": KEY}
+    assert signer(keyless, relay)[0] == "older"
+
+
+@pytest.mark.parametrize(
+    "moved",
+    [
+        error(301, "PermanentRedirect", **{"x-amz-bucket-region": "eu-west-1"}),
+        (400, {}, b"<Error><Region>eu-west-1</Region></Error>"),
+    ],
+    ids=["header", "body"],
+)
+def test_the_buckets_region_is_followed(project, relay, moved):
     relay.answer = lambda r: (
         relay.forward(r) if "/eu-west-1/" in r.headers["Authorization"] else moved
     )

@@ -273,6 +273,7 @@ def test_the_flag_beats_the_variable_which_beats_the_project(project):
         ("https://ada:hunter2@cloud.invalid", "pulumi stack export"),
         ("gs://bucket", "cannot use gs://"),
         ("file://missing", "does not exist"),
+        ("file://.?no_tmp_dir=true&prefix=team/", "whole path"),
         ("state", "begins with file://"),
     ],
 )

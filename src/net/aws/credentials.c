@@ -55,10 +55,15 @@ HttpResponse *aws_send(HttpClient *client, const HttpRequest *request,
     return http_send(client, &signed_request, error);
 }
 
+static const char *key_id_in_environment(void)
+{
+    return aws_either_variable("AWS_ACCESS_KEY_ID", "AWS_ACCESS_KEY");
+}
+
 static AwsCredentials *from_environment(GError **error)
 {
-    return aws_credentials_new(aws_variable("AWS_ACCESS_KEY_ID"),
-                               aws_variable("AWS_SECRET_ACCESS_KEY"),
+    return aws_credentials_new(key_id_in_environment(),
+                               aws_either_variable("AWS_SECRET_ACCESS_KEY", "AWS_SECRET_KEY"),
                                aws_variable("AWS_SESSION_TOKEN"), NULL, error);
 }
 
@@ -147,9 +152,9 @@ AwsCredentials *aws_credentials_find(const AwsSettings *settings, HttpClient *cl
                     .session_name = aws_variable("AWS_ROLE_SESSION_NAME")};
     const char *token_file = aws_variable("AWS_WEB_IDENTITY_TOKEN_FILE");
     AwsCredentials *found = NULL;
-    if (!settings->profile_is_given && aws_variable("AWS_ACCESS_KEY_ID"))
+    if (!settings->profile_is_given && key_id_in_environment())
         found = from_environment(error);
-    else if (!settings->profile_is_given && token_file && role.arn)
+    else if (!settings->profile_is_given && token_file)
         found = aws_from_web_identity(&search, &role, token_file, error);
     else
         found = from_profile(&search, settings->profile, 0, error);

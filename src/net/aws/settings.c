@@ -8,6 +8,11 @@ const char *aws_variable(const char *name)
     return value && *value ? value : NULL;
 }
 
+const char *aws_either_variable(const char *name, const char *older_name)
+{
+    return aws_variable(name) ? aws_variable(name) : aws_variable(older_name);
+}
+
 gboolean aws_is_true(const char *text)
 {
     return text && (g_ascii_strcasecmp(text, "true") == 0 || g_str_equal(text, "1"));
@@ -85,8 +90,7 @@ AwsSettings *aws_settings_new(const char *profile, GError **error)
     read_file(settings->values, "AWS_SHARED_CREDENTIALS_FILE", "credentials");
 
     settings->profile_is_given = profile != NULL;
-    profile = profile ? profile : aws_variable("AWS_PROFILE");
-    profile = profile ? profile : aws_variable("AWS_DEFAULT_PROFILE");
+    profile = profile ? profile : aws_either_variable("AWS_PROFILE", "AWS_DEFAULT_PROFILE");
     settings->profile = g_strdup(profile ? profile : "default");
     g_autofree char *section = g_strconcat("profile ", settings->profile, NULL);
     if (g_str_equal(settings->profile, "default") ||
@@ -144,8 +148,23 @@ const char *aws_endpoint(const AwsSettings *settings, const char *service)
     return NULL;
 }
 
+static const char *domain_of(const char *region)
+{
+    static const struct {
+        const char *prefix, *domain;
+    } partitions[] = {
+        {"cn-", "amazonaws.com.cn"},    {"eusc-", "amazonaws.eu"},
+        {"us-iso-", "c2s.ic.gov"},      {"us-isob-", "sc2s.sgov.gov"},
+        {"us-isof-", "csp.hci.ic.gov"}, {"eu-isoe-", "cloud.adc-e.uk"},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(partitions); i++) {
+        if (g_str_has_prefix(region, partitions[i].prefix))
+            return partitions[i].domain;
+    }
+    return "amazonaws.com";
+}
+
 char *aws_standard_endpoint(const char *service, const char *region)
 {
-    return g_strdup_printf("https://%s.%s.amazonaws.com%s", service, region,
-                           g_str_has_prefix(region, "cn-") ? ".cn" : "");
+    return g_strdup_printf("https://%s.%s.%s", service, region, domain_of(region));
 }

@@ -16,6 +16,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AwsSettings, aws_settings_free)
 
 /* Each gives NULL for what is unset or empty. */
 const char *aws_variable(const char *name);
+const char *aws_either_variable(const char *name, const char *older_name);
 const char *aws_profile_value(const AwsSettings *settings, const char *profile, const char *key);
 /* The variable, or else the key of the profile in use. */
 const char *aws_setting(const AwsSettings *settings, const char *variable, const char *key);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/value_json.h"
 #include "net/aws/xml.h"
+#include "net/url.h"
 
 #define CONTAINER_ADDRESS "169.254.170.2"
 #define INSTANCE_ENDPOINT "http://169.254.169.254"
@@ -93,6 +94,10 @@ static char *read_token(const char *file, GError **error)
 AwsCredentials *aws_from_web_identity(const AwsSearch *search, const AwsRole *role,
                                       const char *token_file, GError **error)
 {
+    if (!role->arn) {
+        fail(error, "AWS_WEB_IDENTITY_TOKEN_FILE needs AWS_ROLE_ARN");
+        return NULL;
+    }
     g_autofree char *token = read_token(token_file, error);
     return token ? assume(search, role, token, NULL, error) : NULL;
 }
@@ -132,13 +137,11 @@ gboolean aws_is_in_container(void)
 /* As in AWS's own tools, plain HTTP may only reach this machine or the agents of ECS and EKS. */
 static gboolean check_container_url(const char *url, GError **error)
 {
-    static const char *const agents[] = {CONTAINER_ADDRESS, "169.254.170.23", "fd00:ec2::23",
-                                         "localhost", NULL};
+    static const char *const agents[] = {CONTAINER_ADDRESS, "169.254.170.23", "fd00:ec2::23", NULL};
     g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
     const char *host = uri && g_uri_get_host(uri) ? g_uri_get_host(uri) : "";
-    g_autoptr(GInetAddress) address = g_inet_address_new_from_string(host);
     return g_str_has_prefix(url, "https://") || g_strv_contains(agents, host) ||
-           (address && g_inet_address_get_is_loopback(address)) ||
+           url_is_loopback(url) ||
            fail(error, "AWS_CONTAINER_CREDENTIALS_FULL_URI must use HTTPS, or be on this machine");
 }
 

@@ -68,6 +68,8 @@ gboolean xml_fail(const GPtrArray *elements, guint status, GError **error)
     if (!code)
         return fail(error, "the server's answer, of status %u, is not one of AWS's", status);
     g_autofree char *words = g_strjoin(": ", code, xml_find(elements, "Message"), NULL);
+    /* After its first line, a message may quote the request, session token and all. */
+    words[strcspn(words, "\n")] = '\0';
     g_autofree char *printable = text_printable(words);
     return fail(error, "%s", printable);
 }

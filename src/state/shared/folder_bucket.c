@@ -164,10 +164,20 @@ static void folder_bucket_free(Bucket *bucket)
     g_free(bucket);
 }
 
+/* Pulumi's other parameters say how it writes; these two say where the state is. */
+static gboolean check_query(const char *query, GError **error)
+{
+    return !g_regex_match_simple("[?&](prefix|key)=", query, G_REGEX_RAW, 0) ||
+           fail(error, "belay does not support \"prefix\" or \"key\" in a file:// URL; give the "
+                       "whole path");
+}
+
 Bucket *folder_bucket_open(const char *path, const char *relative_to, GError **error)
 {
     static const BucketClass class = {get, put, remove_keys, list, folder_bucket_free};
     g_autofree char *escaped = g_strndup(path, strcspn(path, "?"));
+    if (!check_query(path + strlen(escaped), error))
+        return NULL;
     g_autofree char *plain = g_uri_unescape_string(escaped, NULL);
     if (!plain) {
         fail(error, "a %% in a file:// URL must be written %%25");

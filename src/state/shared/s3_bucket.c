@@ -25,7 +25,7 @@ static S3Client *client_of(Bucket *bucket)
 /* A missing bucket is a 404 too, and must not pass for a missing object. */
 static gboolean is_missing(const HttpResponse *response)
 {
-    return response->status == 404 && strstr(response->body->str, "NoSuchKey");
+    return s3_has_error(response, "NoSuchKey");
 }
 
 static gboolean check(const HttpResponse *response, const char *key, GError **error)
@@ -77,8 +77,7 @@ static gboolean put(Bucket *bucket, const char *key, GBytes *content, const char
 
     /* Some stores refuse conditions, and some fail those that hold. The lock then has to do. */
     gboolean failed = response->status == 412 || is_missing(response);
-    self->lacks_conditions =
-        response->status == 501 || strstr(response->body->str, "<Code>NotImplemented<");
+    self->lacks_conditions = response->status == 501 || s3_has_error(response, "NotImplemented");
     if (self->lacks_conditions || (failed && *version && has_version(self->client, key, version)))
         return put(bucket, key, content, NULL, error);
     if (!failed)

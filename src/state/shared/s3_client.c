@@ -1,6 +1,8 @@
 #include "state/shared/s3_client.h"
 
 #include "base/error.h"
+#include "base/sha256.h"
+#include "net/aws/xml.h"
 #include "net/backoff.h"
 
 enum {
@@ -61,7 +63,10 @@ static gboolean choose_endpoint(S3Client *client, GHashTable *parameters, GError
                          is_on(parameters, "hostname_immutable") ||
                          !g_regex_match_simple("^[a-z0-9-]{3,63}$", client->bucket, 0, 0);
     if (!endpoint)
-        return TRUE;
+        return !aws_is_true(
+                   aws_setting(client->settings, "AWS_USE_FIPS_ENDPOINT", "use_fips_endpoint")) ||
+               fail(error, "belay does not choose FIPS endpoints; name them in AWS_ENDPOINT_URL_S3 "
+                           "and AWS_ENDPOINT_URL_STS");
     gboolean plain = is_on(parameters, "disableSSL") || is_on(parameters, "disable_https");
     g_autofree char *url = strstr(endpoint, "://")
                                ? g_strdup(endpoint)
@@ -84,6 +89,7 @@ static gboolean configure(S3Client *client, GHashTable *parameters, GError **err
     client->settings = aws_settings_new(g_hash_table_lookup(parameters, "profile"), error);
     if (!client->settings)
         return FALSE;
+    http_client_trust(client->http, aws_setting(client->settings, "AWS_CA_BUNDLE", "ca_bundle"));
     const char *region = g_hash_table_lookup(parameters, "region");
     region = region ? region : aws_region(client->settings);
     client->region = g_strdup(region ? region : "us-east-1");
@@ -159,23 +165,27 @@ static char *url_of(const S3Client *client, const S3Request *request)
                       g_uri_get_port(endpoint), path->str, request->query, NULL);
 }
 
+static char *md5_header(GBytes *body)
+{
+    guchar digest[MD5_SIZE];
+    gsize length = sizeof digest;
+    g_autoptr(GChecksum) md5 = g_checksum_new(G_CHECKSUM_MD5);
+    g_checksum_update(md5, g_bytes_get_data(body, NULL), (gssize)g_bytes_get_size(body));
+    g_checksum_get_digest(md5, digest, &length);
+    g_autofree char *encoded = g_base64_encode(digest, length);
+    return g_strconcat("Content-MD5: ", encoded, NULL);
+}
+
 /* libcurl 7.88 does not add the hash that S3 wants. It also signs headers that are empty, and
  * misorders two if one's name begins the other's, so there must be none such. */
 static GStrv headers_of(const S3Request *request)
 {
-    gsize size = 0;
-    const guchar *body = request->body ? g_bytes_get_data(request->body, &size) : NULL;
-    g_autofree char *hash = g_compute_checksum_for_data(G_CHECKSUM_SHA256, body, size);
+    g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);
+    g_autofree char *hash = sha256_of(request->body ? request->body : nothing);
     GPtrArray *headers = g_ptr_array_new();
     g_ptr_array_add(headers, g_strconcat("x-amz-content-sha256: ", hash, NULL));
     if (request->body) {
-        guchar digest[MD5_SIZE];
-        gsize length = sizeof digest;
-        g_autoptr(GChecksum) md5 = g_checksum_new(G_CHECKSUM_MD5);
-        g_checksum_update(md5, body, (gssize)size);
-        g_checksum_get_digest(md5, digest, &length);
-        g_autofree char *encoded = g_base64_encode(digest, length);
-        g_ptr_array_add(headers, g_strconcat("Content-MD5: ", encoded, NULL));
+        g_ptr_array_add(headers, md5_header(request->body));
         g_ptr_array_add(headers, g_strdup("Content-Type: application/octet-stream"));
     }
     g_ptr_array_add(headers, g_strdup(request->header));
@@ -204,20 +214,39 @@ static gboolean renew_credentials(S3Client *client, GError **error)
 
 static gboolean follow_region(S3Client *client, const HttpResponse *response)
 {
+    if (http_is_success(response->status))
+        return FALSE;
+    g_autoptr(GPtrArray) xml = xml_elements(response->body);
     const char *region = g_hash_table_lookup(response->headers, "x-amz-bucket-region");
-    if (http_is_success(response->status) || !is_region(region) ||
-        g_str_equal(region, client->region))
+    region = region ? region : xml_find(xml, "Region");
+    if (!is_region(region) || g_str_equal(region, client->region))
         return FALSE;
     g_free(client->region);
     client->region = g_strdup(region);
     return TRUE;
 }
 
+/* Not parsed, since some stores quote a key in their errors without escaping it. */
+gboolean s3_has_error(const HttpResponse *response, const char *code)
+{
+    g_autofree char *element = g_strconcat("<Code>", code, "</Code>", NULL);
+    return !http_is_success(response->status) && strstr(response->body->str, element);
+}
+
+/* S3 may send a 200 before it has done the work, and then an error in place of the result. Only an
+ * object's content is never one. */
+static gboolean has_failed_late(const S3Request *request, const HttpResponse *response)
+{
+    gboolean is_content = request->key && !request->method;
+    return response->status == 200 && !is_content &&
+           g_regex_match_simple("^\\s*(<\\?xml[^>]*>)?\\s*<Error[\\s>]", response->body->str,
+                                G_REGEX_RAW, 0);
+}
+
 /* S3 asks for these to be tried again, beside the statuses that http_send() repeats. */
 static gboolean is_passing(const HttpResponse *response)
 {
-    return response->status == 409 ||
-           (response->status == 400 && strstr(response->body->str, "<Code>RequestTimeout<"));
+    return response->status == 409 || s3_has_error(response, "RequestTimeout");
 }
 
 HttpResponse *s3_send(S3Client *client, const S3Request *request, GError **error)
@@ -237,9 +266,14 @@ HttpResponse *s3_send(S3Client *client, const S3Request *request, GError **error
         };
         g_autoptr(HttpResponse) response =
             aws_send(client->http, &http, client->credentials, client->region, "s3", error);
-        if (response && attempt == 1 && follow_region(client, response))
+        if (!response)
+            return NULL;
+        if (attempt == 1 && follow_region(client, response))
             continue;
-        if (!response || attempt >= client->attempts || !is_passing(response))
+        gboolean failed_late = has_failed_late(request, response);
+        if (failed_late)
+            response->status = 500;
+        if (attempt >= client->attempts || !(failed_late || is_passing(response)))
             return g_steal_pointer(&response);
         backoff_wait(attempt, NULL);
     }

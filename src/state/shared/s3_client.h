@@ -24,7 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(S3Client, s3_client_free)
 char *s3_client_location(const S3Client *client);
 
 typedef struct {
-    const char *method;
+    const char *method; /* "GET" if NULL. */
     const char *key;    /* Under the prefix; NULL for the bucket itself. */
     const char *query;  /* As HttpSigning wants it; or NULL. */
     const char *header; /* Or NULL. */
@@ -33,3 +33,5 @@ typedef struct {
 
 /* A response of any status. */
 HttpResponse *s3_send(S3Client *client, const S3Request *request, GError **error);
+/* Whether it is a failure with that code, such as "NoSuchKey". */
+gboolean s3_has_error(const HttpResponse *response, const char *code);

@@ -4,11 +4,13 @@ lets a test answer or drop any request."""
 import hashlib
 import http.client
 import re
+import ssl
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from botocore.auth import SigV4Auth
@@ -57,9 +59,10 @@ def is_signed(request: Request, secret: str) -> bool:
 
 
 class Relay:
-    """Replace `answer`; None from it drops the connection. `secret` is what must sign."""
+    """Replace `answer`; None from it drops the connection. `secret` is what must sign.
+    With a `certificate`, a PEM file that also holds its key, it speaks HTTPS."""
 
-    def __init__(self, target: str, secret: str) -> None:
+    def __init__(self, target: str, secret: str, certificate: Path | None = None) -> None:
         self.secret = secret
         self.requests: list[Request] = []
         self.answer: Callable[[Request], Answer | None] = self.forward
@@ -81,7 +84,11 @@ class Relay:
             do_GET = do_HEAD = do_PUT = do_POST = do_DELETE = serve
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if certificate else 'http'}://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.02,)).start()
 
     def forward(self, request: Request) -> Answer:
