@@ -3,10 +3,15 @@
 /* Secrets are indexed by their first bytes, so a search costs one lookup for each position. */
 #define PREFIX_LENGTH sizeof(guint32)
 
+typedef struct {
+    GHashTable *texts;   /* A set; NULL until there is one. */
+    GHashTable *lengths; /* From a prefix to a GArray of the lengths of the texts that have it. */
+} Lexicon;
+
 static struct {
     GRWLock lock;
-    GHashTable *texts;   /* A set. */
-    GHashTable *lengths; /* From a prefix to a GArray of the lengths of the secrets that have it. */
+    Lexicon secrets;
+    Lexicon lines; /* Of the secrets that have several. */
 } known;
 
 static gpointer prefix_of(const char *text)
@@ -16,12 +21,12 @@ static gpointer prefix_of(const char *text)
     return GUINT_TO_POINTER(prefix);
 }
 
-static void add_length(const char *text, gsize length)
+static void add_length(Lexicon *lexicon, const char *text, gsize length)
 {
-    GArray *lengths = g_hash_table_lookup(known.lengths, prefix_of(text));
+    GArray *lengths = g_hash_table_lookup(lexicon->lengths, prefix_of(text));
     if (!lengths) {
         lengths = g_array_new(FALSE, FALSE, sizeof(gsize));
-        g_hash_table_insert(known.lengths, prefix_of(text), lengths);
+        g_hash_table_insert(lexicon->lengths, prefix_of(text), lengths);
     }
     for (guint i = 0; i < lengths->len; i++)
         if (g_array_index(lengths, gsize, i) == length)
@@ -29,7 +34,7 @@ static void add_length(const char *text, gsize length)
     g_array_append_val(lengths, length);
 }
 
-void secrets_remember(const char *text)
+static void lexicon_add(Lexicon *lexicon, const char *text)
 {
     /* A copy often loses the white space around it, such as a file's last newline. */
     g_autofree char *core = g_strstrip(g_strdup(text));
@@ -38,26 +43,35 @@ void secrets_remember(const char *text)
         return;
 
     g_autoptr(GRWLockWriterLocker) locker = g_rw_lock_writer_locker_new(&known.lock);
-    if (!known.texts) {
-        known.texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-        known.lengths = g_hash_table_new(NULL, NULL);
+    if (!lexicon->texts) {
+        lexicon->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        lexicon->lengths = g_hash_table_new(NULL, NULL);
     }
-    add_length(core, length);
-    g_hash_table_add(known.texts, g_steal_pointer(&core));
+    add_length(lexicon, core, length);
+    g_hash_table_add(lexicon->texts, g_steal_pointer(&core));
 }
 
-/* The length of the longest secret that `text` starts with, or 0. */
-static gsize match_at(const char *text, gsize available)
+void secrets_remember(const char *text)
 {
-    GArray *lengths =
-        available >= PREFIX_LENGTH ? g_hash_table_lookup(known.lengths, prefix_of(text)) : NULL;
+    lexicon_add(&known.secrets, text);
+    g_auto(GStrv) lines = strchr(text, '\n') ? g_strsplit_set(text, "\n", -1) : NULL;
+    for (char **line = lines; line && *line; line++)
+        lexicon_add(&known.lines, *line);
+}
+
+/* The length of the longest of its texts that `text` starts with, or 0. */
+static gsize match_at(const Lexicon *lexicon, const char *text, gsize available)
+{
+    GArray *lengths = lexicon->lengths && available >= PREFIX_LENGTH
+                          ? g_hash_table_lookup(lexicon->lengths, prefix_of(text))
+                          : NULL;
     gsize longest = 0;
     for (guint i = 0; lengths && i < lengths->len; i++) {
         gsize length = g_array_index(lengths, gsize, i);
         if (length <= longest || length > available)
             continue;
         g_autofree char *candidate = g_strndup(text, length);
-        if (g_hash_table_contains(known.texts, candidate))
+        if (g_hash_table_contains(lexicon->texts, candidate))
             longest = length;
     }
     return longest;
@@ -66,24 +80,23 @@ static gsize match_at(const char *text, gsize available)
 gboolean secrets_appear_in(const char *text)
 {
     g_autoptr(GRWLockReaderLocker) locker = g_rw_lock_reader_locker_new(&known.lock);
-    gsize length = known.texts && text ? strlen(text) : 0;
+    gsize length = known.secrets.texts && text ? strlen(text) : 0;
     for (gsize i = 0; i < length; i++)
-        if (match_at(text + i, length - i))
+        if (match_at(&known.secrets, text + i, length - i))
             return TRUE;
     return FALSE;
 }
 
-char *secrets_mask(const char *text)
+static char *mask(const char *text, gboolean lines_too)
 {
-    if (!secrets_appear_in(text))
-        return g_strdup(text);
-
     g_autoptr(GRWLockReaderLocker) locker = g_rw_lock_reader_locker_new(&known.lock);
     GString *masked = g_string_new(NULL);
     gsize length = strlen(text);
     gsize hidden_until = 0; /* Secrets may overlap. */
     for (gsize i = 0; i < length; i++) {
-        gsize found = match_at(text + i, length - i);
+        gsize whole = match_at(&known.secrets, text + i, length - i);
+        gsize line = lines_too ? match_at(&known.lines, text + i, length - i) : 0;
+        gsize found = MAX(whole, line);
         if (i >= hidden_until && found)
             g_string_append(masked, SECRET_MASK);
         else if (i >= hidden_until)
@@ -91,6 +104,16 @@ char *secrets_mask(const char *text)
         hidden_until = MAX(hidden_until, i + found);
     }
     return g_string_free(masked, FALSE);
+}
+
+char *secrets_mask(const char *text)
+{
+    return secrets_appear_in(text) ? mask(text, FALSE) : g_strdup(text);
+}
+
+char *secrets_mask_output(const char *text)
+{
+    return mask(text, TRUE);
 }
 
 static Value *mark_copy(const Value *value, G_GNUC_UNUSED gpointer data)

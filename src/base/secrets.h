@@ -13,6 +13,9 @@ gboolean secrets_appear_in(const char *text);
 
 /* `text` with each secret replaced by SECRET_MASK. */
 char *secrets_mask(const char *text);
+/* The same for what a process prints, which comes a line at a time: each line of a secret is
+ * masked by itself too. */
+char *secrets_mask_output(const char *text);
 
 /* `value` with each string that holds a secret's text marked as secret. */
 Value *secrets_mark_copies(const Value *value);

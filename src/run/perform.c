@@ -46,7 +46,7 @@ static void on_output(const char *line, gpointer data)
         return;
     Event *event = event_new(EVENT_OUTPUT);
     event->step = self->step->id;
-    event->text = secrets_mask(line);
+    event->text = secrets_mask_output(line);
     self->run->options.emit(event, self->run->options.data);
 }
 

@@ -1,6 +1,7 @@
 #include "program/sdk/execution.h"
 
 #include "base/intern.h"
+#include "base/secrets.h"
 #include "program/sdk/exchange.h"
 #include "program/sdk/host.h"
 #include "program/sdk/position.h"
@@ -129,9 +130,10 @@ static void receive_output(Execution *execution, News *news)
     execution->output_size += strlen(text);
     if (is_error_stream)
         g_free(position_extract(execution->launch, text, &execution->complaint));
+    g_autofree char *masked = secrets_mask_output(text);
     execution_report(execution, SEVERITY_INFO, NO_POSITION,
                      execution->output_size <= limit
-                         ? text
+                         ? masked
                          : "the program has printed over " G_STRINGIFY(
                                MAX_OUTPUT_MIB) " MiB; the rest is left out");
 }

@@ -32,7 +32,7 @@ static void end_line(Stream *stream)
     if (line->len > 0 && line->str[line->len - 1] == '\r')
         g_string_truncate(line, line->len - 1);
     g_autofree char *valid = g_utf8_make_valid(line->str, (gssize)line->len);
-    g_autofree char *text = secrets_mask(valid);
+    g_autofree char *text = secrets_mask_output(valid);
     g_string_truncate(line, 0);
     if (stream->call->on_output)
         stream->call->on_output(text, stream->call->data);

@@ -28,6 +28,14 @@ TEST(copies_of_a_secret_are_masked_even_where_they_overlap)
     assert_value(marked, "{'url': {'$secret': 'db://abcdef@host'}, 'port': '5432'}");
 }
 
+TEST(a_secret_that_is_printed_a_line_at_a_time_is_masked)
+{
+    secrets_remember("first line\r\n  second line\r\n");
+    g_autofree char *printed = secrets_mask_output("+ echo second line");
+    assert_string_equal(printed, "+ echo [secret]");
+    assert_false(secrets_appear_in("second line"));
+}
+
 TEST(integers_beyond_a_double_stay_exact)
 {
     g_autoptr(Value) value = value_parse("[9007199254740993, 2.0, 0.1]", NULL);
@@ -112,6 +120,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_part_of_a_secret_is_plain),
         cmocka_unit_test(copies_of_a_secret_are_masked_even_where_they_overlap),
+        cmocka_unit_test(a_secret_that_is_printed_a_line_at_a_time_is_masked),
         cmocka_unit_test(integers_beyond_a_double_stay_exact),
         cmocka_unit_test(a_key_survives_being_written_as_a_path),
         cmocka_unit_test(malformed_paths_are_refused),
