@@ -14,9 +14,10 @@ typedef struct {
 struct Ledger {
     const Baseline *baseline;
     Store *store;
-    GHashTable *by_key;  /* Owns the entries. */
-    GHashTable *by_urn;  /* Those that are not superseded. */
-    GHashTable *patched; /* A set of entries. */
+    GHashTable *by_key;           /* Owns the entries. */
+    GHashTable *by_urn;           /* Those that are not superseded. */
+    GHashTable *patched;          /* A set of entries. */
+    GHashTable *former_providers; /* The interned ids of the configurations set aside. */
     GArray *waiters;
     gboolean removed_any;
 };
@@ -84,6 +85,47 @@ static void refresh_patched(Ledger *ledger, const Verdict *verdict)
     write_entry(ledger, entry);
 }
 
+/* A superseded copy of a provider's entry, under an id of its own. */
+static const char *set_aside(Ledger *ledger, const Entry *provider)
+{
+    Entry *former = entry_supersede(provider);
+    former->key = 0;
+    g_free(former->object.id);
+    former->object.id = g_uuid_string_random();
+    write_entry(ledger, former);
+    const char *id = intern(former->object.id);
+    g_hash_table_add(ledger->former_providers, (gpointer)id);
+    return id;
+}
+
+/* Whether only its provider's stored configuration, which is to be overwritten, may find it. */
+static gboolean needs_former_provider(const Verdict *verdict, const Baseline *baseline)
+{
+    const Verdict *provider = verdict->provider_verdict;
+    return (verdict->moved || verdict->excluded) && verdict->old && entry_is_real(verdict->old) &&
+           provider && provider->action == ACTION_UPDATE &&
+           provider->old == baseline_provider_entry(baseline, verdict->old) &&
+           !value_equal(provider->old->object.inputs, provider->result.inputs);
+}
+
+/* Otherwise a run that ends before such an object is deleted would leave the next one to take it
+ * for gone. */
+static void keep_former_providers(Ledger *ledger, const GPtrArray *verdicts)
+{
+    g_autoptr(GHashTable) former_ids = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Verdict, verdict, verdicts) {
+        if (!needs_former_provider(verdict, ledger->baseline))
+            continue;
+        const Entry *provider = verdict->provider_verdict->old;
+        if (!g_hash_table_contains(former_ids, provider))
+            g_hash_table_insert(former_ids, (gpointer)provider,
+                                (gpointer)set_aside(ledger, provider));
+        Entry *entry = entry_copy(ledger_current(ledger, verdict->old));
+        entry->provider_id = g_hash_table_lookup(former_ids, provider);
+        write_entry(ledger, entry);
+    }
+}
+
 Ledger *ledger_new(const Assessment *assessment)
 {
     const Baseline *baseline = assessment->evaluation->baseline;
@@ -95,12 +137,14 @@ Ledger *ledger_new(const Assessment *assessment)
             g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)entry_unref),
         .by_urn = g_hash_table_new(NULL, NULL),
         .patched = g_hash_table_new(NULL, NULL),
+        .former_providers = g_hash_table_new(NULL, NULL),
         .waiters = g_array_new(FALSE, FALSE, sizeof(Waiter)),
     };
     FOR_EACH (const Entry, entry, baseline->snapshot->entries)
         keep(ledger, entry_ref(entry));
     if (baseline->program && !ledger_find(ledger, baseline->root_urn))
         write_entry(ledger, entry_new(baseline->root_urn));
+    keep_former_providers(ledger, assessment->verdicts);
 
     g_autoptr(GHashTable) renames = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Verdict, verdict, assessment->verdicts) {
@@ -114,6 +158,7 @@ Ledger *ledger_new(const Assessment *assessment)
 
 void ledger_free(Ledger *ledger)
 {
+    g_hash_table_unref(ledger->former_providers);
     g_hash_table_unref(ledger->patched);
     g_hash_table_unref(ledger->by_urn);
     g_hash_table_unref(ledger->by_key);
@@ -177,6 +222,16 @@ static void drop_dangling_references(Ledger *ledger)
     rename_all(ledger, gone);
 }
 
+/* Whether no step stands for a provider's entry, so that it goes once nothing uses it. */
+static gboolean lapses(const Ledger *ledger, const Entry *provider, const Evaluation *evaluation)
+{
+    if (provider->superseded)
+        return urn_is_implicit(provider->urn) ||
+               g_hash_table_contains(ledger->former_providers, intern(provider->object.id));
+    return urn_is_implicit(provider->urn) &&
+           !g_hash_table_contains(evaluation->by_urn, provider->urn);
+}
+
 static void drop_unused_providers(Ledger *ledger, const Evaluation *evaluation)
 {
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
@@ -184,9 +239,8 @@ static void drop_unused_providers(Ledger *ledger, const Evaluation *evaluation)
     FOR_EACH (const Entry, entry, entries)
         g_hash_table_add(used, (gpointer)entry->provider_id);
     FOR_EACH (const Entry, entry, entries)
-        if (type_is_provider(entry->type) && urn_is_implicit(entry->urn) &&
-            !g_hash_table_contains(used, intern(entry->object.id)) &&
-            (entry->superseded || !g_hash_table_contains(evaluation->by_urn, entry->urn)))
+        if (type_is_provider(entry->type) && lapses(ledger, entry, evaluation) &&
+            !g_hash_table_contains(used, intern(entry->object.id)))
             ledger_remove(ledger, entry);
 }
 

@@ -5,7 +5,8 @@
 
 typedef struct Ledger Ledger;
 
-/* Begins with the assessment's renames, so that no stop leaves them half done. */
+/* Begins with the assessment's renames, so that no stop leaves them half done, and with a copy of
+ * each provider configuration that is to change while an object may still need it. */
 Ledger *ledger_new(const Assessment *assessment);
 void ledger_free(Ledger *ledger);
 

@@ -7,7 +7,8 @@
 
 typedef struct {
     Value *inputs;
-    GPtrArray *held; /* Interned ids. */
+    GPtrArray *held;     /* Interned ids. */
+    const char *account; /* Interned; may be NULL. */
 } Thing;
 
 typedef struct {
@@ -55,13 +56,24 @@ static gboolean begin_change(Cloud *cloud, const char *op, const Call *call, GEr
     return TRUE;
 }
 
+static const char *account_of(const Provider *provider)
+{
+    return intern(value_string(value_get(provider->config, "account")));
+}
+
+static gboolean can_see(const Provider *provider, const char *id)
+{
+    const Thing *thing = g_hash_table_lookup(((const Region *)provider)->cloud->things, intern(id));
+    return thing && thing->account == account_of(provider);
+}
+
 static gboolean read_thing(Provider *provider, G_GNUC_UNUSED const Call *call, const Object *old,
                            Object *out_live, G_GNUC_UNUSED GError **error)
 {
     Cloud *cloud = ((Region *)provider)->cloud;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cloud->lock);
     Value *inputs = (Value *)cloud_get(cloud, old->id);
-    if (inputs)
+    if (can_see(provider, old->id))
         object_assign(out_live, &(Object){old->id, inputs, inputs, NULL});
     return TRUE;
 }
@@ -105,9 +117,10 @@ static const char *find_objection(const Cloud *cloud, const char *id, const Valu
     return anchor && !find_with(cloud, "name", anchor) ? "it is anchored to nothing" : NULL;
 }
 
-static const char *add_thing(Cloud *cloud, const Value *inputs)
+static const char *add_thing(Cloud *cloud, const char *account, const Value *inputs)
 {
     Thing *thing = g_new0(Thing, 1);
+    thing->account = account;
     const Value *holds = value_get(inputs, "holds");
     for (guint i = 0; i < value_count(holds); i++)
         names_add(&thing->held, value_string(value_at(holds, i)));
@@ -126,16 +139,17 @@ static gboolean apply_thing(Provider *provider, const Call *call, const Object *
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cloud->lock);
     const char *id = old ? intern(old->id) : NULL;
     const char *objection =
-        old && !cloud_get(cloud, id) ? "it is gone" : find_objection(cloud, id, proposal->inputs);
+        old && !can_see(provider, id) ? "it is gone" : find_objection(cloud, id, proposal->inputs);
     if (objection)
         return refuse(cloud, call, objection, error);
     if (!begin_change(cloud, old ? "update" : "create", call, error))
         return FALSE;
 
-    id = id ? id : add_thing(cloud, proposal->inputs);
+    id = id ? id : add_thing(cloud, account_of(provider), proposal->inputs);
     value_assign(&((Thing *)g_hash_table_lookup(cloud->things, id))->inputs,
                  value_ref(proposal->inputs));
-    object_assign(out, &(Object){(char *)id, proposal->inputs, proposal->inputs, NULL});
+    g_autoptr(Value) outputs = value_merge(proposal->inputs, cloud->surprise);
+    object_assign(out, &(Object){(char *)id, proposal->inputs, outputs, NULL});
     return TRUE;
 }
 
@@ -149,7 +163,7 @@ static gboolean delete_thing(Provider *provider, const Call *call, const Object 
 {
     Cloud *cloud = ((Region *)provider)->cloud;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cloud->lock);
-    if (!cloud_get(cloud, old->id))
+    if (!can_see(provider, old->id))
         return refuse(cloud, call, "it is gone", error);
     if (g_hash_table_find(cloud->things, holds_id, (gpointer)intern(old->id)))
         return refuse(cloud, call, "it is in use", error);
@@ -194,7 +208,7 @@ static const Member *describe(G_GNUC_UNUSED Package *package, MemberKind kind,
 {
     static const char *const properties[] = {"name",  "slot", "size",   "note",
                                              "holds", "uses", "anchor", NULL};
-    static const char *const settings[] = {"region", "token", NULL};
+    static const char *const settings[] = {"region", "account", "token", NULL};
     static const char *const none[] = {NULL};
     static Member thing = {.inputs = properties, .required = none, .outputs = properties};
     static Member provider = {.inputs = settings, .required = none, .outputs = settings};

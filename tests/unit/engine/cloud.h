@@ -6,7 +6,8 @@
  *     anchor  the name of another Thing; forces a replace
  *
  * It refuses a duplicate, a reference to nothing, and the delete of a Thing that a live one holds
- * or is anchored to. A provider's `region` forces the replacement of all that it has made. */
+ * or is anchored to. A provider's `region` forces the replacement of all that it has made. Its
+ * `account` forces nothing, but it sees only the Things that were made in that one. */
 #pragma once
 
 #include "provider/package.h"
@@ -21,7 +22,8 @@ typedef struct {
     GString *calls; /* "create a, delete b, " by resource name, for each that changed something. */
     GString *refusals;
     gboolean deletes_first;
-    guint fails_in; /* If not 0, the change this many from now fails and does nothing. */
+    guint fails_in;        /* If not 0, the change this many from now fails and does nothing. */
+    const Value *surprise; /* Outputs that a change returns, whatever was planned; may be NULL. */
 } Cloud;
 
 Cloud *cloud_new(void);

@@ -91,6 +91,55 @@ TEST(a_default_provider_is_shown_as_the_root_of_what_it_replaces)
     assert_converged(stage, 2);
 }
 
+static Stage *changing_account(const char *resources)
+{
+    Stage *stage = stage_new();
+    for (guint account = 1; account <= 2; account++) {
+        g_autofree char *config = g_strdup_printf(
+            "config: {'cloud:account': a%u, 'test:account': a%u}\n", account, account);
+        scratch_write(stage->directory, "Pulumi.dev.yaml", config);
+        if (account == 1)
+            stage_deploy(stage, resources);
+    }
+    stage_program(stage, resources);
+    return stage;
+}
+
+static const char *const in_accounts[] = {
+    "  a: {type: 'cloud:Thing'}\n  b: {type: 'cloud:Thing'}\n",
+    "  p: {type: 'pulumi:providers:cloud', properties: {account: '${account}'}}\n"
+    "  a: {type: 'cloud:Thing', options: {provider: '${p}'}}\n"
+    "  b: {type: 'cloud:Thing', options: {provider: '${p}'}}\n"
+    "config: {account: {type: string}}\n",
+};
+
+TEST(objects_in_the_old_account_are_deleted_wherever_the_run_is_cut)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(in_accounts); i++) {
+        for (guint fails_in = 0; fails_in <= 4; fails_in++) {
+            g_autoptr(Stage) stage = changing_account(in_accounts[i]);
+            stage->cloud->fails_in = fails_in;
+            assert_non_null(stage_plan(stage, ""));
+            assert_int_equal(stage_run(stage), fails_in ? OUTCOME_FAILED : OUTCOME_DONE);
+            if (fails_in)
+                stage_deploy(stage, in_accounts[i]);
+            assert_converged(stage, 2);
+        }
+    }
+}
+
+TEST(an_object_that_is_left_out_of_a_move_is_still_found_afterwards)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(in_accounts); i++) {
+        g_autoptr(Stage) stage = changing_account(in_accounts[i]);
+        assert_non_null(stage_plan(stage, "--target a"));
+        assert_int_equal(stage_run(stage), OUTCOME_DONE);
+        stage_deploy(stage, in_accounts[i]);
+        assert_string_equal(stage->cloud->calls->str, "create b, delete b, ");
+        assert_converged(stage, 2);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -99,6 +148,8 @@ int main(void)
         cmocka_unit_test(a_provider_that_deletes_first_takes_its_resources_down),
         cmocka_unit_test(a_move_that_stops_halfway_is_finished_by_the_next_run),
         cmocka_unit_test(a_default_provider_is_shown_as_the_root_of_what_it_replaces),
+        cmocka_unit_test(objects_in_the_old_account_are_deleted_wherever_the_run_is_cut),
+        cmocka_unit_test(an_object_that_is_left_out_of_a_move_is_still_found_afterwards),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
