@@ -9,7 +9,6 @@ typedef struct {
     GPtrArray *successors; /* Leg; may be NULL. */
     gboolean armed, needless, abandoned;
     gboolean breakpoint;
-    gboolean allowed;     /* The operator has let it start, paused or not. */
     GSequenceIter *place; /* Among the ready ones. */
 } Leg;
 
@@ -20,8 +19,9 @@ struct Course {
     GSequence *ready; /* Leg, by step id. */
     GHashTable *busy; /* The URNs that running steps change. */
     gboolean paused, breaks_before_deletes;
-    guint allowance; /* Steps that may start while paused. */
-    Leg *stopped_at; /* The breakpoint that paused it. */
+    GPtrArray *allowed; /* The Legs that the operator has let start, and that have yet to. */
+    guint allowance;    /* Steps that may start while paused. */
+    Leg *stopped_at;    /* The breakpoint that paused it. */
 };
 
 Course *course_new(const Plan *plan, const CourseListener *listener)
@@ -31,6 +31,7 @@ Course *course_new(const Plan *plan, const CourseListener *listener)
     course->count = course->open = plan->steps->len;
     course->legs = g_new0(Leg, course->count);
     course->ready = g_sequence_new(NULL);
+    course->allowed = g_ptr_array_new();
     course->busy = g_hash_table_new(NULL, NULL);
     FOR_EACH (const PlanStep, step, plan->steps) {
         Leg *leg = &course->legs[step->id];
@@ -52,6 +53,7 @@ void course_free(Course *course)
         g_clear_pointer(&course->legs[i].successors, g_ptr_array_unref);
     g_free(course->legs);
     g_sequence_free(course->ready);
+    g_ptr_array_unref(course->allowed);
     g_hash_table_unref(course->busy);
     g_free(course);
 }
@@ -192,32 +194,46 @@ static gpointer changed_by(const Leg *leg)
     return (gpointer)(resource->patch_target ? resource->patch_target : resource->urn);
 }
 
-static Leg *first_ready(const Course *course, gboolean only_allowed)
+static gboolean can_start(const Course *course, const Leg *leg)
+{
+    return leg->place && !g_hash_table_contains(course->busy, changed_by(leg));
+}
+
+static Leg *first_ready(const Course *course)
 {
     GSequenceIter *place = g_sequence_get_begin_iter(course->ready);
-    for (; !g_sequence_iter_is_end(place); place = g_sequence_iter_next(place)) {
-        Leg *leg = g_sequence_get(place);
-        if ((leg->allowed || !only_allowed) &&
-            !g_hash_table_contains(course->busy, changed_by(leg)))
-            return leg;
-    }
+    for (; !g_sequence_iter_is_end(place); place = g_sequence_iter_next(place))
+        if (can_start(course, g_sequence_get(place)))
+            return g_sequence_get(place);
     return NULL;
+}
+
+static gboolean is_allowed(const Course *course, const Leg *leg)
+{
+    return g_ptr_array_find(course->allowed, leg, NULL);
+}
+
+static void allow(Course *course, Leg *leg)
+{
+    if (!is_allowed(course, leg))
+        g_ptr_array_add(course->allowed, leg);
 }
 
 static Leg *choose_while_paused(Course *course, gboolean all_armed)
 {
-    Leg *leg = first_ready(course, TRUE);
-    if (leg || course->allowance == 0 || !all_armed)
-        return leg;
-    leg = first_ready(course, FALSE);
+    FOR_EACH (Leg, leg, course->allowed)
+        if (can_start(course, leg))
+            return leg;
+
+    Leg *leg = course->allowance > 0 && all_armed ? first_ready(course) : NULL;
     course->allowance -= leg != NULL;
     return leg;
 }
 
 static Leg *choose_while_running(Course *course)
 {
-    Leg *leg = first_ready(course, FALSE);
-    if (!leg || leg->allowed ||
+    Leg *leg = first_ready(course);
+    if (!leg || is_allowed(course, leg) ||
         !(leg->breakpoint || (course->breaks_before_deletes && leg->step->op == ACTION_DELETE)))
         return leg;
 
@@ -235,6 +251,7 @@ const PlanStep *course_start_next(Course *course, gboolean all_armed)
     if (!leg)
         return NULL;
     course->running++;
+    g_ptr_array_remove(course->allowed, leg);
     g_hash_table_add(course->busy, changed_by(leg));
     announce(course, leg, STEP_STARTED, NULL);
     return leg->step;
@@ -257,7 +274,7 @@ void course_retry(Course *course, const PlanStep *step)
     Leg *leg = &course->legs[step->id];
     if (leg->status != STEP_FAILED || leg->abandoned)
         return;
-    leg->allowed = TRUE;
+    allow(course, leg);
     announce(course, leg, STEP_WAITING, NULL);
     consider(course, leg);
 }
@@ -281,7 +298,7 @@ void course_continue(Course *course)
 {
     course->paused = FALSE;
     if (course->stopped_at)
-        course->stopped_at->allowed = TRUE;
+        allow(course, course->stopped_at);
     course->stopped_at = NULL;
 }
 
@@ -293,7 +310,7 @@ void course_allow(Course *course, const PlanStep *step)
         step = course->stopped_at->step;
     course->stopped_at = NULL;
     if (step)
-        course->legs[step->id].allowed = TRUE;
+        allow(course, &course->legs[step->id]);
     else
         course->allowance++;
 }
