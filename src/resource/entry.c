@@ -113,9 +113,17 @@ static const char *renamed(GHashTable *renames, const char *urn)
 static void rename_names(GPtrArray **urns, GHashTable *renames)
 {
     g_autoptr(GPtrArray) old_urns = g_steal_pointer(urns);
-    FOR_EACH (const char, urn, old_urns)
-        if (renamed(renames, urn))
-            names_add(urns, renamed(renames, urn));
+    if (!old_urns)
+        return;
+    *urns = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const char, urn, old_urns) {
+        gpointer new_urn = (gpointer)renamed(renames, urn);
+        if (new_urn && g_hash_table_add(seen, new_urn))
+            g_ptr_array_add(*urns, new_urn);
+    }
+    if ((*urns)->len == 0)
+        g_clear_pointer(urns, g_ptr_array_unref);
 }
 
 static void rename_links(GArray **links, GHashTable *renames)

@@ -73,12 +73,17 @@ void origin_add_source(Origin *origin, const Source *source)
     value_ref(source->config_value);
 }
 
-Position goal_position_of(const Goal *goal, const char *path)
+Position origins_position_of(const GPtrArray *origins, const char *path, Position otherwise)
 {
     const Origin *nearest = NULL;
-    FOR_EACH (const Origin, origin, path ? goal->origins : NULL)
+    FOR_EACH (const Origin, origin, path ? origins : NULL)
         if (g_str_has_prefix(path, origin->path) && path_within(path, origin->path) &&
             (!nearest || strlen(origin->path) > strlen(nearest->path)))
             nearest = origin;
-    return nearest ? nearest->position : goal->position;
+    return nearest ? nearest->position : otherwise;
+}
+
+Position goal_position_of(const Goal *goal, const char *path)
+{
+    return origins_position_of(goal->origins, path, goal->position);
 }

@@ -70,5 +70,7 @@ Origin *goal_add_origin(Goal *goal, const char *path, Position position);
 /* Copies `source`, with a new reference to its value. */
 void origin_add_source(Origin *origin, const Source *source);
 
+/* The position of the innermost of these Origins that has `path` within it. */
+Position origins_position_of(const GPtrArray *origins, const char *path, Position otherwise);
 /* Where the input at `path` is written, or failing that, the resource. */
 Position goal_position_of(const Goal *goal, const char *path);

@@ -336,6 +336,7 @@ void evaluation_free(Evaluation *evaluation)
     g_hash_table_unref(evaluation->claims);
     g_hash_table_unref(evaluation->component_outputs);
     g_hash_table_unref(evaluation->registrations);
+    g_clear_pointer(&evaluation->stored_by_name, g_hash_table_unref);
     value_unref(evaluation->outputs);
     g_clear_error(&evaluation->refusal);
     g_free(evaluation);

@@ -35,7 +35,8 @@ typedef struct {
     gboolean stopped;
     guint undecided; /* Questions that are with the providers. */
 
-    GHashTable *registrations; /* From a Verdict to its Registration, which owns it. */
+    GHashTable *registrations;  /* From a Verdict to its Registration, which owns it. */
+    GHashTable *stored_by_name; /* NULL until a rename needs it. */
     GPtrArray *invocations, *searches;
 } Evaluation;
 

@@ -97,10 +97,27 @@ static Stored *find_named(const Baseline *baseline, const char *pattern, GError 
     return NULL;
 }
 
-static Stored *find_renamed(const Baseline *baseline, const Verdict *verdict,
-                            const Decision *rename, GError **error)
+/* From a name to its Stored, or to NULL if several have it. */
+static GHashTable *index_by_name(const Baseline *baseline)
 {
+    GHashTable *by_name = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Stored, stored, baseline->stored) {
+        gpointer name = (gpointer)urn_name(stored->entry->urn);
+        if (!stored->entry->superseded)
+            g_hash_table_insert(by_name, name,
+                                g_hash_table_contains(by_name, name) ? NULL : stored);
+    }
+    return by_name;
+}
+
+static Stored *find_renamed(Evaluation *evaluation, const Verdict *verdict, const Decision *rename)
+{
+    const Baseline *baseline = evaluation->baseline;
+    GError **error = &evaluation->refusal;
+    if (!evaluation->stored_by_name)
+        evaluation->stored_by_name = index_by_name(baseline);
     Stored *stored = baseline_find(baseline, rename->name);
+    stored = stored ? stored : g_hash_table_lookup(evaluation->stored_by_name, rename->name);
     stored = stored ? stored : find_named(baseline, rename->name, error);
     if (!stored)
         return NULL;
@@ -153,9 +170,8 @@ static gboolean claim_entry(Evaluation *evaluation, Verdict *verdict)
     if (evaluation->refusal)
         return FALSE;
     const Decision *rename = rename_of(evaluation, verdict);
-    Stored *stored = rename
-                         ? find_renamed(evaluation->baseline, verdict, rename, &evaluation->refusal)
-                         : find_by_alias(evaluation->baseline, verdict);
+    Stored *stored = rename ? find_renamed(evaluation, verdict, rename)
+                            : find_by_alias(evaluation->baseline, verdict);
     if (!stored || !continues(verdict->goal, stored->entry))
         return evaluation->refusal == NULL;
 

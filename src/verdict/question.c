@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "resource/special.h"
 #include "resource/urn.h"
-#include "verdict/causes.h"
 #include "verdict/overlay.h"
 
 static const Verdict *find(const Evaluation *evaluation, const char *urn)

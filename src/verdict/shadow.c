@@ -74,14 +74,27 @@ GHashTable *shadow_find_hidden(Evaluation *evaluation)
     return hidden;
 }
 
+/* Inputs whose names start with two underscores are the SDK's own. */
+static char *searchable_text(const Value *inputs, guint index)
+{
+    const Value *input = value_at(inputs, index);
+    if (g_str_has_prefix(value_key_at(inputs, index), "__"))
+        return g_strdup("");
+    return value_string(input) ? g_strdup(value_string(input)) : value_dump(input);
+}
+
+static gboolean has_id_of(const char *text, const Entry *entry)
+{
+    const char *id = entry ? entry->object.id : NULL;
+    return id && strlen(id) >= SHORTEST_ID && strstr(text, id);
+}
+
 const char *shadow_find_id(const Entry *entry, const Entry *other)
 {
-    const char *id = other ? other->object.id : NULL;
     const Value *inputs = entry->object.inputs;
-    for (guint i = 0; id && strlen(id) >= SHORTEST_ID && i < value_count(inputs); i++) {
-        const char *text = value_string(value_at(inputs, i));
-        g_autofree char *json = text ? NULL : value_dump(value_at(inputs, i));
-        if (!g_str_has_prefix(value_key_at(inputs, i), "__") && strstr(text ? text : json, id))
+    for (guint i = 0; i < value_count(inputs); i++) {
+        g_autofree char *text = searchable_text(inputs, i);
+        if (has_id_of(text, other))
             return value_key_at(inputs, i);
     }
     return NULL;
@@ -89,13 +102,17 @@ const char *shadow_find_id(const Entry *entry, const Entry *other)
 
 GPtrArray *shadow_awaited(const Entry *entry, const GPtrArray *unknowns)
 {
+    g_autoptr(GString) inputs = g_string_new(NULL);
+    for (guint i = 0; i < value_count(entry->object.inputs); i++) {
+        g_autofree char *text = searchable_text(entry->object.inputs, i);
+        g_string_append_printf(inputs, "%s\n", text);
+    }
+
     GPtrArray *awaited = g_ptr_array_new();
     FOR_EACH (Verdict, verdict, unknowns)
         if (verdict->old && (names_contain(entry->dependencies, verdict->old->urn) ||
-                             shadow_find_id(entry, verdict->old)))
+                             has_id_of(inputs->str, verdict->old)))
             g_ptr_array_add(awaited, verdict);
-    if (awaited->len > 0)
-        return awaited;
 
     /* It did not wait for what is new when it was made, so those are the least likely. */
     for (gboolean is_new = FALSE; is_new <= TRUE && awaited->len == 0; is_new++)

@@ -133,11 +133,11 @@ static gboolean is_evident(const Use *use, gboolean *out_holds)
     gboolean turns_unknown = FALSE;
     *out_holds = paths_overlap(user->goal->options.replace_on_changes, use->property);
     FOR_EACH (const Change, change, user->changes) {
-        if (path_root(change->path) != use->property)
-            continue;
-        *out_holds |= change->forces_replace;
+        *out_holds |= change->forces_replace && path_root(change->path) == use->property;
         turns_unknown |=
             change->path == use->property && value_kind(change->desired) == VALUE_UNKNOWN;
+        if (*out_holds)
+            break;
     }
     return *out_holds || turns_unknown;
 }

@@ -44,6 +44,20 @@ void verdict_set_stored(Verdict *verdict, Stored *stored)
     verdict->old = stored ? stored->entry : NULL;
 }
 
+Cause *verdict_add_cause(Verdict *verdict, CauseKind kind, const char *path, const char *format,
+                         ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *detail = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    Cause *cause = causes_add(&verdict->causes, kind, path);
+    cause->detail = secrets_mask(detail);
+    cause->source = verdict->goal ? verdict->goal->position : NO_POSITION;
+    return cause;
+}
+
 gboolean verdict_removes(const Verdict *verdict)
 {
     return verdict->action == ACTION_REPLACE || action_removes(verdict->action);

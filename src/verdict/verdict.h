@@ -76,6 +76,10 @@ Verdict *verdict_new(const char *urn, Goal *goal);
 void verdict_free(Verdict *verdict);
 void verdict_set_stored(Verdict *verdict, Stored *stored);
 
+/* Adds a cause with a detail, in which secrets are masked. It points at the resource. */
+Cause *verdict_add_cause(Verdict *verdict, CauseKind kind, const char *path, const char *format,
+                         ...) G_GNUC_PRINTF(4, 5);
+
 /* Asks the providers. It blocks, and touches nothing of the engine's but this verdict. */
 void verdict_decide(Verdict *verdict, Baseline *baseline, Command command);
 
