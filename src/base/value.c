@@ -351,3 +351,11 @@ gboolean value_is_secret(const Value *value)
 {
     return value && value->is_secret;
 }
+
+void value_add(Value *container, const char *key, Value *item)
+{
+    if (value_kind(container) == VALUE_MAP)
+        value_map_take(container, key, item);
+    else
+        value_list_take(container, item);
+}

@@ -38,6 +38,8 @@ void value_list_take(Value *list, Value *item);
 void value_list_replace(Value *list, guint index, Value *item);
 /* Takes `item`; NULL removes the key. */
 void value_map_take(Value *map, const char *key, Value *item);
+/* Takes `item`, under `key` in a map or at the end of a list. */
+void value_add(Value *container, const char *key, Value *item);
 
 Value *value_ref(const Value *value);
 void value_unref(Value *value);

@@ -46,10 +46,7 @@ Value *node_to_value(const Node *node)
 
     Value *container = node->kind == VALUE_MAP ? value_new_map() : value_new_list();
     FOR_EACH (const Node, item, node->items) {
-        if (node->kind == VALUE_MAP)
-            value_map_take(container, item->key, node_to_value(item));
-        else
-            value_list_take(container, node_to_value(item));
+        value_add(container, item->key, node_to_value(item));
     }
     return container;
 }

@@ -251,10 +251,7 @@ static Value *decode(const StackConfig *config, const Node *node, Vault *vault, 
         Value *value = decode(config, item, vault, error);
         if (!value)
             return NULL;
-        if (node->kind == VALUE_MAP)
-            value_map_take(container, item->key, value);
-        else
-            value_list_take(container, value);
+        value_add(container, item->key, value);
     }
     return g_steal_pointer(&container);
 }

@@ -82,6 +82,10 @@ GPtrArray *trace_cascade(const Plan *plan, const PlanResource *resource)
     return cascade;
 }
 
+enum {
+    HIGHEST_RISK = 9
+};
+
 static int risk(const PlanResource *resource)
 {
     static const int BY_ACTION[ACTION_COUNT] = {
@@ -91,7 +95,7 @@ static int risk(const PlanResource *resource)
     if (resource->implicit)
         return 0;
     gboolean is_root = resource->action == ACTION_REPLACE && trace_is_root(resource);
-    return BY_ACTION[resource->action] + is_root;
+    return is_root ? HIGHEST_RISK : BY_ACTION[resource->action];
 }
 
 const PlanResource *trace_riskiest(const Plan *plan)
@@ -102,7 +106,7 @@ const PlanResource *trace_riskiest(const Plan *plan)
     const PlanResource *riskiest = NULL;
     int highest = 0;
     FOR_EACH (const PlanResource, resource, plan->resources) {
-        if (risk(resource) > highest) {
+        if (highest < HIGHEST_RISK && risk(resource) > highest) {
             highest = risk(resource);
             riskiest = resource;
         }

@@ -167,12 +167,6 @@ static void add_waits(Styled *out, const Plan *plan, const PlanStep *step)
     }
 }
 
-static void add_remark(Styled *out, const char *remark)
-{
-    styled_line(out, 2);
-    styled_add(out, ROLE_MUTED, remark);
-}
-
 void explain_step(Styled *out, const Plan *plan, const PlanStep *step)
 {
     styled_line(out, 0);
@@ -184,11 +178,11 @@ void explain_step(Styled *out, const Plan *plan, const PlanStep *step)
     }
     add_waits(out, plan, step);
     if (step->last)
-        add_remark(out, "waits until the whole program has run without error");
+        styled_say(out, 2, ROLE_MUTED, "waits until the whole program has run without error");
     else if (!step->after || step->after->len == 0)
-        add_remark(out, "waits for nothing");
+        styled_say(out, 2, ROLE_MUTED, "waits for nothing");
     if (step->no_call)
-        add_remark(out, "changes only the state: no provider is called");
+        styled_say(out, 2, ROLE_MUTED, "changes only the state: no provider is called");
 }
 
 void explain_counts(Styled *out, const guint counts[ACTION_COUNT])

@@ -5,40 +5,34 @@
 #include "plan/advice.h"
 #include "plan/choices.h"
 
-static void add_line(Styled *out, guint indent, Role role, const char *text)
-{
-    styled_line(out, indent);
-    styled_add(out, role, text);
-}
-
 static void add_moved_block(Styled *out, const PlanResource *resource)
 {
-    add_line(out, 2, ROLE_TEXT, "moved {");
-    add_line(out, 4, ROLE_TEXT, "from = ");
+    styled_say(out, 2, ROLE_TEXT, "moved {");
+    styled_say(out, 4, ROLE_TEXT, "from = ");
     styled_add(out, ROLE_TEXT, resource->renamed_from);
-    add_line(out, 4, ROLE_TEXT, "to   = ");
+    styled_say(out, 4, ROLE_TEXT, "to   = ");
     styled_add(out, ROLE_TEXT, resource->urn);
-    add_line(out, 2, ROLE_TEXT, "}");
+    styled_say(out, 2, ROLE_TEXT, "}");
 }
 
 static void add_lifecycle_block(Styled *out, const Edit *edit, const char *block)
 {
-    add_line(out, 2, ROLE_MUTED, "# In ");
+    styled_say(out, 2, ROLE_MUTED, "# In ");
     styled_addf(out, ROLE_MUTED, "%s%s:", block,
                 g_str_equal(block, edit->resource->urn) ? "" : ", for all its instances");
-    add_line(out, 2, ROLE_TEXT, "lifecycle {");
+    styled_say(out, 2, ROLE_TEXT, "lifecycle {");
     if (edit->strategy != STRATEGY_NONE) {
-        add_line(out, 4, ROLE_TEXT, "create_before_destroy = ");
+        styled_say(out, 4, ROLE_TEXT, "create_before_destroy = ");
         styled_add(out, ROLE_TEXT, edit->strategy == STRATEGY_CREATE_FIRST ? "true" : "false");
     }
     if (edit->ignored)
-        add_line(out, 4, ROLE_TEXT, "ignore_changes = [");
+        styled_say(out, 4, ROLE_TEXT, "ignore_changes = [");
     FOR_EACH (const char, ignored, edit->ignored) {
         g_autofree char *path = tool_hcl_path(ignored);
         styled_addf(out, ROLE_TEXT, "%s%s", path,
                     ignored_index + 1 < edit->ignored->len ? ", " : "]");
     }
-    add_line(out, 2, ROLE_TEXT, "}");
+    styled_say(out, 2, ROLE_TEXT, "}");
 }
 
 void foreign_add_blocks(Styled *out, const GPtrArray *edits)
@@ -93,10 +87,10 @@ static void add_others(Styled *out, const Plan *plan, const Choices *choices, De
             g_ptr_array_add(others, resource);
     }
     if (others->len > 0)
-        add_line(out, 0, ROLE_WARNING,
-                 kind == DECISION_TARGET ? "That pulls in:" : "That also leaves out:");
+        styled_say(out, 0, ROLE_WARNING,
+                   kind == DECISION_TARGET ? "That pulls in:" : "That also leaves out:");
     FOR_EACH (const PlanResource, other, others)
-        add_line(out, 2, ROLE_TEXT, other->name);
+        styled_say(out, 2, ROLE_TEXT, other->name);
 }
 
 void foreign_add_command(Styled *out, const Plan *plan)
@@ -119,8 +113,8 @@ void foreign_add_command(Styled *out, const Plan *plan)
     if (flags->len == 0 || !any_left)
         return;
     g_autofree char *command = advice_command(plan);
-    add_line(out, 0, ROLE_STRONG, "To run it:");
-    add_line(out, 2, ROLE_ACCENT, command);
+    styled_say(out, 0, ROLE_STRONG, "To run it:");
+    styled_say(out, 2, ROLE_ACCENT, command);
     styled_add(out, ROLE_ACCENT, flags->str);
     add_others(out, plan, choices, DECISION_TARGET);
     add_others(out, plan, choices, DECISION_EXCLUDE);

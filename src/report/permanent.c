@@ -185,12 +185,10 @@ void explain_decisions(Styled *out, const Plan *plan)
     if (!plan->decisions || plan->decisions->len == 0)
         return;
     g_autofree char *flags = decisions_format(plan->decisions);
-    styled_line(out, 0);
-    styled_add(out, ROLE_STRONG,
+    styled_say(out, 0, ROLE_STRONG,
                plan->tool == TOOL_BELAY ? "To repeat these decisions:"
                                         : "To see this again, with belay review:");
-    styled_line(out, 2);
-    styled_add(out, ROLE_ACCENT, flags);
+    styled_say(out, 2, ROLE_ACCENT, flags);
 
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(edit_free);
     g_autoptr(GHashTable) by_resource = g_hash_table_new(NULL, NULL);

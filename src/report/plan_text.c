@@ -26,8 +26,7 @@ static void flush(Writer *writer)
 static void add_heading(Writer *writer, const char *heading)
 {
     styled_line(writer->out, 0);
-    styled_line(writer->out, 0);
-    styled_add(writer->out, ROLE_STRONG, heading);
+    styled_say(writer->out, 0, ROLE_STRONG, heading);
 }
 
 static void render_diff(Styled *out, const GPtrArray *changes, DiffStyle style, guint indent)
@@ -181,8 +180,7 @@ static void add_title(Writer *writer)
         styled_add(writer->out, ROLE_MUTED, "  without reading the live state");
     if (plan->decisions && plan->decisions->len > 0) {
         g_autofree char *flags = decisions_format(plan->decisions);
-        styled_line(writer->out, 0);
-        styled_add(writer->out, ROLE_MUTED, "Decisions: ");
+        styled_say(writer->out, 0, ROLE_MUTED, "Decisions: ");
         styled_add(writer->out, ROLE_ACCENT, flags);
     }
 }

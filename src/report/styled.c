@@ -63,6 +63,12 @@ void styled_add(Styled *styled, Role role, const char *text)
     add_span(line, role, start, strlen(start));
 }
 
+void styled_say(Styled *styled, guint indent, Role role, const char *text)
+{
+    styled_line(styled, indent);
+    styled_add(styled, role, text);
+}
+
 void styled_addf(Styled *styled, Role role, const char *format, ...)
 {
     va_list arguments;

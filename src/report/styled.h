@@ -51,6 +51,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Styled, g_ptr_array_unref)
 Styled *styled_new(void);
 /* Begins a line that starts with `indent` spaces. */
 Line *styled_line(Styled *styled, guint indent);
+/* Begins a line with `text`. */
+void styled_say(Styled *styled, guint indent, Role role, const char *text);
 /* Each adds to the last line. A newline in the text begins another, under where the text began. */
 void styled_add(Styled *styled, Role role, const char *text);
 void styled_addf(Styled *styled, Role role, const char *format, ...) G_GNUC_PRINTF(3, 4);

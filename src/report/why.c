@@ -188,15 +188,13 @@ static void add_drift_advice(Styled *out, const Plan *plan, const PlanResource *
     if (plan->command != COMMAND_UP)
         return;
     if (cause->needs_refresh) {
-        styled_line(out, indent);
-        styled_add(out, ROLE_WARNING, "Only refresh shows this: ");
+        styled_say(out, indent, ROLE_WARNING, "Only refresh shows this: ");
         styled_addf(out, ROLE_TEXT, "a plan with %srefresh=false would not see it.",
                     tool_reads_hcl(plan->tool) ? "-" : "--");
     }
     if (cause->kind != CAUSE_DRIFT || !cause->path)
         return;
-    styled_line(out, indent);
-    styled_add(out, ROLE_TEXT, "To leave it as it is now: ");
+    styled_say(out, indent, ROLE_TEXT, "To leave it as it is now: ");
     add_flag(out, plan,
              &(Decision){
                  .kind = DECISION_IGNORE, .name = plan_flag_name(plan, root), .path = cause->path});
@@ -327,8 +325,7 @@ void explain_why(Styled *out, const Plan *plan, const PlanResource *resource)
 {
     guint count = resource->routes ? resource->routes->len : 0;
     if (count == 0) {
-        styled_line(out, 0);
-        styled_add(out, ROLE_TEXT, obvious_reason(plan, resource));
+        styled_say(out, 0, ROLE_TEXT, obvious_reason(plan, resource));
     }
     for (guint i = 0; i < count; i++) {
         if (i > 0)

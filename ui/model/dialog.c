@@ -53,8 +53,7 @@ void dialog_say(Dialog *dialog, Role role, const char *paragraph)
 {
     if (dialog->text->len)
         styled_line(dialog->text, 0);
-    styled_line(dialog->text, 0);
-    styled_add(dialog->text, role, paragraph);
+    styled_say(dialog->text, 0, role, paragraph);
 }
 
 Item *dialog_add_item(Dialog *dialog, const char *label, const char *note)

@@ -18,7 +18,7 @@ static void write_symbol(Styled *out, Role role, const char *glyphs, const char 
 static void write_legend(Styled *out)
 {
     write_gap(out);
-    write_line(out, ROLE_STRONG, "Symbols");
+    styled_say(out, 0, ROLE_STRONG, "Symbols");
     write_symbol(out, ROLE_TEXT, "± - ~ +", "Replace, delete, update, create");
     write_symbol(out, ROLE_TEXT, "= > < ?", "Import, read, forget, undetermined");
     write_symbol(out, ROLE_CAUSE, "◆", "A root cause");
@@ -44,7 +44,7 @@ void write_help(Styled *out, const App *app, int width)
             if (width >= TWO_COLUMNS_WIDTH && bound_index > app->keymap->len / 2)
                 column = right;
             write_gap(column);
-            write_line(column, ROLE_STRONG, group->title);
+            styled_say(column, 0, ROLE_STRONG, group->title);
         }
         g_autofree char *keys = bound_keys(bound, " ");
         write_symbol(column, ROLE_ACCENT, keys, bound->binding->help);

@@ -87,7 +87,7 @@ static void write_outages(Styled *out, const Plan *plan)
     if (plan_expected_seconds(plan) >= 0.1)
         styled_addf(out, ROLE_MUTED, ", about %s", duration);
     if (!outages->len)
-        write_line(out, ROLE_OK, "✓ nothing goes down");
+        styled_say(out, 0, ROLE_OK, "✓ nothing goes down");
     for (guint i = 0; i < MIN(outages->len, SHOWN_OUTAGES); i++) {
         const Outage *outage = &g_array_index(outages, Outage, i);
         styled_line(out, 0)->hang = 2;
@@ -157,10 +157,10 @@ void write_orders(Styled *out, const App *app, int width)
         return;
     g_autoptr(Styled) now = styled_new();
     g_autoptr(Styled) switched = styled_new();
-    write_line(now, ROLE_STRONG, order_name(what_if->subject, FALSE));
+    styled_say(now, 0, ROLE_STRONG, order_name(what_if->subject, FALSE));
     styled_add(now, ROLE_MUTED, "  now");
     write_outages(now, what_if->base);
-    write_line(switched, ROLE_STRONG, order_name(what_if->subject, TRUE));
+    styled_say(switched, 0, ROLE_STRONG, order_name(what_if->subject, TRUE));
     styled_add(switched, ROLE_TEXT, "  ");
     write_key(switched, app, "switch", "switches to this");
     if (what_if->alternative) {

@@ -29,14 +29,13 @@ static void write_note(Styled *out, const StepProgress *progress)
 {
     if (!progress->note)
         return;
-    styled_line(out, 2);
-    styled_add(out, progress->status == STEP_FAILED ? ROLE_DANGER : ROLE_MUTED, progress->note);
+    styled_say(out, 2, progress->status == STEP_FAILED ? ROLE_DANGER : ROLE_MUTED, progress->note);
 }
 
 void write_log(Styled *out, const App *app, const PlanStep *step)
 {
     if (!step) {
-        write_line(out, ROLE_MUTED, "It has no step.");
+        styled_say(out, 0, ROLE_MUTED, "It has no step.");
         return;
     }
     if (rollout_status(app->rollout, step) <= STEP_READY) {
@@ -46,7 +45,7 @@ void write_log(Styled *out, const App *app, const PlanStep *step)
     const StepProgress *progress = &app->rollout->progress->steps[step->id];
     write_status(out, progress, step);
     FOR_EACH (const char, line, progress->output) {
-        write_line(out, ROLE_EDGE, "│ ");
+        styled_say(out, 0, ROLE_EDGE, "│ ");
         styled_add(out, ROLE_TEXT, line);
     }
     write_note(out, progress);
@@ -65,11 +64,11 @@ static void write_verdict(Styled *out, const Rollout *rollout)
     g_autofree char *duration =
         text_duration((double)MAX(rollout->finished->time - progress->started, 0) / G_USEC_PER_SEC);
     if (outcome == OUTCOME_DONE)
-        write_line(out, ROLE_OK, "✓ Done");
+        styled_say(out, 0, ROLE_OK, "✓ Done");
     else if (outcome == OUTCOME_FAILED)
-        write_line(out, ROLE_DANGER, "✗ Failed");
+        styled_say(out, 0, ROLE_DANGER, "✗ Failed");
     else
-        write_line(out, ROLE_WARNING, "■ Stopped");
+        styled_say(out, 0, ROLE_WARNING, "■ Stopped");
     guint total = progress->plan->steps->len;
     styled_addf(out, ROLE_TEXT, "  %u of %u step%s in %s", progress->counts[STEP_DONE], total,
                 text_plural(total), duration);
@@ -85,8 +84,7 @@ static void write_verdict(Styled *out, const Rollout *rollout)
         explain_counts(out, done);
     }
     if (rollout->finished->text) {
-        styled_line(out, 2);
-        styled_add(out, ROLE_TEXT, rollout->finished->text);
+        styled_say(out, 2, ROLE_TEXT, rollout->finished->text);
     }
 }
 
@@ -102,7 +100,7 @@ static void write_loose_ends(Styled *out, const Rollout *rollout)
     }
     FOR_EACH (const PlanResource, resource, rollout->progress->plan->resources) {
         if (rollout_has_down(rollout, resource)) {
-            write_line(out, ROLE_DANGER, "▼ ");
+            styled_say(out, 0, ROLE_DANGER, "▼ ");
             styled_add(out, ROLE_STRONG, resource->name);
             styled_add(out, ROLE_TEXT, " is down: it was deleted, and not created again");
         }
@@ -119,7 +117,7 @@ void write_ending(Styled *out, const App *app, G_GNUC_UNUSED int width)
     write_loose_ends(out, app->rollout);
     if (value_count(finished->outputs)) {
         write_gap(out);
-        write_line(out, ROLE_STRONG, "Outputs");
+        styled_say(out, 0, ROLE_STRONG, "Outputs");
         value_render(out, finished->outputs, 2);
     }
     write_end(out);

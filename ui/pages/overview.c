@@ -22,12 +22,12 @@ static void write_diagnostics(Styled *out, const App *app)
 static void write_failure(Styled *out, const App *app)
 {
     if (app->failure) {
-        write_line(out, ROLE_DANGER, "✗ ");
+        styled_say(out, 0, ROLE_DANGER, "✗ ");
         styled_add(out, ROLE_TEXT, app->failure->message);
     }
     write_diagnostics(out, app);
     write_gap(out);
-    write_line(out, ROLE_MUTED, "Nothing has been changed. ");
+    styled_say(out, 0, ROLE_MUTED, "Nothing has been changed. ");
     if (!app->failure)
         write_key(out, app, "edit", "opens the first mistake; ");
     write_key(out, app, "replan", "plans again.");
@@ -36,7 +36,7 @@ static void write_failure(Styled *out, const App *app)
 static void write_no_changes(Styled *out, const Plan *plan)
 {
     guint count = plan->summary[ACTION_SAME];
-    write_line(out, ROLE_OK, "✓ ");
+    styled_say(out, 0, ROLE_OK, "✓ ");
     styled_add(out, ROLE_STRONG, "No changes. ");
     if (count == 0)
         styled_add(out, ROLE_TEXT, "This stack has no resources.");
@@ -54,7 +54,7 @@ void write_overview(Styled *out, const App *app, int width)
         return;
     }
     if (plan->partial) {
-        write_line(out, ROLE_MUTED,
+        styled_say(out, 0, ROLE_MUTED,
                    "Reading the program, the state and what is live. Nothing is changed.");
         return;
     }
@@ -64,7 +64,7 @@ void write_overview(Styled *out, const App *app, int width)
         write_no_changes(out, plan);
     if (each_at(plan->output_changes, 0)) {
         write_gap(out);
-        write_line(out, ROLE_STRONG, "Stack outputs");
+        styled_say(out, 0, ROLE_STRONG, "Stack outputs");
         diff_render(out, plan->output_changes, &(DiffStyle){.width = (guint)width});
     }
     write_gap(out);
@@ -79,14 +79,14 @@ void write_hazards(Styled *out, const App *app, G_GNUC_UNUSED int width)
         explain_hazard(out, hazard);
     }
     if (!out->len)
-        write_line(out, ROLE_MUTED, "This plan has no hazards and no warnings.");
+        styled_say(out, 0, ROLE_MUTED, "This plan has no hazards and no warnings.");
 }
 
 void write_decisions(Styled *out, const App *app, G_GNUC_UNUSED int width)
 {
     explain_decisions(out, app->browser->plan);
     if (!out->len)
-        write_line(out, ROLE_MUTED,
+        styled_say(out, 0, ROLE_MUTED,
                    "None yet. Each one will be listed here, as a flag and as code.");
 }
 
@@ -133,7 +133,7 @@ void write_confirmation(Styled *out, const App *app, G_GNUC_UNUSED int width)
     FOR_EACH (const PlanStep, step, plan->steps)
         pauses += breakpoints_stop_at(&app->breakpoints, step);
     if (pauses || app->options->stepwise) {
-        write_line(out, ROLE_MUTED, "Pauses    ");
+        styled_say(out, 0, ROLE_MUTED, "Pauses    ");
         if (app->options->stepwise)
             styled_add(out, ROLE_TEXT, "before the first step");
         else

@@ -26,8 +26,6 @@ void write_help(Styled *out, const App *app, int width);
 void write_gap(Styled *out);
 /* Drops blank lines from the end. */
 void write_end(Styled *out);
-/* A line of its own. */
-void write_line(Styled *out, Role role, const char *text);
 /* Adds "k words" to the last line, where k is the key of the binding called `name`. */
 void write_key(Styled *out, const App *app, const char *name, const char *words);
 /* Wraps each to half of `width`. */

@@ -78,7 +78,7 @@ static void write_value(Styled *out, const PlanResource *resource, const Value *
         value_assign(&masked, value_copy(masked));
         value_map_take(masked, DYNAMIC_CODE, NULL);
     }
-    write_line(out, ROLE_MUTED,
+    styled_say(out, 0, ROLE_MUTED,
                value_count(value) || value_has_unknown(value) ? heading : "Nothing to show.");
     if (value_count(value) || value_has_unknown(value))
         value_render(out, masked, 0);
@@ -94,7 +94,7 @@ static void write_diff(Styled *out, const App *app, const PlanResource *resource
     else if (resource->action == ACTION_CREATE)
         write_value(out, resource, resource->inputs, "All of this is new:");
     else
-        write_line(out, ROLE_MUTED, "No property changes.");
+        styled_say(out, 0, ROLE_MUTED, "No property changes.");
 }
 
 static void write_fact(Styled *out, const char *label, const char *text)

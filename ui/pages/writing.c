@@ -18,12 +18,6 @@ void write_end(Styled *out)
         g_ptr_array_remove_index(out, out->len - 1);
 }
 
-void write_line(Styled *out, Role role, const char *text)
-{
-    styled_line(out, 0);
-    styled_add(out, role, text);
-}
-
 void write_key(Styled *out, const App *app, const char *name, const char *words)
 {
     styled_add(out, ROLE_ACCENT, keymap_key(app->keymap, name));

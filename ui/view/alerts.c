@@ -16,14 +16,14 @@ static void add_run_alert(Styled *out, const App *app)
     guint running = rollout->progress->counts[STEP_STARTED];
     const Diagnostic *latest = each_at(rollout->diagnostics, rollout->diagnostics->len - 1);
     if (rollout->state == ROLLOUT_STOPPING) {
-        write_line(out, ROLE_WARNING, "Stopping. ");
+        styled_say(out, 0, ROLE_WARNING, "Stopping. ");
         styled_addf(out, ROLE_TEXT, "Waiting for %u running step%s; ", running,
                     text_plural(running));
         write_key(out, app, "interrupt", "cancels, and may leave them open.");
     } else if (rollout->state == ROLLOUT_CANCELLING) {
-        write_line(out, ROLE_DANGER, "Cancelling the steps under way.");
+        styled_say(out, 0, ROLE_DANGER, "Cancelling the steps under way.");
     } else if (rollout->state == ROLLOUT_PAUSED && rollout->pause_reason) {
-        write_line(out, ROLE_WARNING, "Paused: ");
+        styled_say(out, 0, ROLE_WARNING, "Paused: ");
         styled_add(out, ROLE_TEXT, rollout->pause_reason);
     } else if (latest) {
         explain_diagnostic(out, latest);
@@ -70,7 +70,7 @@ static void add_filter_alert(Styled *out, const App *app)
 {
     guint hidden = app->browser->hidden_deletes;
     g_autofree char *filter = filter_describe(app->browser->style.filter);
-    write_line(out, ROLE_ACCENT, "Only ");
+    styled_say(out, 0, ROLE_ACCENT, "Only ");
     styled_addf(out, ROLE_ACCENT, "%s: ", filter);
     styled_addf(out, hidden ? ROLE_DANGER : ROLE_TEXT, "hides %u destructive step%s.  ", hidden,
                 text_plural(hidden));

@@ -64,11 +64,12 @@ void screen_prepare(App *app, int width, int height)
 static void draw_tiny(const App *app, Canvas *canvas)
 {
     g_autoptr(Styled) text = styled_new();
-    write_line(text, ROLE_STRONG, app->browser->plan->stack ? app->browser->plan->stack : "belay");
+    styled_say(text, 0, ROLE_STRONG,
+               app->browser->plan->stack ? app->browser->plan->stack : "belay");
     if (app->rollout)
         styled_addf(text, ROLE_RUNNING, " %u/%u", progress_settled(app->rollout->progress),
                     app->browser->plan->steps->len);
-    write_line(text, ROLE_WARNING, "Window too small");
+    styled_say(text, 0, ROLE_WARNING, "Window too small");
     styled_line(text, 0);
     explain_summary(text, app->browser->plan);
     styled_line(text, 0);

@@ -99,10 +99,7 @@ Value *expr_constant(const Expr *expr)
         Value *value = item->key ? NULL : expr_constant(item);
         if (!value)
             return NULL;
-        if (expr->kind == EXPR_MAP)
-            value_map_take(container, item->name, value);
-        else
-            value_list_take(container, value);
+        value_add(container, item->name, value);
     }
     return g_steal_pointer(&container);
 }

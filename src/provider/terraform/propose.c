@@ -92,10 +92,7 @@ Value *tf_propose(const TfShape *shape, const Value *prior, const Value *config)
     for (guint i = 0; i < value_count(config); i++) {
         Value *item = tf_propose(tf_shape_item(shape, config, i), tf_counterpart(prior, config, i),
                                  value_at(config, i));
-        if (value_kind(config) == VALUE_MAP)
-            value_map_take(proposed, value_key_at(config, i), item);
-        else
-            value_list_take(proposed, item);
+        value_add(proposed, value_key_at(config, i), item);
     }
     return proposed;
 }
