@@ -89,17 +89,19 @@ def test_the_json_of_a_review_opens_again(project):
     assert review(project, json.dumps(plan)) == plan
 
 
-def test_one_filter_lists_the_deletes_among_imports_and_forgets(project, terminal):
+def test_one_key_lists_the_deletes_among_imports_and_forgets(project, terminal):
     changes = [change(f"a.import{n}", "no-op", {}, {}, importing={"id": "x"}) for n in range(1500)]
     changes += [change(f"a.forget{n}", "forget", {}) for n in range(1500)]
     changes[1000:1000] = [change(f"a.doomed{n}", "delete", {}) for n in range(123)]
     project.write("plan.json", tofu_plan(*changes))
     terminal.start("review", "plan.json", size=(120, 300))
     terminal.wait_for("123 delete")
-    terminal.press("f", "j", "Enter")
+    terminal.press("L")
     rows = re.compile(r"a\.(\w+) +a\b")
     doomed = {f"doomed{n}" for n in range(123)}
     terminal.wait_until(lambda screen: set(rows.findall(screen)) == doomed, "only the deletes")
+    terminal.press("L")
+    terminal.wait_until(lambda screen: set(rows.findall(screen)) - doomed, "the rest again")
 
 
 def test_markdown_has_roots_hazards_and_folded_diffs(project):

@@ -27,6 +27,8 @@ void do_toggle_zoom(App *app);
 void do_search(App *app);
 void do_find(App *app, int direction);
 void do_filter(App *app);
+void do_toggle_deletes(App *app);
+const char *why_not_list_deletes(const App *app);
 void do_mark(App *app);
 void do_mark_cascade(App *app);
 void do_show_hazards(App *app);

@@ -121,6 +121,19 @@ void do_filter(App *app)
     app_open(app, dialog);
 }
 
+const char *why_not_list_deletes(const App *app)
+{
+    return app->browser->plan->summary[ACTION_DELETE] ? NULL : "No resource is deleted for good.";
+}
+
+void do_toggle_deletes(App *app)
+{
+    const guint deletes = 1U << ACTION_DELETE;
+    Filter *filter = &app->browser->style.filter;
+    *filter = (Filter){.actions = filter->actions == deletes ? 0 : deletes};
+    browser_restyle(app->browser);
+}
+
 void do_mark(App *app)
 {
     set_toggle(app->browser->marks, app->browser->resource->urn);

@@ -116,6 +116,8 @@ static const Binding LOOKING[] = {
      WITH(do_find, -1), .why_not = why_not_find},
     {"filter", IN_PANES, "f", "Filter by action or hazard",
      do_filter, .why_not = why_not_sift, HINT("filter", 6)},
+    {"deletes", IN_PANES, "L", "List only the deletes, or everything again",
+     do_toggle_deletes, .why_not = why_not_list_deletes, HINT("deletes", 6)},
     {"hazards", IN_PANES, "!", "List all hazards, errors and warnings", .run = do_show_hazards},
     {0},
 };
