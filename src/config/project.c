@@ -141,7 +141,9 @@ Project *project_find(const char *start_directory, Diagnostics *diagnostics)
     if (file)
         return project_load(directory, file, diagnostics);
     diagnostics_add(diagnostics, SEVERITY_ERROR, NO_POSITION,
-                    "there is no Pulumi.yaml in %s or any directory above it", start);
+                    "there is no Pulumi.yaml in %s or any directory above it; in an OpenTofu or "
+                    "Terraform project, use `belay review`",
+                    start);
     return NULL;
 }
 

@@ -24,6 +24,19 @@ char *advice_command(const Plan *plan)
                            plan->command == COMMAND_DESTROY ? "destroy" : verb);
 }
 
+gboolean advice_must_target(const Plan *plan, const PlanResource *resource)
+{
+    return tool_reads_hcl(plan->tool) && resource->renamed_from;
+}
+
+static gboolean has_moves_to_target(const Plan *plan)
+{
+    FOR_EACH (const PlanResource, resource, plan->updates_records ? plan->resources : NULL)
+        if (advice_must_target(plan, resource))
+            return TRUE;
+    return FALSE;
+}
+
 /* No option orders such steps, but two runs do. */
 static char *run_first(const Plan *plan, Action op, const char *name)
 {
@@ -32,7 +45,8 @@ static char *run_first(const Plan *plan, Action op, const char *name)
     g_autofree char *command =
         half ? g_strconcat(tool_command(plan->tool), " destroy", NULL) : advice_command(plan);
     g_autofree char *flag = tool_flag(plan->tool, DECISION_TARGET, advice_urn(plan, name));
-    return g_strdup_printf("first run %s %s%s", command, flag,
+    return g_strdup_printf("first run %s %s%s%s", command, flag,
+                           has_moves_to_target(plan) ? " (and -target both ends of each move)" : "",
                            half ? ", which must also destroy whatever depends on it" : "");
 }
 

@@ -93,23 +93,37 @@ static void add_others(Styled *out, const Plan *plan, const Choices *choices, De
         styled_say(out, 2, ROLE_TEXT, other->name);
 }
 
+static void append_flag(GString *flags, const Plan *plan, DecisionKind kind, const char *urn)
+{
+    g_autofree char *flag = tool_flag(plan->tool, kind, urn);
+    if (flag)
+        g_string_append_printf(flags, " %s", flag);
+}
+
+static void append_flags(GString *flags, const Plan *plan, const Choices *choices,
+                         DecisionKind kind)
+{
+    gboolean targeting = kind == DECISION_TARGET &&
+                         (choices_have(choices, DECISION_TARGET) || must_name_all(plan, choices));
+    FOR_EACH (const PlanResource, resource, plan->resources) {
+        gboolean moved = targeting && !resource->excluded && advice_must_target(plan, resource);
+        if (moved)
+            append_flag(flags, plan, kind, resource->renamed_from);
+        if (moved || (!resource->implicit && needs_flag(plan, choices, kind, resource)))
+            append_flag(flags, plan, kind, resource->urn);
+    }
+}
+
 void foreign_add_command(Styled *out, const Plan *plan)
 {
-    static const DecisionKind kinds[] = {DECISION_REPLACE, DECISION_TARGET, DECISION_EXCLUDE};
     g_autoptr(Choices) choices = choices_new(plan->decisions);
     g_autoptr(GString) flags = g_string_new(NULL);
+    append_flags(flags, plan, choices, DECISION_REPLACE);
+    append_flags(flags, plan, choices, DECISION_TARGET);
+    append_flags(flags, plan, choices, DECISION_EXCLUDE);
     gboolean any_left = FALSE;
-    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        FOR_EACH (const PlanResource, resource, plan->resources) {
-            any_left |= resource->action != ACTION_SAME;
-            g_autofree char *flag =
-                !resource->implicit && needs_flag(plan, choices, kinds[i], resource)
-                    ? tool_flag(plan->tool, kinds[i], resource->urn)
-                    : NULL;
-            if (flag)
-                g_string_append_printf(flags, " %s", flag);
-        }
-    }
+    FOR_EACH (const PlanResource, resource, plan->resources)
+        any_left |= resource->action != ACTION_SAME;
     if (flags->len == 0 || !any_left)
         return;
     g_autofree char *command = advice_command(plan);

@@ -221,6 +221,9 @@ static char *order_reason(const Plan *plan, const PlanResource *resource)
         return g_strdup_printf("%s is deleted first, and cannot go while %s holds it", name,
                                resource->name);
     case CHOSEN_BY_COLLISION:
+        if (plan->tool != TOOL_BELAY)
+            return g_strdup_printf("that is the default for %s; create first would collide",
+                                   tool_title(plan->tool));
         if (!other || other->urn == resource->urn)
             return g_strdup("the old and the new one would share a unique key");
         return g_strdup_printf("%s needs a unique key that the old %s holds", name, resource->name);

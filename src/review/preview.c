@@ -93,7 +93,8 @@ static int capture(const PreviewOptions *options, const char *const *words, char
 
 static int show(const PreviewOptions *options, const char *path, int plan, GError **error)
 {
-    return capture(options, (const char *const[]){"show", "-json", path, NULL}, NULL, plan, error);
+    return capture(options, (const char *const[]){"show", "-json", "-no-color", path, NULL}, NULL,
+                   plan, error);
 }
 
 int preview_binary_plan(PreviewOptions *options, const char *path, GError **error)
@@ -107,9 +108,33 @@ int preview_binary_plan(PreviewOptions *options, const char *path, GError **erro
     return fd;
 }
 
+/* Planning in a workspace that does not exist would create it, and show an empty one's plan. */
+static gboolean check_workspace(const PreviewOptions *options, GError **error)
+{
+    PreviewOptions anywhere = *options;
+    anywhere.stack = NULL;
+    int fd = capture(&anywhere, (const char *const[]){"workspace", "list", "-no-color", NULL}, NULL,
+                     -1, error);
+    if (fd < 0)
+        return FALSE;
+    g_autoptr(GMappedFile) list = g_mapped_file_new_from_fd(fd, FALSE, error);
+    close(fd);
+    if (!list)
+        return FALSE;
+    g_autofree char *text =
+        g_strndup(g_mapped_file_get_contents(list), g_mapped_file_get_length(list));
+    g_auto(GStrv) names = g_strsplit_set(text ? text : "", "* \n", -1);
+    return g_strv_contains((const char *const *)names, options->stack) ||
+           fail(error, "`%s workspace list` has no %s", tool_command(options->tool),
+                options->stack);
+}
+
 static int preview_hcl(const PreviewOptions *options, GError **error)
 {
-    static const char *const words[] = {"plan", "-input=false", "-out=" PLAN_PATH, NULL};
+    static const char *const words[] = {"plan", "-input=false", "-no-color", "-out=" PLAN_PATH,
+                                        NULL};
+    if (options->stack && !check_workspace(options, error))
+        return -1;
     int plan = memory_file(error);
     if (plan < 0)
         return -1;

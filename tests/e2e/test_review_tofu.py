@@ -237,6 +237,30 @@ def test_terraform_has_no_exclude_so_the_rest_is_targeted(project):
     assert command_in(text) == ["terraform", "apply", "-target=a.b"]
 
 
+def test_delete_first_is_not_put_down_to_a_key_that_the_tool_does_not_know(project):
+    topic = {"name": "alerts", "region": "us-east-1"}
+    text = review_text(project, tofu_plan(change("aws_sns_topic.t", "delete create", topic, topic)))
+    assert "that is the default for OpenTofu; create first would collide" in text
+
+
+def test_the_tool_accepts_the_target_flags_when_a_resource_has_moved(project, tofu):
+    def strings(**lengths):
+        return {"resource": {"random_string": {name: {"length": n} for name, n in lengths.items()}}}
+
+    move = {"from": "random_string.old", "to": "random_string.new"}
+    tofu.configure(strings(old=8, wanted=8, other=8))
+    tofu.apply()
+    tofu.configure(strings(new=9, wanted=9, other=9) | {"moved": [move]})
+    project.env["TF_CLI_CONFIG_FILE"] = tofu.env["TF_CLI_CONFIG_FILE"]
+    command = ("-C", str(tofu.path), "review")
+    text = project.run(*command, "--target", "random_string.wanted").stdout
+    assert "That pulls in:\n  random_string.new\n\n" in text
+    targeted = project.run(*command, "--json", "--", *command_in(text)[2:]).stdout
+    assert set(Plan(json.loads(targeted)).changes) == {"random_string.new", "random_string.wanted"}
+    refusal = project.run(*command, "--exclude", "random_string.new").stderr
+    assert "OpenTofu will refuse to leave out random_string.new" in refusal
+
+
 def test_it_runs_the_projects_own_plan_and_shows_a_binary_one(project, tofu):
     def module(length):
         return {
@@ -258,6 +282,10 @@ def test_it_runs_the_projects_own_plan_and_shows_a_binary_one(project, tofu):
 
     assert changes() == changes(str(tofu.path / "saved.plan")) == {"random_string.a": "replace"}
     assert changes("--", "-var", "length=8") == {}
+    assert changes("-s", "default") == changes()
+    mistyped = project.run("-C", str(tofu.path), "review", "-s", "prdo", status=1)
+    assert "`tofu workspace list` has no prdo" in mistyped.stderr
     assert set(tofu.path.iterdir()) == files
+    assert "`belay review`" in project.run("-C", str(tofu.path), status=1).stderr
     failed = project.run("-C", str(tofu.path), "review", "--", "-var", "nosuch=1", status=1)
-    assert "`tofu plan` failed" in failed.stderr
+    assert "`tofu plan` failed" in failed.stderr and "\x1b" not in failed.stderr

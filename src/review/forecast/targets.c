@@ -2,6 +2,7 @@
 #include "review/forecast/work.h"
 
 #include "base/each.h"
+#include "plan/advice.h"
 
 typedef struct {
     const Forecast *forecast;
@@ -103,6 +104,21 @@ static void leave_out(Item *item, GPtrArray *left_out)
     g_clear_pointer(&row->causes, g_ptr_array_unref);
 }
 
+/* OpenTofu and Terraform refuse a partial run that leaves out a moved resource. */
+static void take_in_moves(Closure *in, const Closure *out)
+{
+    Plan *plan = in->forecast->plan;
+    FOR_EACH (const PlanResource, row, plan->resources) {
+        if (!advice_must_target(plan, row))
+            continue;
+        mark(in, row);
+        if (out->marked[row->index])
+            diagnostics_add(plan->diagnostics, SEVERITY_WARNING, NO_POSITION,
+                            "%s will refuse to leave out %s, which has moved",
+                            tool_title(plan->tool), row->name);
+    }
+}
+
 void targets_apply(Forecast *forecast)
 {
     gboolean has_targets = choices_have(forecast->choices, DECISION_TARGET);
@@ -111,10 +127,11 @@ void targets_apply(Forecast *forecast)
     g_autoptr(GPtrArray) dependents = forecast_reverse(forecast, dependencies_of);
     g_auto(Closure) in = closure_of(forecast, DECISION_TARGET);
     g_auto(Closure) out = closure_of(forecast, DECISION_EXCLUDE);
-    FOR_EACH (const PlanResource, row, in.queue)
-        pull_in(&in, row, dependents->pdata[row->index]);
     FOR_EACH (const PlanResource, row, out.queue)
         push_out(&out, row, dependents->pdata[row->index]);
+    take_in_moves(&in, &out);
+    FOR_EACH (const PlanResource, row, in.queue)
+        pull_in(&in, row, dependents->pdata[row->index]);
     g_autoptr(GPtrArray) left_out = g_ptr_array_new();
     FOR_EACH (Item, item, forecast->foreign->items)
         if (out.marked[item_index] || (has_targets && !in.marked[item_index]))
