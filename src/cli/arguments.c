@@ -108,12 +108,12 @@ static gboolean on_flag(const char *spelling, const char *value, gpointer data, 
     if (flag->kind == FLAG_DECISION)
         return add_decision(parse->arguments, flag, value, error);
     if (flag->kind == FLAG_SWITCH && !g_str_equal(value, "true") && !g_str_equal(value, "false"))
-        return fail_with(error, BELAY_ERROR_USAGE, "--%s is true or false, not \"%s\"", flag->name,
-                         value);
+        return fail_with(error, BELAY_ERROR_USAGE, "--%s is true or false", flag->name);
     g_hash_table_insert(parse->arguments->flags, (gpointer)flag->name, g_strdup(value));
     return TRUE;
 }
 
+/* A word that is like no flag is not quoted: it may be a secret that begins with a hyphen. */
 static gboolean fail_unknown_flag(const GPtrArray *flags, const char *spelling, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -123,7 +123,10 @@ static gboolean fail_unknown_flag(const GPtrArray *flags, const char *spelling, 
     }
     g_auto(GStrv) names = g_strv_builder_end(builder);
     g_autofree char *suggestion = text_suggest(spelling, (const char *const *)names);
-    return fail_with(error, BELAY_ERROR_USAGE, "unknown flag %s%s", spelling, suggestion);
+    if (*suggestion || g_regex_match_simple("^(-[a-zA-Z]|--[a-z-]+)\\z", spelling, G_REGEX_RAW, 0))
+        return fail_with(error, BELAY_ERROR_USAGE, "unknown flag %s%s", spelling, suggestion);
+    return fail_with(error, BELAY_ERROR_USAGE,
+                     "unknown flag; put -- before a value that begins with a hyphen");
 }
 
 /* The word at `*index`, with a flag as "--name=value". Moves past a value in the next word. */

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/input.h"
 #include "base/text.h"
 #include "base/value_json.h"
 #include "cli/output.h"
@@ -12,7 +13,9 @@
 #include "config/stack_config.h"
 
 #include <string.h>
+
 #define MAX_VALUE_MEBIBYTES 16
+#define NOT_TEXT "the value is not UTF-8 text; keep binary data in base64"
 
 /* The config that a command works on, and the key that it names, if any. */
 typedef struct {
@@ -58,9 +61,8 @@ static gboolean subject_open(Subject *subject, const Arguments *arguments, GErro
         return FALSE;
 
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Project) project = project_find(subject->workspace->directory, diagnostics);
-    if (project)
-        subject->config = stack_config_load(project, subject->workspace->stack, diagnostics);
+    subject->config =
+        stack_config_load(subject->workspace->settings, subject->workspace->stack, diagnostics);
     output_diagnostics(diagnostics);
     return subject->config || fail(error, "cannot read the config");
 }
@@ -156,20 +158,24 @@ static gboolean list_run(const Arguments *arguments, GError **error)
 /* All of standard input, without its last line end. */
 static char *read_input(GError **error)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    char buffer[BUFSIZ];
-    while (!feof(stdin) && !ferror(stdin) && text->len <= MAX_VALUE_MEBIBYTES << 20)
-        g_string_append_len(text, buffer, (gssize)fread(buffer, 1, sizeof buffer, stdin));
-    if (text->len == 0) {
+    g_autoptr(GBytes) raw = input_read(stdin, MAX_VALUE_MEBIBYTES, error);
+    g_autoptr(GBytes) content = raw ? input_decode(raw, error) : NULL;
+    if (!content) {
+        g_prefix_error(error, "cannot read the value: ");
+        return NULL;
+    }
+    gsize size = g_bytes_get_size(content);
+    if (size == 0) {
         fail_with(error, BELAY_ERROR_USAGE, "give a value after the key, or on standard input");
         return NULL;
     }
-    if (!feof(stdin) || strlen(text->str) != text->len) {
-        fail(error, "the value must be text of at most %d MiB", MAX_VALUE_MEBIBYTES);
+    g_autofree char *text = g_strndup(g_bytes_get_data(content, NULL), size);
+    if (strlen(text) != size) {
+        fail(error, NOT_TEXT);
         return NULL;
     }
-    gsize line_end = g_str_has_suffix(text->str, "\r\n") ? 2 : g_str_has_suffix(text->str, "\n");
-    return g_strndup(text->str, text->len - line_end);
+    gsize line_end = g_str_has_suffix(text, "\r\n") ? 2 : g_str_has_suffix(text, "\n");
+    return g_strndup(text, size - line_end);
 }
 
 static char *read_value_text(const Arguments *arguments, gboolean secret, GError **error)
@@ -234,7 +240,7 @@ static gboolean set_run(const Arguments *arguments, GError **error)
     if (!text)
         return FALSE;
     if (!g_utf8_validate(text, -1, NULL))
-        return fail(error, "the value is not UTF-8 text; keep binary data in base64");
+        return fail(error, NOT_TEXT);
 
     g_autoptr(Value) value = make_value(&subject, text, secret);
     return (!secret || prepare_encryption(&subject, error)) &&

@@ -11,12 +11,12 @@ static char *read_new_passphrase(GError **error)
     if (prompt_available())
         return prompt_new_passphrase(error);
     g_autofree char *line = NULL;
-    size_t size = 0;
-    if (getline(&line, &size, stdin) > 0 && *g_strstrip(line))
-        return g_steal_pointer(&line);
-    fail_with(error, BELAY_ERROR_PASSPHRASE,
-              "give the new passphrase on standard input, or run this on a terminal");
-    return NULL;
+    ssize_t length = getline(&line, &(size_t){0}, stdin);
+    g_autoptr(GBytes) content = g_bytes_new(line, MAX(length, 0));
+    char *passphrase = passphrase_parse(content, error);
+    if (!passphrase)
+        g_prefix_error(error, "cannot read the new passphrase from standard input: ");
+    return passphrase;
 }
 
 static gboolean reencrypt_config(const Workspace *workspace, Vault *vault, const char *salt,
@@ -25,9 +25,8 @@ static gboolean reencrypt_config(const Workspace *workspace, Vault *vault, const
     if (!workspace->salt)
         return TRUE;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Project) project = project_find(workspace->directory, diagnostics);
     g_autoptr(StackConfig) config =
-        project ? stack_config_load(project, workspace->stack, diagnostics) : NULL;
+        stack_config_load(workspace->settings, workspace->stack, diagnostics);
     if (!config) {
         output_diagnostics(diagnostics);
         return fail(error, "the passphrase was not changed");

@@ -37,13 +37,9 @@ static gboolean write_export(const json_t *json, const char *file, GError **erro
         output_json(json);
         return TRUE;
     }
-    /* The file is replaced, not written into, which must not happen to a device. */
-    if (g_file_test(file, G_FILE_TEST_EXISTS) && !g_file_test(file, G_FILE_TEST_IS_REGULAR))
-        return fail(error, "cannot write %s: it is not a regular file", file);
     g_autofree char *text = json_dumps(json, JSON_INDENT(2));
-    g_autofree char *lines = g_strconcat(text, "\n", NULL);
-    return g_file_set_contents_full(
-        file, lines, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, error);
+    g_autoptr(GBytes) content = g_string_free_to_bytes(g_string_append_c(g_string_new(text), '\n'));
+    return file_replace_private(file, content, error);
 }
 
 gboolean stack_export_run(const Arguments *arguments, GError **error)

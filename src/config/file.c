@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <stdlib.h>
 
 static gboolean check_readable(const char *path, GError **error)
 {
@@ -29,6 +30,35 @@ GBytes *file_read(const char *path, GError **error)
     if (!check_readable(path, error) || !g_file_get_contents(path, &content, &size, error))
         return NULL;
     return g_bytes_new_take(content, size);
+}
+
+static gboolean replace(const char *path, GBytes *content, int most_rights, GError **error)
+{
+    GStatBuf status;
+    gboolean exists = g_stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode))
+        return fail(error, "cannot write %s: it is not a regular file", path);
+    int mode = (exists ? (int)status.st_mode : 0666) & most_rights;
+    /* Newer GLibs give the new file the old one's mode, whatever they are told. */
+    if (exists && mode != (int)(status.st_mode & 0777) && g_chmod(path, mode) != 0)
+        return fail(error, "cannot write %s: %s", path, g_strerror(errno));
+
+    g_autofree char *target = realpath(path, NULL);
+    gsize size = 0;
+    const char *bytes = g_bytes_get_data(content, &size);
+    return g_file_set_contents_full(target ? target : path, size ? bytes : "", (gssize)size,
+                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                    mode, error);
+}
+
+gboolean file_replace(const char *path, GBytes *content, GError **error)
+{
+    return replace(path, content, 0777, error);
+}
+
+gboolean file_replace_private(const char *path, GBytes *content, GError **error)
+{
+    return replace(path, content, 0600, error);
 }
 
 GPtrArray *directory_list(const char *path, GError **error)

@@ -1,4 +1,4 @@
-/* Reading a file whole. */
+/* Reading and writing a file whole. */
 #pragma once
 
 #include <glib.h>
@@ -7,6 +7,12 @@
 
 /* Refuses anything but a regular file within the limit. A missing one is G_FILE_ERROR_NOENT. */
 GBytes *file_read(const char *path, GError **error);
+
+/* Whole or not at all, and durably. A link stays a link, and the file keeps its mode. Refuses a
+ * device or a pipe, which the rename would destroy. */
+gboolean file_replace(const char *path, GBytes *content, GError **error);
+/* The same, but only its owner may then read it. */
+gboolean file_replace_private(const char *path, GBytes *content, GError **error);
 
 /* The names in a directory, sorted. */
 GPtrArray *directory_list(const char *path, GError **error);

@@ -2,15 +2,12 @@
 
 #include "base/error.h"
 #include "base/intern.h"
+#include "base/turn.h"
 #include "config/edit.h"
 #include "config/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 
 static gboolean edit(StackConfig *config, const Path *path, const Value *value, GError **error)
 {
@@ -158,16 +155,8 @@ static gboolean replace_file(StackConfig *config, GError **error)
                                    : current != config->on_disk)
         return fail(error, "%s changed meanwhile, so nothing was written; try again", config->name);
 
-    /* A symbolic link stays a link, and the file keeps its permissions. */
-    g_autofree char *target = realpath(config->path, NULL);
-    GStatBuf status;
-    int mode = target && g_stat(target, &status) == 0 ? (int)(status.st_mode & 0777) : 0666;
-    gsize size = 0;
     GBytes *content = document_content(config->document);
-    const char *bytes = g_bytes_get_data(content, &size);
-    if (!g_file_set_contents_full(target ? target : config->path, size ? bytes : "", (gssize)size,
-                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                  mode, error))
+    if (!file_replace(config->path, content, error))
         return FALSE;
     g_bytes_unref(config->on_disk);
     config->on_disk = g_bytes_ref(content);
@@ -177,13 +166,10 @@ static gboolean replace_file(StackConfig *config, GError **error)
 gboolean stack_config_save(StackConfig *config, GError **error)
 {
     g_autofree char *directory = g_path_get_dirname(config->path);
-    int lock = g_mkdir_with_parents(directory, 0777) == 0 ? g_open(directory, O_CLOEXEC, 0) : -1;
-    if (lock < 0)
+    if (g_mkdir_with_parents(directory, 0777) != 0)
         return fail(error, "cannot write %s: %s", config->name, g_strerror(errno));
 
     /* Keeps another belay from writing between the comparison and the rename. */
-    flock(lock, LOCK_EX);
-    gboolean saved = replace_file(config, error);
-    g_close(lock, NULL);
-    return saved;
+    g_auto(Turn) turn = turn_wait(directory, error);
+    return turn >= 0 && replace_file(config, error);
 }

@@ -1,33 +1,10 @@
 #include "state/folder.h"
 
 #include "base/error.h"
+#include "base/turn.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
-#include <sys/file.h>
-
-/* An open directory that no other belay holds. Releasing it makes its renames durable. */
-typedef int Turn;
-
-static void turn_end(Turn turn)
-{
-    fsync(turn);
-    flock(turn, LOCK_UN);
-    close(turn);
-}
-G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Turn, turn_end, -1)
-
-static Turn turn_wait(const char *directory, GError **error)
-{
-    Turn turn = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (turn >= 0 && TEMP_FAILURE_RETRY(flock(turn, LOCK_EX)) == 0)
-        return turn;
-    fail(error, "cannot lock %s: %s", directory, g_strerror(errno));
-    if (turn >= 0)
-        close(turn);
-    return -1;
-}
 
 static gboolean make_directory(const char *path, GError **error)
 {

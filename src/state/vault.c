@@ -13,10 +13,10 @@ enum {
     KEY_SIZE = 32,
     NONCE_SIZE = 12,
     TAG_SIZE = 16,
+    MAX_PASSPHRASE_MEBIBYTES = 1,
 };
 
 /* A salt is "v1:", a random seed, and this text encrypted, which proves a passphrase right. */
-#define MAX_PASSPHRASE_MEBIBYTES 1
 #define PROOF "pulumi"
 
 typedef struct {
@@ -178,22 +178,26 @@ static void prepare_key(gpointer salt, gpointer vault)
 
 /* Pulumi takes a byte order mark as part of the passphrase, so dropping one is no safer than
  * keeping it. And UTF-16 would end at its first NUL, as a passphrase of one letter. */
-static char *read_passphrase(const char *file, GError **error)
+char *passphrase_parse(GBytes *content, GError **error)
 {
-    g_autoptr(GBytes) content = input_read_path(file, MAX_PASSPHRASE_MEBIBYTES, error);
-    if (!content) {
-        g_prefix_error(error, "cannot read %s: ", file);
-        return NULL;
-    }
     gsize size = g_bytes_get_size(content);
     g_autofree char *text = g_strndup(size ? g_bytes_get_data(content, NULL) : "", size);
     if (strlen(text) != size || g_str_has_prefix(text, "\xEF\xBB\xBF"))
-        fail(error, "%s has a byte order mark or is UTF-16; save it as plain UTF-8", file);
+        fail(error, "it has a byte order mark or is UTF-16; save it as plain UTF-8");
     else if (!*g_strstrip(text))
-        fail(error, "%s is empty; for an empty passphrase, set PULUMI_CONFIG_PASSPHRASE=", file);
+        fail(error, "it is empty");
     else
         return g_steal_pointer(&text);
     return NULL;
+}
+
+static char *read_passphrase(const char *file, GError **error)
+{
+    g_autoptr(GBytes) content = input_read_path(file, MAX_PASSPHRASE_MEBIBYTES, error);
+    char *passphrase = content ? passphrase_parse(content, error) : NULL;
+    if (!passphrase)
+        g_prefix_error(error, "cannot read %s: ", file);
+    return passphrase;
 }
 
 Vault *vault_new(void)

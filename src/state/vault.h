@@ -11,6 +11,9 @@ Vault *vault_new(void);
 void vault_free(Vault *vault);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vault, vault_free)
 
+/* The passphrase in a file's content, without the space around it. Errors speak of "it". */
+char *passphrase_parse(GBytes *content, GError **error);
+
 gboolean vault_has_passphrase(Vault *vault);
 void vault_set_passphrase(Vault *vault, const char *passphrase);
 

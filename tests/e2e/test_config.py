@@ -89,3 +89,8 @@ def test_edits_at_once_are_each_kept_or_refused(project):
         writer.communicate()
     kept = {key for key, writer in writers.items() if writer.returncode == 0}
     assert kept == set(yaml.safe_load(project.read(FILE))["config"])
+
+
+@pytest.mark.parametrize("word", ["-hunter2", "--hunter2", "--secret=hunter2"])
+def test_a_secret_that_is_taken_for_a_flag_is_not_echoed(project, word):
+    assert "hunter2" not in project.run("config", "set", "token", word, status=2).stderr

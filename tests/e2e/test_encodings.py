@@ -40,3 +40,27 @@ def test_a_passphrase_file_never_gives_another_passphrase_than_it_shows(project)
     project.run("config", "set", "--secret", "key", "x")
     project.use_passphrase("hörse")
     assert project.run("config", "get", "key").stdout == "x\n"
+
+
+def pipe(project, content, *args):
+    with project.start(*args) as process:
+        process.stdin.buffer.write(content)
+        return process.communicate()[1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_piped_value_loses_its_byte_order_mark(project, encoding):
+    project.resources({})
+    pipe(project, "café\r\n".encode(encoding), "config", "set", "key")
+    assert project.run("config", "get", "key").stdout == "café\n"
+
+
+def test_a_new_passphrase_is_never_another_than_its_file_shows(project):
+    project.resources({})
+    project.use_passphrase("old")
+    project.run("config", "set", "--secret", "key", "x")
+    before = project.read("Pulumi.dev.yaml")
+    for encoding in "utf-8-sig", "utf-16":
+        complaint = pipe(project, "new\r\n".encode(encoding), "stack", "change-passphrase")
+        assert "byte order mark" in complaint
+    assert project.read("Pulumi.dev.yaml") == before

@@ -232,3 +232,14 @@ def test_a_held_lock_lets_readers_through_and_can_be_broken(project, terminal):
     assert "(pid " in project.run("state", "protect", "db", status=1).stderr
     assert "Broke the lock" in project.run("stack", "unlock", "--yes").stdout
     project.run("state", "protect", "db")
+
+
+@pytest.mark.parametrize("command", ["stack export --file", "preview --save-plan"])
+def test_a_written_file_is_private_and_its_link_stays(project, command):
+    project.resources({})
+    real, link = project.path / "real.json", project.path / "link.json"
+    real.touch(0o644)
+    link.symlink_to(real)
+    project.run(*command.split(), "link.json")
+    assert link.is_symlink() and json.loads(real.read_text())
+    assert real.stat().st_mode & 0o777 == 0o600

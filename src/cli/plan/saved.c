@@ -6,36 +6,29 @@
 #include "config/file.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 enum {
     SHOWN_DIFFERENCES = 20,
 };
 
-gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_dependents, const char *seed,
-                          GError **error)
+gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_dependents,
+                          const char *seed, GError **error)
 {
-    /* Renaming over a device or a pipe would destroy it. */
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return fail(error, "cannot save the plan: %s is not a regular file", path);
-
     g_autofree char *text = NULL;
     size_t size = 0;
     FILE *memory = open_memstream(&text, &size);
     if (!memory)
         return fail(error, "cannot save the plan: %s", g_strerror(errno));
     plan_json_write(memory, plan,
-                    &(PlanJsonStyle){.whole_values = TRUE, .target_dependents = target_dependents, .seed = seed});
+                    &(PlanJsonStyle){.whole_values = TRUE,
+                                     .target_dependents = target_dependents,
+                                     .seed = seed});
     fputc('\n', memory);
     fclose(memory);
 
-    if (g_file_set_contents_full(path, text, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
-                                 error) &&
-        chmod(path, 0600) == 0)
+    g_autoptr(GBytes) content = g_bytes_new_static(text, size);
+    if (file_replace_private(path, content, error))
         return TRUE;
-    if (error && !*error)
-        fail(error, "%s: %s", path, g_strerror(errno));
     g_prefix_error(error, "cannot save the plan: ");
     return FALSE;
 }
