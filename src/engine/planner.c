@@ -248,6 +248,9 @@ static void add_pulumi_trace(Plan *plan, const SessionOptions *session)
                         trace);
     g_ptr_array_add(
         hazard->fixes,
+        g_strdup("open it in place: set PULUMI_BACKEND_URL to its file:// or s3:// URL"));
+    g_ptr_array_add(
+        hazard->fixes,
         g_strdup("bring its state over: pulumi stack export | belay stack import --yes"));
 }
 

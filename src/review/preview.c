@@ -131,7 +131,7 @@ static gboolean check_workspace(const PreviewOptions *options, GError **error)
 
 static int preview_hcl(const PreviewOptions *options, GError **error)
 {
-    static const char *const words[] = {"plan", "-input=false", "-no-color", "-out=" PLAN_PATH,
+    static const char *const words[] = {"plan", "-input=false", "-no-color", ("-out=" PLAN_PATH),
                                         NULL};
     if (options->stack && !check_workspace(options, error))
         return -1;
