@@ -11,7 +11,7 @@ styles:
   delete: bold 166
   removed: 166
   removed-word: 231 on 130
-  danger: bold underline 166
+  danger: bold 166
   warning: 136
   cause: bold 136
   accent: bold

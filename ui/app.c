@@ -137,6 +137,7 @@ gboolean app_result(App *app, ReviewResult *out_result, GError **error)
         out_result->plan = plan_ref(app->draft->plan);
     if (app->rollout) {
         out_result->finished = g_steal_pointer(&app->rollout->finished);
+        out_result->started = app->rollout->progress->started;
         out_result->events = g_ptr_array_ref(app->rollout->settled);
     }
     return TRUE;

@@ -84,6 +84,8 @@ char *text_duration(double seconds)
 {
     guint tenths = (guint)(CLAMP(seconds, 0, G_MAXINT / 10) * 10 + 0.5);
     guint whole = (tenths + 5) / 10;
+    if (seconds < 0.0995)
+        return g_strdup_printf("%u ms", seconds > 0 ? MAX((guint)(seconds * 1000 + 0.5), 1U) : 0);
     if (tenths < 100)
         return g_strdup_printf("%u.%u s", tenths / 10, tenths % 10);
     if (whole < 60)

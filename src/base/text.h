@@ -10,7 +10,7 @@ char *text_printable(const char *text);
 /* `; did you mean "x"?` for the candidate nearest to `word`, or "" when none is near. */
 char *text_suggest(const char *word, const char *const *candidates);
 
-/* "0.4 s", "12 s", "3 min 20 s", "1 h 5 min". */
+/* "8 ms", "0.4 s", "12 s", "3 min 20 s", "1 h 5 min". */
 char *text_duration(double seconds);
 
 /* "" for one, otherwise "s". */

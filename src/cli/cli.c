@@ -43,8 +43,32 @@ static const CommandGroup *find_group(const char *name)
     return NULL;
 }
 
+/* What to type in place of a word that Terraform or Pulumi has taught; NULL for any other. */
+static const char *our_word_for(const CommandGroup *within, const char *word)
+{
+    static const struct {
+        const char *group, *theirs, *ours;
+    } WORDS[] = {
+        {NULL, "plan", "preview"},        {NULL, "apply", "up"},
+        {NULL, "init", "stack init"},     {NULL, "output", "stack output"},
+        {NULL, "workspace", "stack"},     {NULL, "taint", "up --replace"},
+        {NULL, "cancel", "stack unlock"}, {NULL, "force-unlock", "stack unlock"},
+        {"stack", "list", "stack ls"},    {"state", "list", "state ls"},
+        {"state", "mv", "state rename"},  {"state", "delete", "state rm"},
+    };
+    const char *group = within == &plan_commands ? NULL : within->name;
+    for (gsize i = 0; i < G_N_ELEMENTS(WORDS); i++)
+        if (g_strcmp0(WORDS[i].group, group) == 0 && g_str_equal(WORDS[i].theirs, word))
+            return WORDS[i].ours;
+    return NULL;
+}
+
 static gboolean fail_unknown_command(const CommandGroup *within, const char *word, GError **error)
 {
+    const char *ours = our_word_for(within, word);
+    if (ours)
+        return fail_with(error, BELAY_ERROR_USAGE,
+                         "unknown command \"%s\"; did you mean `belay %s`?", word, ours);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const Subcommand *command = within->commands; command->name; command++)
         g_ptr_array_add(names, (gpointer)command->name);

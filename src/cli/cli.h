@@ -28,6 +28,7 @@ typedef struct {
     Plan *plan;        /* The last whole plan, or NULL. */
     Event *finished;   /* The end of the last run of `plan`, or NULL if it never ran. */
     GPtrArray *events; /* The Events of that run that settled a step, or NULL. */
+    gint64 started;    /* When that run began, as Event.time. */
 } ReviewResult;
 
 /* The TUI. It is handed in, so that nothing in src/ depends on ui/. */

@@ -83,7 +83,7 @@ struct PlanResource {
     gboolean implicit;   /* The stack's root or a default provider, causing no change: not shown. */
     gboolean superseded; /* The old half of an earlier replace; shares its URN with the new one. */
     gboolean excluded;   /* Left as it is by --target or --exclude. */
-    gboolean interrupted; /* It has an open operation, which must be settled. */
+    const char *interrupted; /* Its open operation, such as "creating", to be settled; or NULL. */
     gboolean protect;
     gboolean holds_data;
 

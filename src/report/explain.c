@@ -248,7 +248,7 @@ static void begin_fact(Styled *out, const char *label)
 }
 
 /* Whatever blocks or loses data is always listed; a long tail of the rest is counted. */
-static void add_consent_hazards(Styled *out, const Plan *plan)
+void explain_consent_hazards(Styled *out, const Plan *plan)
 {
     guint lesser = 0;
     FOR_EACH (const Hazard, hazard, plan->hazards) {
@@ -260,8 +260,6 @@ static void add_consent_hazards(Styled *out, const Plan *plan)
         styled_line(out, 0);
         styled_addf(out, ROLE_WARNING, "! and %u more hazard%s", more, text_plural(more));
     }
-    if (plan->hazards->len > 0)
-        styled_line(out, 0);
 }
 
 static void add_consent_steps(Styled *out, const Plan *plan)
@@ -281,7 +279,6 @@ static void add_consent_steps(Styled *out, const Plan *plan)
 
 void explain_consent(Styled *out, const Plan *plan)
 {
-    add_consent_hazards(out, plan);
     begin_fact(out, "Stack");
     styled_addf(out, ROLE_STRONG, "%s/%s", plan->project, plan->stack);
     if (plan->backend) {

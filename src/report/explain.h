@@ -36,7 +36,9 @@ void explain_title(Styled *out, const Plan *plan);
 void explain_summary(Styled *out, const Plan *plan);
 /* The same for any counts by action, such as those of a run. */
 void explain_counts(Styled *out, const guint counts[ACTION_COUNT]);
-/* What the operator consents to: stack, backend, each provider's place, hazards, and counts. */
+/* What the operator consents to: stack, backend, each provider's place, and counts. */
 void explain_consent(Styled *out, const Plan *plan);
+/* The hazards to repeat beside that: all of the worst, and the first few of the rest. */
+void explain_consent_hazards(Styled *out, const Plan *plan);
 /* The flags that repeat the plan's decisions, and the code that makes each permanent. */
 void explain_decisions(Styled *out, const Plan *plan);

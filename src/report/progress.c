@@ -108,6 +108,28 @@ static double typical_seconds(const Progress *progress, gint64 now)
     return count > 0 ? total / count : -1;
 }
 
+/* How much slower than history this run is. One average step counts as having gone to time, so that
+ * a few quick steps cannot scale the estimate of a long one. */
+static double pace(const Progress *progress, gint64 now)
+{
+    double history = 0, expected = 0, spent = 0;
+    guint count = 0;
+    FOR_EACH (const PlanStep, planned, progress->plan->steps) {
+        if (planned->expected_seconds <= 0)
+            continue;
+        history += planned->expected_seconds;
+        count++;
+        const StepProgress *step = &progress->steps[planned->id];
+        double seconds = step_progress_seconds(step, now);
+        gboolean overdue = step->status == STEP_STARTED && seconds > planned->expected_seconds;
+        if (overdue || (step->status == STEP_DONE && step->started)) {
+            expected += planned->expected_seconds;
+            spent += seconds;
+        }
+    }
+    return count > 0 ? (spent + history / count) / (expected + history / count) : 1;
+}
+
 /* The longer of the longest chain left and all the work left, shared among the workers. */
 double progress_seconds_left(const Progress *progress, gint64 now)
 {
@@ -117,12 +139,14 @@ double progress_seconds_left(const Progress *progress, gint64 now)
         return -1;
 
     g_autofree double *left = g_new0(double, plan->steps->len + 1);
+    double slowdown = pace(progress, now);
     double work = 0;
     FOR_EACH (const PlanStep, planned, plan->steps) {
         const StepProgress *step = &progress->steps[planned->id];
         if (step_status_is_settled(step->status) || planned->no_call)
             continue;
-        double expected = planned->expected_seconds > 0 ? planned->expected_seconds : typical;
+        double expected =
+            planned->expected_seconds > 0 ? planned->expected_seconds * slowdown : typical;
         double spent = step->status == STEP_STARTED ? step_progress_seconds(step, now) : 0;
         left[planned->id] = MAX(expected - spent, 0);
         work += left[planned->id];

@@ -22,7 +22,7 @@ static void add_pending(Plan *plan, const Operation *operation)
     if (!row)
         row = plan_add_resource(plan, entry->urn, urn_name(entry->urn), entry->type,
                                 ACTION_UNDETERMINED);
-    row->interrupted = TRUE;
+    row->interrupted = operation_kind_name(operation->kind);
 
     gboolean is_create = operation->kind == OPERATION_CREATING;
     Hazard *hazard =

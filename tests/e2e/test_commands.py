@@ -77,6 +77,8 @@ def test_every_command_has_help_with_examples(project):
     [
         ("previw", 'did you mean "preview"'),
         ("stack outptu", 'did you mean "output"'),
+        ("apply", "did you mean `belay up`"),
+        ("state mv a b", "did you mean `belay state rename`"),
         ("up --yess", 'did you mean "--yes"'),
         ("up --yes=no", "true or false"),
         ("up --target", "needs a value"),

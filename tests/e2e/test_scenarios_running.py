@@ -215,7 +215,7 @@ def test_killed_creates_are_left_adopted_and_discarded_in_the_tui(project, kille
     terminal.press("P", "a")
     terminal.wait_for("The id of the object")
     terminal.press("id", "Enter")
-    terminal.wait_until(lambda screen: "cut short" in screen and "creating web1" not in screen)
+    terminal.wait_until(lambda screen: "cut short" in screen and "web1  local" not in screen)
     assert killed() == [1, 1, 1]
     terminal.press("M", "d", "y")
     terminal.wait_until(lambda screen: "Planned again" in screen and "pending" not in screen)
@@ -356,6 +356,6 @@ def test_history_has_each_run_with_its_decisions_steps_and_state(project, cloud)
 
     assert "--delete-first db" in project.text("stack", "history")
     steps = project.text("stack", "history", "2")
-    assert re.search(r"delete db .* s done create db .* s done", steps)
+    assert re.search(r"delete db .* m?s done create db .* m?s done", steps)
     export = json.loads(project.run("stack", "export", "--version", "1").stdout)
     assert export["deployment"]["resources"] == before

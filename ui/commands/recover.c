@@ -15,12 +15,11 @@ const char *why_not_recover(const App *app)
     return "No operation is open.";
 }
 
-static const char *what_was_going_on(const Plan *plan, const PlanResource *resource)
+static void add_operation(Dialog *dialog, const PlanResource *resource)
 {
-    FOR_EACH (const Hazard, hazard, plan->hazards)
-        if (hazard->kind == HAZARD_PENDING && each_at(hazard->resources, 0) == resource)
-            return hazard->message;
-    return type_short_name(resource->type);
+    g_autofree char *note = g_strdup_printf("%s, interrupted while %s",
+                                            type_short_name(resource->type), resource->interrupted);
+    dialog_add_item(dialog, resource->name, note)->resource = resource;
 }
 
 void do_recover(App *app)
@@ -34,8 +33,7 @@ void do_recover(App *app)
                "You may leave them and read the plan, but nothing runs until all are settled.");
     FOR_EACH (const PlanResource, resource, app->draft->plan->resources)
         if (resource->interrupted)
-            dialog_add_item(dialog, resource->name, what_was_going_on(app->draft->plan, resource))
-                ->resource = resource;
+            add_operation(dialog, resource);
     app_open(app, dialog);
 }
 

@@ -87,9 +87,18 @@ void rollout_send(Rollout *rollout, RequestKind kind, const PlanStep *step, gboo
         rollout->state = ROLLOUT_CANCELLING;
 }
 
+/* A step that starts, or a failure that is dealt with, outdates the reason for a pause. */
+static gboolean moves_on(const Rollout *rollout, const Event *event)
+{
+    const PlanStep *step = each_at(rollout->progress->plan->steps, event->step);
+    return event->status == STEP_STARTED || (step && rollout_status(rollout, step) == STEP_FAILED);
+}
+
 void rollout_take_event(Rollout *rollout, Event *event)
 {
     g_autoptr(Event) owned = event;
+    if (event->kind == EVENT_STEP && moves_on(rollout, event))
+        g_clear_pointer(&rollout->pause_reason, g_free);
     progress_apply(rollout->progress, event);
     if (event->kind == EVENT_STEP && event->status >= STEP_DONE) {
         g_ptr_array_add(rollout->settled, g_steal_pointer(&owned));

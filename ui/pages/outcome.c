@@ -76,10 +76,9 @@ static void write_verdict(Styled *out, const Rollout *rollout)
         styled_addf(out, ROLE_MUTED, ", %u %s", progress->counts[STEP_SKIPPED],
                     outcome == OUTCOME_DONE ? "not needed" : "not run");
 
-    guint done[ACTION_COUNT] = {0};
-    FOR_EACH (const PlanStep, step, progress->plan->steps)
-        done[progress->steps[step->id].op] += progress->steps[step->id].status == STEP_DONE;
     if (progress->counts[STEP_DONE]) {
+        guint done[ACTION_COUNT];
+        progress_summarise(progress, outcome == OUTCOME_DONE, done);
         styled_line(out, 2);
         explain_counts(out, done);
     }

@@ -8,6 +8,7 @@
 
 enum {
     SHOWN_DELETES = 200,
+    SHOWN_DECISIONS = 6,
     NAME_COLUMN = 32
 };
 
@@ -58,10 +59,13 @@ void write_overview(Styled *out, const App *app, int width)
                    "Reading the program, the state and what is live. Nothing is changed.");
         return;
     }
-    if (plan_has_changes(plan))
+    if (plan_has_changes(plan)) {
         explain_consent(out, plan);
-    else
+        write_gap(out);
+        explain_consent_hazards(out, plan);
+    } else {
         write_no_changes(out, plan);
+    }
     if (each_at(plan->output_changes, 0)) {
         write_gap(out);
         styled_say(out, 0, ROLE_STRONG, "Stack outputs");
@@ -127,7 +131,10 @@ void write_confirmation(Styled *out, const App *app, G_GNUC_UNUSED int width)
         g_autofree char *flags = decisions_format(plan->decisions);
         styled_line(out, 0)->hang = 10;
         styled_add(out, ROLE_MUTED, "Decided   ");
-        styled_add(out, ROLE_ACCENT, flags);
+        if (plan->decisions->len <= SHOWN_DECISIONS)
+            styled_add(out, ROLE_ACCENT, flags);
+        else
+            styled_addf(out, ROLE_ACCENT, "%u decisions", plan->decisions->len);
     }
     guint pauses = 0;
     FOR_EACH (const PlanStep, step, plan->steps)
@@ -139,5 +146,8 @@ void write_confirmation(Styled *out, const App *app, G_GNUC_UNUSED int width)
         else
             styled_addf(out, ROLE_TEXT, "before %u step%s", pauses, text_plural(pauses));
     }
+    /* After the stack and the regions, which no number of hazards may push out of sight. */
+    write_gap(out);
+    explain_consent_hazards(out, plan);
     write_destroyed(out, plan);
 }

@@ -187,6 +187,8 @@ static const char *why_empty(const App *app)
         return "Resources appear here as they are read.";
     if (filter_is_on(app->browser->style.filter))
         return "Nothing passes the filter.";
+    if (app->failure || plan_has_errors(app->browser->plan))
+        return "No plan could be made.";
     return "No resources.";
 }
 

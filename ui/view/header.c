@@ -22,9 +22,7 @@ static void draw_spinner(const App *app, Pen *pen, const char *words)
 static void draw_plan_state(const App *app, Pen *pen)
 {
     const Plan *plan = app->browser->plan;
-    g_autofree char *duration = plan->seconds < 0.1
-                                    ? g_strdup_printf("%d ms", (int)(plan->seconds * 1000))
-                                    : text_duration(plan->seconds);
+    g_autofree char *duration = text_duration(plan->seconds);
     const char *mode = app->options->driver->read_only ? "read-only"
                        : plan->tool != TOOL_BELAY      ? "review"
                        : app->options->preview         ? "preview"
@@ -102,7 +100,7 @@ static void draw_progress(const App *app, Pen *pen)
         g_autofree char *spent =
             text_duration((double)(app->now - progress->started) / G_USEC_PER_SEC);
         g_autofree char *left = text_duration(MAX(seconds_left, 0));
-        styled_addf(text, ROLE_MUTED, seconds_left < 0 ? "  %s" : "  %s, about %s left", spent,
+        styled_addf(text, ROLE_MUTED, seconds_left < 1 ? "  %s" : "  %s, about %s left", spent,
                     left);
     }
     Pen bar = pen_split(pen, pen_room(pen) - STATE_WIDTH - 1);

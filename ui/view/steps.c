@@ -8,11 +8,12 @@ enum {
     NOTE_WIDTH = 4,
     TIME_WIDTH = 8,
     COUNT_WIDTH = 10,
+    LEGIBLE_NAME = 10,
     LONGEST_NAME = 44
 };
 
 typedef struct {
-    int wave, name, note;
+    int wave, name, note, spans;
 } Columns;
 
 static gboolean is_down_at(const PlanResource *resource, const PlanStep *step)
@@ -66,7 +67,10 @@ static void draw_moment(const App *app, Pen *pen, const Moment *moment, gboolean
         pen_printf(pen, ROLE_MUTED, "%*u", columns.wave, step->wave);
     else
         pen->x += columns.wave;
-    pen_write(pen, ROLE_DANGER, breakpoints_stop_at(&app->breakpoints, step) ? "■" : " ");
+    if (breakpoints_stop_at(&app->breakpoints, step))
+        pen_write(pen, ROLE_DANGER, "■");
+    else
+        pen->x++;
     if (app->rollout) {
         Role role = ROLE_TEXT;
         const char *glyph = status_glyph(rollout_status(app->rollout, step), app->now, &role);
@@ -77,7 +81,8 @@ static void draw_moment(const App *app, Pen *pen, const Moment *moment, gboolean
     draw_name(app, pen, ROLE_TEXT, step->resource, columns.name);
     pen->x++;
     draw_note(app, pen, moment);
-    draw_spans(app, pen, moment);
+    if (columns.spans)
+        draw_spans(app, pen, moment);
 }
 
 static Columns choose_columns(const App *app, int width, guint waves)
@@ -89,9 +94,14 @@ static Columns choose_columns(const App *app, int width, guint waves)
                                                    : 0};
     for (guint rest = waves; rest >= 10; rest /= 10)
         columns.wave++;
-    int fixed = columns.wave + (int)strlen(" - delete  ") + (app->rollout ? 2 : 0) + columns.note +
-                (timeline->overflows ? COUNT_WIDTH : timeline->span_count);
-    columns.name = MAX(MIN(MIN(timeline->name_width + 1, LONGEST_NAME), width - fixed), 6);
+    int room =
+        width - columns.wave - (int)strlen(" - delete  ") - (app->rollout ? 2 : 0) - columns.note;
+    int wanted = MIN(timeline->name_width + 1, LONGEST_NAME);
+    columns.spans = timeline->overflows ? COUNT_WIDTH : timeline->span_count;
+    /* In a run the graph shows what is down, and it matters more which step is next. */
+    if (app->rollout && room - columns.spans < MIN(wanted, LEGIBLE_NAME))
+        columns.spans = 0;
+    columns.name = MAX(MIN(wanted, room - columns.spans), 6);
     return columns;
 }
 
@@ -107,10 +117,10 @@ void draw_steps(const App *app, Canvas *canvas, Rect rect)
     pen_write(&title, title_ink(app, PANE_STEPS), " Steps ");
     pen_printf(&title, ROLE_MUTED, "%u in %u wave%s ", browser->plan->steps->len, waves,
                text_plural(waves));
-    if (timeline->span_count && pen_room(&title) > 14)
+    Columns columns = choose_columns(app, content.width, waves);
+    if (columns.spans && pen_room(&title) > 14)
         pen_end_with(&title, ROLE_WARNING, " ▼ down ▲ up ");
 
-    Columns columns = choose_columns(app, content.width, waves);
     guint wave = 0;
     for (int row = 0; row < content.height && timeline_at(timeline, browser->steps.top + row);
          row++) {

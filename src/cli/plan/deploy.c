@@ -19,11 +19,9 @@ static gboolean show_plan(Job *job, GError **error)
 
 static Progress *replay(const Plan *plan, const ReviewResult *result)
 {
-    Progress *progress = progress_new(plan, result->finished->time);
-    FOR_EACH (const Event, event, result->events) {
-        progress->started = MIN(progress->started, event->time);
+    Progress *progress = progress_new(plan, result->started);
+    FOR_EACH (const Event, event, result->events)
         progress_apply(progress, event);
-    }
     return progress;
 }
 
@@ -76,6 +74,9 @@ static gboolean ask_consent(Job *job, GError **error)
         return refuse_unapproved("; review it on a terminal, or pass --yes", error);
     g_autoptr(Styled) out = styled_new();
     styled_line(out, 0);
+    explain_consent_hazards(out, job->plan);
+    if (job->plan->hazards->len > 0)
+        styled_line(out, 0);
     explain_consent(out, job->plan);
     styled_line(out, 0);
     output_wrapped(stdout, out);
@@ -139,7 +140,8 @@ static gboolean preview(Job *job, GError **error)
     if (!job->plan)
         return (!path && !expects_none) ||
                fail_with(error, BELAY_ERROR_DECIDE, "the review ended before there was a plan");
-    if (path && !saved_plan_write(path, job->plan, job->reporter.target_dependents, job->seed, error))
+    if (path &&
+        !saved_plan_write(path, job->plan, job->reporter.target_dependents, job->seed, error))
         return FALSE;
     if (path && job->reporter.class == &text_reporter)
         output_line("Saved the plan to %s.", path);

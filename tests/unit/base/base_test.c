@@ -115,6 +115,16 @@ TEST(only_a_near_word_is_suggested)
     assert_string_equal(far, "");
 }
 
+TEST(a_short_time_is_given_in_milliseconds)
+{
+    g_autofree char *tiny = text_duration(0.0002);
+    g_autofree char *brief = text_duration(0.028);
+    g_autofree char *longer = text_duration(0.0999);
+    assert_string_equal(tiny, "1 ms");
+    assert_string_equal(brief, "28 ms");
+    assert_string_equal(longer, "0.1 s");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -128,6 +138,7 @@ int main(void)
         cmocka_unit_test(differences_stop_at_lists_and_secrets),
         cmocka_unit_test(text_cannot_steer_a_terminal),
         cmocka_unit_test(only_a_near_word_is_suggested),
+        cmocka_unit_test(a_short_time_is_given_in_milliseconds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -118,14 +118,14 @@ TEST(a_delete_offers_the_rename)
     assert_contains(text, "--rename db=main-db");
 }
 
-TEST(consent_leads_with_data_loss_and_names_every_place)
+TEST(consent_names_every_place_and_its_hazards_lead_with_data_loss)
 {
     g_autoptr(Plan) plan = test_plan_cascade();
+    g_autofree char *hazards = text_of(explain_consent_hazards, plan);
+    assert_string_equal(hazards, "! data-loss: db holds data, and is replaced\n"
+                                 "! outage: db is down for 6 waves\n");
     g_autofree char *text = text_of(explain_consent, plan);
-    assert_string_equal(text, "! data-loss: db holds data, and is replaced\n"
-                              "! outage: db is down for 6 waves\n"
-                              "\n"
-                              "Stack     shop/dev\n"
+    assert_string_equal(text, "Stack     shop/dev\n"
                               "Backend   .belay/state.db\n"
                               "Providers tf-aws: region us-east-1\n"
                               "Changes   ±3 replace  ~1 update  +1 create  1 same\n"
@@ -224,7 +224,7 @@ int main(void)
         cmocka_unit_test(drift_shows_three_values_and_offers_to_ignore_it),
         cmocka_unit_test(a_long_chain_keeps_both_ends),
         cmocka_unit_test(a_delete_offers_the_rename),
-        cmocka_unit_test(consent_leads_with_data_loss_and_names_every_place),
+        cmocka_unit_test(consent_names_every_place_and_its_hazards_lead_with_data_loss),
         cmocka_unit_test(decisions_about_one_resource_become_one_block_of_options),
         cmocka_unit_test(the_text_groups_replaces_and_ends_with_hazards),
         cmocka_unit_test(a_provider_upgrade_is_one_root_for_all_that_it_replaces),

@@ -50,6 +50,17 @@ TEST(time_left_follows_history)
     assert_float_equal(progress_seconds_left(progress, 5 * SECOND), 56, 0.001);
 }
 
+TEST(time_left_follows_the_pace_when_history_is_far_off)
+{
+    g_autoptr(Plan) plan = cascade_with_history(0.1);
+    g_autoptr(Progress) progress = progress_new(plan, SECOND);
+    for (guint i = 0; i < 3; i++) {
+        move(progress, plan->steps->pdata[i], STEP_STARTED, (1 + 10 * (gint64)i) * SECOND);
+        move(progress, plan->steps->pdata[i], STEP_DONE, (11 + 10 * (gint64)i) * SECOND);
+    }
+    assert_in_range((guint)progress_seconds_left(progress, 31 * SECOND), 20, 30);
+}
+
 TEST(with_no_history_time_left_follows_the_pace)
 {
     g_autoptr(Plan) plan = test_plan_chain(3);
@@ -91,6 +102,7 @@ int main(void)
         cmocka_unit_test(the_resource_deleted_first_is_down_longest),
         cmocka_unit_test(creating_first_takes_nothing_down),
         cmocka_unit_test(time_left_follows_history),
+        cmocka_unit_test(time_left_follows_the_pace_when_history_is_far_off),
         cmocka_unit_test(with_no_history_time_left_follows_the_pace),
         cmocka_unit_test(a_retried_step_is_counted_once),
         cmocka_unit_test(half_a_replace_counts_as_what_was_done),

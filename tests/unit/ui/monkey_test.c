@@ -50,7 +50,8 @@ static Plan *random_plan(GRand *rand)
         return test_plan_chain((guint)g_rand_int_range(rand, 1, 40));
     Plan *plan = kind == 1 ? test_plan_new() : sample_plan_unsealed(NULL);
     plan->partial = kind == 1 && g_rand_boolean(rand);
-    test_resource(plan, "odd\n\033[2J\u0301", "aws_vpc", ACTION_SAME)->interrupted = kind == 2;
+    test_resource(plan, "odd\n\033[2J\u0301", "aws_vpc", ACTION_SAME)->interrupted =
+        kind == 2 ? "creating" : NULL;
     if (g_rand_boolean(rand))
         add_bare_parts(plan, g_rand_boolean(rand));
     plan_seal(plan);

@@ -226,8 +226,8 @@ static Console *after_a_crash(void)
 {
     Console *console = console_new();
     Plan *plan = test_plan_new();
-    test_resource(plan, "a", "aws_vpc", ACTION_CREATE)->interrupted = TRUE;
-    test_resource(plan, "b", "aws_vpc", ACTION_CREATE)->interrupted = TRUE;
+    test_resource(plan, "a", "aws_vpc", ACTION_CREATE)->interrupted = "creating";
+    test_resource(plan, "b", "aws_vpc", ACTION_CREATE)->interrupted = "creating";
     plan_seal(plan);
     console_show(console, plan);
     return console;

@@ -123,6 +123,16 @@ TEST(a_failed_step_is_selected_and_can_be_retried)
     assert_int_equal(console_last(console, REQUEST_RETRY)->step, 1);
 }
 
+TEST(a_retry_clears_the_failure_from_the_header)
+{
+    g_autoptr(Console) console = paused();
+    console_emit_step(console, 1, STEP_FAILED, "access denied");
+    console_emit(console, (Event){EVENT_PAUSED, .text = (char *)"a step failed"});
+    assert_contains(console_screen(console), "Paused: a step failed");
+    console_emit_step(console, 1, STEP_STARTED, NULL);
+    assert_null(strstr(console_screen(console), "a step failed"));
+}
+
 TEST(a_decision_while_paused_stops_plans_and_needs_a_new_confirmation)
 {
     g_autoptr(Console) console = paused();
@@ -218,6 +228,7 @@ int main(void)
         cmocka_unit_test(the_operator_chooses_which_ready_step_goes_next),
         cmocka_unit_test(a_breakpoint_follows_its_step_into_a_new_order),
         cmocka_unit_test(a_failed_step_is_selected_and_can_be_retried),
+        cmocka_unit_test(a_retry_clears_the_failure_from_the_header),
         cmocka_unit_test(a_decision_while_paused_stops_plans_and_needs_a_new_confirmation),
         cmocka_unit_test(
             a_plan_that_has_partly_run_is_planned_again_even_if_the_decision_is_refused),

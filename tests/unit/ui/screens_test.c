@@ -88,7 +88,7 @@ TEST(replaces_group_under_their_root)
     assert_screen(console, "by-cause", 80, 24);
 }
 
-TEST(the_confirmation_leads_with_hazards)
+TEST(the_confirmation_shows_where_it_runs_and_then_the_hazards)
 {
     g_autoptr(Console) console = console_reviewing();
     console_press(console, "X");
@@ -160,7 +160,7 @@ int main(void)
         cmocka_unit_test(both_orders_show_side_by_side),
         cmocka_unit_test(a_switch_marks_what_moved),
         cmocka_unit_test(replaces_group_under_their_root),
-        cmocka_unit_test(the_confirmation_leads_with_hazards),
+        cmocka_unit_test(the_confirmation_shows_where_it_runs_and_then_the_hazards),
         cmocka_unit_test(a_run_shows_status_time_and_output),
         cmocka_unit_test(loading_fills_in_from_partial_plans),
         cmocka_unit_test(no_changes_says_so),
