@@ -238,7 +238,7 @@ TEST(a_search_typed_while_planning_settles_no_operation)
     g_autoptr(Console) console = console_new();
     console_type(console, "/bo");
     Plan *plan = test_plan_new();
-    test_resource(plan, "body", "aws_vpc", ACTION_CREATE)->interrupted = TRUE;
+    test_resource(plan, "body", "aws_vpc", ACTION_CREATE)->interrupted = "creating";
     plan_seal(plan);
     console_show(console, plan);
     console_type(console, "dy");
