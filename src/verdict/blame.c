@@ -3,17 +3,18 @@
 #include "base/each.h"
 #include "base/intern.h"
 #include "base/path.h"
+#include "base/path_tree.h"
 #include "base/secrets.h"
 #include "base/value_json.h"
 #include "resource/origin_index.h"
 #include "resource/urn.h"
-#include "verdict/changes.h"
 #include "verdict/overlay.h"
 
 typedef struct {
     Verdict *verdict;
     const OriginIndex *origins;
-    GHashTable *needs; /* From a URN to its Verdict. */
+    const PathTree *forcing; /* By the provider's word. */
+    GHashTable *needs;       /* From a URN to its Verdict. */
 
     const Change *change; /* The one being traced, */
     GHashTable *blamed;   /* and the URNs and config keys that it is put down to so far. */
@@ -268,10 +269,12 @@ static void blame_derived(const Blame *blame)
         cause->source = position_of(blame, change->path);
 }
 
-static void credit_option(Verdict *verdict, const Change *change, guint from)
+static void credit_option(const Blame *blame, guint from)
 {
+    const Verdict *verdict = blame->verdict;
+    const Change *change = blame->change;
     if (!change->forces_replace || verdict->patch_target ||
-        paths_overlap(verdict->forcing_paths, change->path))
+        path_tree_overlaps(blame->forcing, change->path))
         return;
     for (guint i = from; i < count_causes(verdict); i++) {
         Cause *cause = verdict->causes->pdata[i];
@@ -292,9 +295,14 @@ static void turn_to(Blame *blame, const Change *change)
 void blame_changes(Verdict *verdict)
 {
     g_autoptr(OriginIndex) origins = origin_index_new(verdict->goal);
+    g_autoptr(PathTree) forcing = path_tree_new(verdict->forcing_paths);
     g_autoptr(GHashTable) needs = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) blamed = g_hash_table_new(NULL, NULL);
-    Blame blame = {.verdict = verdict, .origins = origins, .needs = needs, .blamed = blamed};
+    Blame blame = {.verdict = verdict,
+                   .origins = origins,
+                   .forcing = forcing,
+                   .needs = needs,
+                   .blamed = blamed};
     FOR_EACH (Verdict, need, verdict->needs)
         g_hash_table_insert(needs, (gpointer)need->urn, need);
     FOR_EACH (const Cause, demand, verdict->causes)
@@ -309,7 +317,7 @@ void blame_changes(Verdict *verdict)
         turn_to(&blame, change);
         if (!blame_change(&blame) && !unexplained)
             unexplained = change;
-        credit_option(verdict, change, before);
+        credit_option(&blame, before);
     }
     if (unexplained && !verdict->causes) {
         turn_to(&blame, unexplained);

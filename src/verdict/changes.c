@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/path.h"
+#include "base/path_tree.h"
 #include "resource/special.h"
 
 static void add_change(const char *path, const Value *before, const Value *after, gpointer changes)
@@ -83,13 +84,17 @@ static gboolean option_forces(const Verdict *verdict, const Proposal *proposal, 
 /* A provider may force a replace by a property that shows no difference. */
 static void add_unseen_forcing_paths(GPtrArray **changes, const Proposal *proposal)
 {
+    if (!proposal->replace_paths)
+        return;
+    g_autoptr(PathTree) seen = path_tree_new(NULL);
+    FOR_EACH (const Change, change, *changes)
+        path_tree_add(seen, change->path);
     FOR_EACH (const char, path, proposal->replace_paths) {
-        gboolean seen = FALSE;
-        FOR_EACH (const Change, change, *changes)
-            seen |= path_overlaps(change->path, path);
-        if (!seen)
-            changes_add(changes, path, path_lookup(proposal->before, path),
-                        path_lookup(proposal->after, path));
+        if (path_tree_overlaps(seen, path))
+            continue;
+        changes_add(changes, path, path_lookup(proposal->before, path),
+                    path_lookup(proposal->after, path));
+        path_tree_add(seen, path);
     }
 }
 
@@ -112,8 +117,9 @@ static void conceal(Change *change, const Options *options)
 
 void changes_mark_forcing(GPtrArray *changes, const GPtrArray *paths)
 {
+    g_autoptr(PathTree) forcing = path_tree_new(paths);
     FOR_EACH (Change, change, changes)
-        change->forces_replace |= paths_overlap(paths, change->path);
+        change->forces_replace |= path_tree_overlaps(forcing, change->path);
     if (changes)
         g_ptr_array_sort(changes, forcing_first);
 }

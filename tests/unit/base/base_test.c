@@ -1,4 +1,5 @@
 #include "base/path.h"
+#include "base/path_tree.h"
 #include "base/secrets.h"
 #include "base/text.h"
 #include "base/value_json.h"
@@ -34,6 +35,19 @@ TEST(a_secret_that_is_printed_a_line_at_a_time_is_masked)
     g_autofree char *printed = secrets_mask_output("+ echo second line");
     assert_string_equal(printed, "+ echo [secret]");
     assert_false(secrets_appear_in("second line"));
+}
+
+TEST(a_tree_of_paths_finds_the_overlaps_that_a_pair_has)
+{
+    static const char *const paths[] = {"a",      "ab",    "a.b",    "a[\"b\"]", "a[0]",
+                                        "a[1].c", "a.*.c", "a[*].d", "*",        "b.b"};
+    for (guint i = 0; i < G_N_ELEMENTS(paths); i++) {
+        g_autoptr(PathTree) tree = path_tree_new(NULL);
+        assert_false(path_tree_overlaps(tree, paths[i]));
+        path_tree_add(tree, paths[i]);
+        for (guint j = 0; j < G_N_ELEMENTS(paths); j++)
+            assert_int_equal(path_tree_overlaps(tree, paths[j]), path_overlaps(paths[i], paths[j]));
+    }
 }
 
 TEST(integers_beyond_a_double_stay_exact)
@@ -131,6 +145,7 @@ int main(void)
         cmocka_unit_test(no_part_of_a_secret_is_plain),
         cmocka_unit_test(copies_of_a_secret_are_masked_even_where_they_overlap),
         cmocka_unit_test(a_secret_that_is_printed_a_line_at_a_time_is_masked),
+        cmocka_unit_test(a_tree_of_paths_finds_the_overlaps_that_a_pair_has),
         cmocka_unit_test(integers_beyond_a_double_stay_exact),
         cmocka_unit_test(a_key_survives_being_written_as_a_path),
         cmocka_unit_test(malformed_paths_are_refused),
