@@ -7,7 +7,7 @@
 typedef struct {
     LoopJob work, done;
     gpointer data;
-} Task;
+} Posting;
 
 struct Loop {
     GAsyncQueue *queue;
@@ -17,9 +17,9 @@ struct Loop {
 
 static void run_work(gpointer data, gpointer queue)
 {
-    Task *task = data;
-    task->work(task->data);
-    g_async_queue_push(queue, task);
+    Posting *posting = data;
+    posting->work(posting->data);
+    g_async_queue_push(queue, posting);
 }
 
 Loop *loop_new(void)
@@ -39,15 +39,15 @@ void loop_free(Loop *loop)
     g_free(loop);
 }
 
-static Task *task_new(Loop *loop, LoopJob work, LoopJob done, gpointer data)
+static Posting *posting_new(Loop *loop, LoopJob work, LoopJob done, gpointer data)
 {
     g_atomic_int_inc(&loop->outstanding);
-    return g_memdup2(&(Task){work, done, data}, sizeof(Task));
+    return g_memdup2(&(Posting){work, done, data}, sizeof(Posting));
 }
 
 void loop_post(Loop *loop, LoopJob job, gpointer data)
 {
-    g_async_queue_push(loop->queue, task_new(loop, NULL, job, data));
+    g_async_queue_push(loop->queue, posting_new(loop, NULL, job, data));
 }
 
 void loop_wake(Loop *loop)
@@ -57,12 +57,12 @@ void loop_wake(Loop *loop)
 
 void loop_work(Loop *loop, LoopJob work, LoopJob done, gpointer data)
 {
-    g_thread_pool_push(loop->pool, task_new(loop, work, done, data), NULL);
+    g_thread_pool_push(loop->pool, posting_new(loop, work, done, data), NULL);
 }
 
 void loop_work_now(Loop *loop, LoopJob work, LoopJob done, gpointer data)
 {
-    g_thread_pool_push(loop->unlimited_pool, task_new(loop, work, done, data), NULL);
+    g_thread_pool_push(loop->unlimited_pool, posting_new(loop, work, done, data), NULL);
 }
 
 void loop_hold(Loop *loop)
@@ -72,19 +72,19 @@ void loop_hold(Loop *loop)
 
 void loop_release(Loop *loop)
 {
-    g_async_queue_push(loop->queue, g_new0(Task, 1));
+    g_async_queue_push(loop->queue, g_new0(Posting, 1));
 }
 
 void loop_turn(Loop *loop, gint64 deadline)
 {
-    g_autofree Task *task =
+    g_autofree Posting *posting =
         deadline == NO_DEADLINE
             ? g_async_queue_pop(loop->queue)
             : g_async_queue_timeout_pop(loop->queue, MAX(deadline - g_get_monotonic_time(), 0));
-    if (!task)
+    if (!posting)
         return;
-    if (task->done)
-        task->done(task->data);
+    if (posting->done)
+        posting->done(posting->data);
     g_atomic_int_add(&loop->outstanding, -1);
 }
 

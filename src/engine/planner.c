@@ -41,10 +41,10 @@ static void attempt_free(gpointer data)
     g_free(attempt);
 }
 
-Setting planner_setting(const PlannerOptions *options)
+Setup planner_setup(const PlannerOptions *options)
 {
     const SessionOptions *session = options->session;
-    return (Setting){
+    return (Setup){
         .project = session->project,
         .stack = session->stack,
         .loop = options->loop,
@@ -76,12 +76,12 @@ Planner *planner_new(const PlannerOptions *options, GError **error)
             "another process is changing this stack now (%s), so this plan will be out of date",
             holder);
 
-    Setting setting = planner_setting(options);
+    Setup setup = planner_setup(options);
     Program *program = session->command == COMMAND_UP
                            ? session->load_program(session->data, planner->diagnostics)
                            : NULL;
     Catalog *catalog = catalog_new(session->project_directory, planner->diagnostics);
-    planner->baseline = baseline_new(&setting, snapshot, program, catalog);
+    planner->baseline = baseline_new(&setup, snapshot, program, catalog);
     planner->baseline->is_contended = holder != NULL;
     return planner;
 }
@@ -100,7 +100,7 @@ static Plan *start_plan(const Planner *planner, const Choices *choices)
     const SessionOptions *session = planner->options.session;
     Plan *plan = plan_new(session->command, session->project, session->stack);
     plan->backend = intern(store_location(session->store));
-    plan->refreshed = planner->baseline->setting.refresh;
+    plan->refreshed = planner->baseline->setup.refresh;
     plan->state_revision = g_strdup(planner->baseline->snapshot->revision);
     g_array_append_vals(plan->decisions, choices_decisions(choices)->data,
                         choices_decisions(choices)->len);

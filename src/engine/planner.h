@@ -15,7 +15,7 @@ typedef struct {
     gpointer data;
 } PlannerOptions;
 
-Setting planner_setting(const PlannerOptions *options);
+Setup planner_setup(const PlannerOptions *options);
 
 /* Reads the state and the program. A bad program is no failure here: its plans have the errors. */
 Planner *planner_new(const PlannerOptions *options, GError **error);

@@ -51,7 +51,7 @@ static gboolean read_object(Baseline *baseline, Entry *entry, const char *id, GE
 static gboolean adopt(Baseline *baseline, const Operation *operation, const char *id,
                       GError **error)
 {
-    Store *store = baseline->setting.store;
+    Store *store = baseline->setup.store;
     g_autoptr(Entry) entry = entry_copy(operation->entry);
     if (operation->kind != OPERATION_CREATING) {
         /* Its entry is still there, and the next refresh finds out how far the change got. */
@@ -77,7 +77,7 @@ static gboolean adopt(Baseline *baseline, const Operation *operation, const char
 
 gboolean resolve_operations(Baseline *baseline, const char *pattern, const char *id, GError **error)
 {
-    Store *store = baseline->setting.store;
+    Store *store = baseline->setup.store;
     g_autoptr(GPtrArray) operations =
         select_operations(baseline->snapshot, pattern, id != NULL, error);
     if (!operations)

@@ -173,9 +173,9 @@ static gboolean resolve(Session *session, const Request *request, GError **error
     if (!snapshot)
         return FALSE;
 
-    Setting setting = planner_setting(&(PlannerOptions){
+    Setup setup = planner_setup(&(PlannerOptions){
         .session = &session->options, .loop = session->loop, .cancellable = session->cancellable});
-    Baseline *baseline = baseline_new(&setting, snapshot, NULL, NULL);
+    Baseline *baseline = baseline_new(&setup, snapshot, NULL, NULL);
     gboolean ok = resolve_operations(baseline, request->name, request->text, error);
     baseline_free(baseline);
     return ok;

@@ -11,7 +11,8 @@ static const PlanResource *find_named(const Plan *plan, const char *name)
     return found ? found : each_at(named, 0);
 }
 
-const char *advice_urn(const Plan *plan, const char *name)
+/* The urn of the resource that a decision names, or else the name itself. */
+static const char *advice_urn(const Plan *plan, const char *name)
 {
     const PlanResource *resource = find_named(plan, name);
     return resource ? resource->urn : name;

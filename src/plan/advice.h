@@ -9,8 +9,6 @@ char *advice_for(const Plan *plan, const Decision *decision);
 
 /* "tofu apply", "pulumi up". */
 char *advice_command(const Plan *plan);
-/* The urn of the resource that a decision names, or else the name itself. */
-const char *advice_urn(const Plan *plan, const char *name);
 
 /* Whether its tool refuses any targeted run that does not name both of its addresses. */
 gboolean advice_must_target(const Plan *plan, const PlanResource *resource);

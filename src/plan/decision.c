@@ -165,7 +165,7 @@ gboolean decision_parse(DecisionKind kind, const char *argument, Decision *out_d
                      kinds[kind].form, argument);
 }
 
-char *decision_argument(const Decision *decision)
+static char *decision_argument(const Decision *decision)
 {
     switch (decision->kind) {
     case DECISION_ORDER:

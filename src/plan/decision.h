@@ -41,7 +41,6 @@ const char *decision_flag_name(DecisionKind kind);
 /* Reads a flag's argument; a bad one is BELAY_ERROR_USAGE. */
 gboolean decision_parse(DecisionKind kind, const char *argument, Decision *out_decision,
                         GError **error);
-char *decision_argument(const Decision *decision);
 
 /* "--rename a=b", quoted for a shell; and the reverse. */
 char *decision_format(const Decision *decision);

@@ -24,7 +24,7 @@ typedef struct {
     GStrv paths; /* Each one that is set gives a key. Empty for a constant. */
     Form form;
     char *fallback; /* Stands in when none is set; NULL if one is required. */
-} Part;
+} KeyPart;
 
 struct KeyRule {
     const char *space;
@@ -33,7 +33,7 @@ struct KeyRule {
 
 static void part_free(gpointer data)
 {
-    Part *part = data;
+    KeyPart *part = data;
     g_strfreev(part->paths);
     g_free(part->fallback);
     g_free(part);
@@ -66,7 +66,7 @@ static gboolean parse_form(const char *name, Form *out_form, GError **error)
 }
 
 /* PATH[|PATH...][:FORM][? or =DEFAULT], or =CONSTANT. Cuts up `word`. */
-static gboolean parse_part(char *word, Part *part, GError **error)
+static gboolean parse_part(char *word, KeyPart *part, GError **error)
 {
     part->fallback = g_strdup(cut(word, '='));
     if (!part->fallback && g_str_has_suffix(word, "?")) {
@@ -95,7 +95,7 @@ KeyRule *key_rule_parse(const char *space, const char *text, GError **error)
     for (char **word = words; *word; word++) {
         if (!**word)
             continue;
-        Part *part = g_new0(Part, 1);
+        KeyPart *part = g_new0(KeyPart, 1);
         g_ptr_array_add(rule->parts, part);
         if (!parse_part(*word, part, error))
             return NULL;
@@ -160,7 +160,7 @@ static void add_piece(GPtrArray *pieces, const char *text, const char *descripti
 }
 
 /* Returns whether the property is unset. One that is unknown is not, yet gives no piece. */
-static gboolean read_property(const Part *part, const KeySubject *subject, const char *name,
+static gboolean read_property(const KeyPart *part, const KeySubject *subject, const char *name,
                               GPtrArray *pieces)
 {
     const Value *value = path_lookup(subject->properties, name);
@@ -183,7 +183,7 @@ static gboolean read_property(const Part *part, const KeySubject *subject, const
     return unset;
 }
 
-static GPtrArray *read_part(const Part *part, const KeySubject *subject)
+static GPtrArray *read_part(const KeyPart *part, const KeySubject *subject)
 {
     GPtrArray *pieces = unique_keys_new();
     gboolean unset = TRUE;
@@ -222,7 +222,7 @@ void key_rule_apply(const KeyRule *rule, const KeySubject *subject, GPtrArray *k
 {
     GPtrArray *found = unique_keys_new();
     add_piece(found, rule->space, "");
-    FOR_EACH (const Part, part, rule->parts) {
+    FOR_EACH (const KeyPart, part, rule->parts) {
         g_autoptr(GPtrArray) pieces = read_part(part, subject);
         found = combine(found, pieces);
     }

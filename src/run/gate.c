@@ -1,33 +1,33 @@
 /* The gate: a step is armed only by evidence from this run that matches the approved plan. */
-#include "run/task.h"
+#include "run/mandate.h"
 
 #include "base/each.h"
 #include "plan/departure.h"
 
-static Task *find_task(const Run *run, const char *urn)
+static Mandate *find_mandate(const Run *run, const char *urn)
 {
     const PlanResource *row = plan_find(run->options.plan, urn);
-    Task *task = row ? task_of(run, row) : NULL;
-    return task && task->approved->goal ? task : NULL;
+    Mandate *mandate = row ? mandate_of(run, row) : NULL;
+    return mandate && mandate->approved->goal ? mandate : NULL;
 }
 
 const char *gate_taken_down_by(const char *urn, gpointer run)
 {
     const Course *course = ((const Run *)run)->course;
-    const Task *task = find_task(run, urn);
-    if (!task || task->row->action != ACTION_REPLACE ||
-        task->row->strategy != STRATEGY_DELETE_FIRST)
+    const Mandate *mandate = find_mandate(run, urn);
+    if (!mandate || mandate->row->action != ACTION_REPLACE ||
+        mandate->row->strategy != STRATEGY_DELETE_FIRST)
         return NULL;
 
-    const PlanStep *delete = task->row->delete_step;
+    const PlanStep *delete = mandate->row->delete_step;
     gboolean has_begun =
         !course_is_open(course, delete) && course_status(course, delete) != STEP_SKIPPED;
     if (!has_begun && !course_is_awaited(course, delete))
         return NULL;
-    return task->row->chosen_for ? task->row->chosen_for : urn;
+    return mandate->row->chosen_for ? mandate->row->chosen_for : urn;
 }
 
-static char *find_departure(const Run *run, const Task *task, const Verdict *verdict)
+static char *find_departure(const Run *run, const Mandate *mandate, const Verdict *verdict)
 {
     if (verdict->implicit)
         return NULL;
@@ -36,26 +36,28 @@ static char *find_departure(const Run *run, const Task *task, const Verdict *ver
     if (approved && action_removes(approved->action))
         return g_strdup_printf("%s: the program has it after all, but its delete was approved",
                                verdict->name);
-    if (!task && verdict->action != ACTION_SAME)
+    if (!mandate && verdict->action != ACTION_SAME)
         return g_strdup_printf("%s: needs %s, which no plan could show until now", verdict->name,
                                action_name(verdict->action));
-    if (task && task->approved->old != verdict->old)
+    if (mandate && mandate->approved->old != verdict->old)
         return g_strdup_printf("%s: is now another stored resource than was approved",
                                verdict->name);
-    if (task && task->approved->blind) {
+    if (mandate && mandate->approved->blind) {
         gboolean is_unforeseen = run->options.allow_unforeseen && verdict->action == ACTION_CREATE;
-        return is_unforeseen ? NULL
-                             : departure_describe(task->row, verdict->name, verdict->action, NULL);
+        return is_unforeseen
+                   ? NULL
+                   : departure_describe(mandate->row, verdict->name, verdict->action, NULL);
     }
-    if (verdict->action == ACTION_IMPORT && verdict->proposal && task && !task->approved->proposal)
+    if (verdict->action == ACTION_IMPORT && verdict->proposal && mandate &&
+        !mandate->approved->proposal)
         return g_strdup_printf("%s: now needs an update after its import", verdict->name);
-    return departure_describe(task ? task->row : NULL, verdict->name, verdict->action,
+    return departure_describe(mandate ? mandate->row : NULL, verdict->name, verdict->action,
                               verdict->changes);
 }
 
-static void reject(Run *run, Task *task, const Verdict *verdict)
+static void reject(Run *run, Mandate *mandate, const Verdict *verdict)
 {
-    const PlanStep *step = task ? task->row->apply_step : NULL;
+    const PlanStep *step = mandate ? mandate->row->apply_step : NULL;
     if (!course_is_open(run->course, step)) {
         run_tell(run, verdict->diagnostics, 0);
         evaluation_answer(run->evaluation, verdict, FALSE);
@@ -64,62 +66,63 @@ static void reject(Run *run, Task *task, const Verdict *verdict)
     }
 
     g_autofree char *text = diagnostics_format(verdict->diagnostics);
-    task->unsafe_to_retry = TRUE;
+    mandate->unsafe_to_retry = TRUE;
     course_finish(run->course, step, FALSE);
     run_emit_step(run, step, STEP_FAILED, text, NULL);
     evaluation_answer(run->evaluation, verdict, FALSE);
     run_fail(run, step);
 }
 
-static void keep(Run *run, const Task *task, Verdict *verdict)
+static void keep(Run *run, const Mandate *mandate, Verdict *verdict)
 {
     static const char why[] = "its inputs turned out unchanged";
-    if (task) {
-        course_drop(run->course, task->row->delete_step, why);
-        course_drop(run->course, task->row->apply_step, why);
+    if (mandate) {
+        course_drop(run->course, mandate->row->delete_step, why);
+        course_drop(run->course, mandate->row->apply_step, why);
     }
     if (!verdict->excluded)
         record_kept(run, verdict);
     evaluation_answer(run->evaluation, verdict, TRUE);
 }
 
-static void arm(Run *run, const Task *task)
+static void arm(Run *run, const Mandate *mandate)
 {
-    const Verdict *verdict = task->actual;
+    const Verdict *verdict = mandate->actual;
     if (verdict->action != ACTION_REPLACE)
-        course_drop(run->course, task->row->delete_step, "it turned out not to need replacing");
-    if (task->import_step)
-        course_arm(run->course, task->import_step);
+        course_drop(run->course, mandate->row->delete_step, "it turned out not to need replacing");
+    if (mandate->import_step)
+        course_arm(run->course, mandate->import_step);
 
-    if (task->import_step && !verdict->proposal && task->row->apply_step != task->import_step)
-        course_drop(run->course, task->row->apply_step, "it turned out to match already");
+    if (mandate->import_step && !verdict->proposal &&
+        mandate->row->apply_step != mandate->import_step)
+        course_drop(run->course, mandate->row->apply_step, "it turned out to match already");
     else
-        course_arm(run->course, task->row->apply_step);
+        course_arm(run->course, mandate->row->apply_step);
 }
 
 void gate_admit(Verdict *verdict, gpointer data)
 {
     Run *run = data;
-    Task *task = find_task(run, verdict->urn);
+    Mandate *mandate = find_mandate(run, verdict->urn);
     if (verdict->failed) {
-        reject(run, task, verdict);
+        reject(run, mandate, verdict);
         return;
     }
-    g_autofree char *departure = find_departure(run, task, verdict);
+    g_autofree char *departure = find_departure(run, mandate, verdict);
     if (departure) {
-        run->met_unforeseen = !task && run->options.assessment->unknowns;
+        run->met_unforeseen = !mandate && run->options.assessment->unknowns;
         run_stop(run, OUTCOME_DEPARTED, departure);
         return;
     }
 
-    if (task)
-        task->actual = verdict;
-    if (verdict->action == ACTION_SAME || !task || !task->row->apply_step)
-        keep(run, task, verdict);
-    else if (task->abandoned)
+    if (mandate)
+        mandate->actual = verdict;
+    if (verdict->action == ACTION_SAME || !mandate || !mandate->row->apply_step)
+        keep(run, mandate, verdict);
+    else if (mandate->abandoned)
         evaluation_answer(run->evaluation, verdict, FALSE);
     else
-        arm(run, task);
+        arm(run, mandate);
 }
 
 /* It did not register because something that it needs failed or was skipped. */
@@ -175,11 +178,11 @@ void gate_program_ended(Run *run)
     }
 
     FOR_EACH (const Verdict, approved, run->options.assessment->verdicts) {
-        const Task *task = &run->tasks[approved->index];
+        const Mandate *mandate = &run->mandates[approved->index];
         const PlanStep *step =
-            task->row->delete_step ? task->row->delete_step : task->row->apply_step;
+            mandate->row->delete_step ? mandate->row->delete_step : mandate->row->apply_step;
         if (step && (!approved->goal ||
-                     (step == task->row->delete_step && task->actual && !task->abandoned)))
+                     (step == mandate->row->delete_step && mandate->actual && !mandate->abandoned)))
             course_arm(run->course, step);
         else if (!step && !approved->goal && !approved->excluded)
             record_refreshed(run, approved);

@@ -132,7 +132,7 @@ Ledger *ledger_new(const Assessment *assessment)
     Ledger *ledger = g_new(Ledger, 1);
     *ledger = (Ledger){
         .baseline = baseline,
-        .store = baseline->setting.store,
+        .store = baseline->setup.store,
         .by_key =
             g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)entry_unref),
         .by_urn = g_hash_table_new(NULL, NULL),
@@ -271,6 +271,6 @@ static void flush(gpointer data)
 void ledger_when_durable(Ledger *ledger, Durable then, gpointer data)
 {
     if (ledger->waiters->len == 0)
-        loop_post(ledger->baseline->setting.loop, flush, ledger);
+        loop_post(ledger->baseline->setup.loop, flush, ledger);
     g_array_append_vals(ledger->waiters, &(Waiter){then, data}, 1);
 }

@@ -1,6 +1,6 @@
 /* One step, from start to end. Its intent is durable before the provider is called, and its
  * result is durable before anything that waits for it starts. */
-#include "run/task.h"
+#include "run/mandate.h"
 
 #include "base/error.h"
 #include "base/secrets.h"
@@ -13,7 +13,7 @@
 typedef struct {
     Run *run;
     const PlanStep *step;
-    Task *task;
+    Mandate *mandate;
     const Verdict *verdict; /* The actual one, but the approved one for a delete. */
     Action op;
     gint64 started;
@@ -71,7 +71,7 @@ static double timeout_of(const Performance *self)
 {
     double seconds = custom_timeout(self);
     if (seconds <= 0)
-        seconds = self->run->baseline->setting.timeout;
+        seconds = self->run->baseline->setup.timeout;
     return seconds > 0 ? seconds : DEFAULT_TIMEOUT_SECONDS;
 }
 
@@ -83,7 +83,7 @@ static void call_provider(gpointer data)
     Call call = {
         .urn = target ? target->urn : verdict->urn,
         .type = target ? target->type : verdict->type,
-        .cancellable = self->run->baseline->setting.cancellable,
+        .cancellable = self->run->baseline->setup.cancellable,
         .deadline = deadline_after(timeout_of(self)),
         .timeout = custom_timeout(self),
         .on_output = on_output,
@@ -108,9 +108,9 @@ static void call_provider(gpointer data)
 
 static void record_history(const Performance *self, StepStatus status)
 {
-    const PlanResource *row = self->task->row;
+    const PlanResource *row = self->mandate->row;
     double seconds = (double)(g_get_real_time() - self->started) / G_USEC_PER_SEC;
-    store_record_step(self->run->baseline->setting.store,
+    store_record_step(self->run->baseline->setup.store,
                       &(StepRecord){action_name(self->op), row->urn, row->type,
                                     step_status_name(status), self->started, seconds});
 }
@@ -119,9 +119,9 @@ static void end(const GError *write_error, gpointer data)
 {
     g_autoptr(Performance) self = data;
     Run *run = self->run;
-    Task *task = self->task;
+    Mandate *mandate = self->mandate;
     if (write_error) {
-        run->state_is_unsure = task->unsafe_to_retry = TRUE;
+        run->state_is_unsure = mandate->unsafe_to_retry = TRUE;
         run_stop(run, OUTCOME_FAILED, write_error->message);
     }
     if (write_error && !self->error)
@@ -130,14 +130,14 @@ static void end(const GError *write_error, gpointer data)
              self->result.id ? ")" : "");
 
     gboolean ok = self->error == NULL;
-    gboolean has_result = ok && task->actual && !action_removes(self->op);
+    gboolean has_result = ok && mandate->actual && !action_removes(self->op);
     run_emit_step(run, self->step, ok ? STEP_DONE : STEP_FAILED, ok ? NULL : self->error->message,
-                  has_result ? task->actual->result.outputs : NULL);
+                  has_result ? mandate->actual->result.outputs : NULL);
     course_finish(run->course, self->step, ok);
     if (!ok)
         run_fail(run, self->step);
-    else if (has_result && (self->op != ACTION_IMPORT || !task->actual->proposal))
-        evaluation_answer(run->evaluation, task->actual, TRUE);
+    else if (has_result && (self->op != ACTION_IMPORT || !mandate->actual->proposal))
+        evaluation_answer(run->evaluation, mandate->actual, TRUE);
 }
 
 /* The target's entry changes, and the patch's own result is made from it. */
@@ -161,22 +161,22 @@ static void record_patched(Performance *self)
 static void record(Performance *self)
 {
     Run *run = self->run;
-    Task *task = self->task;
+    Mandate *mandate = self->mandate;
     if (self->patch_id && self->result.id)
         record_patched(self);
     else if (self->rework.target && self->result.id)
-        value_assign(&task->actual->patches, value_ref(self->rework.patches));
+        value_assign(&mandate->actual->patches, value_ref(self->rework.patches));
 
     if (action_removes(self->op) && !self->error) {
-        record_removed(run, task);
+        record_removed(run, mandate);
     } else if (!self->verdict->goal && !self->error) {
         record_refreshed(run, self->verdict);
     } else if (!action_removes(self->op) && (self->result.id || !self->error)) {
-        record_result(run, task, self->op, &self->result,
+        record_result(run, mandate, self->op, &self->result,
                       self->error ? self->error->message : NULL);
-        task->unsafe_to_retry = TRUE;
+        mandate->unsafe_to_retry = TRUE;
         if (self->result.id && self->op != ACTION_UPDATE)
-            twins_spare(run, task);
+            twins_spare(run, mandate);
     }
 }
 
@@ -187,12 +187,12 @@ static void conclude(gpointer data)
         g_error_matches(self->error, BELAY_ERROR, BELAY_ERROR_UNCERTAIN) && !self->result.id;
     record(self);
     if (is_unknown) {
-        self->task->unsafe_to_retry = TRUE;
+        self->mandate->unsafe_to_retry = TRUE;
         g_autoptr(GError) cause = g_steal_pointer(&self->error);
         fail(&self->error, "%s\nIt may have taken effect; the next plan shows how to settle it.",
              cause->message);
     } else if (self->operation) {
-        store_close_operation(self->run->baseline->setting.store, self->operation);
+        store_close_operation(self->run->baseline->setup.store, self->operation);
     }
     record_history(self, self->error ? STEP_FAILED : STEP_DONE);
     ledger_when_durable(self->run->ledger, end, self);
@@ -206,7 +206,7 @@ static void begin_call(const GError *write_error, gpointer data)
         end(write_error, self);
         return;
     }
-    loop_work_now(self->run->baseline->setting.loop, call_provider, conclude, self);
+    loop_work_now(self->run->baseline->setup.loop, call_provider, conclude, self);
 }
 
 /* The approved verdict on the resource that a patch is on, which knows how to reach it. */
@@ -252,8 +252,8 @@ static gboolean prepare_patch(Performance *self)
 static gboolean goes_with_owner(const Performance *self)
 {
     const Verdict *owner = self->verdict->owner;
-    return owner &&
-           !course_was_needless(self->run->course, self->run->tasks[owner->index].row->delete_step);
+    return owner && !course_was_needless(self->run->course,
+                                         self->run->mandates[owner->index].row->delete_step);
 }
 
 /* FALSE if only the state changes. */
@@ -281,7 +281,7 @@ static gboolean prepare_call(Performance *self)
 static gint64 open_operation(const Performance *self)
 {
     Run *run = self->run;
-    Store *store = run->baseline->setting.store;
+    Store *store = run->baseline->setup.store;
     if (self->rework.target)
         return store_open_operation(store, OPERATION_UPDATING, self->rework.target);
     if (self->op == ACTION_DELETE)
@@ -298,13 +298,14 @@ static gint64 open_operation(const Performance *self)
 
 void perform(Run *run, const PlanStep *step)
 {
-    Task *task = task_of(run, step->resource);
+    Mandate *mandate = mandate_of(run, step->resource);
     Performance *self = g_new(Performance, 1);
     *self = (Performance){
         .run = run,
         .step = step,
-        .task = task,
-        .verdict = task->actual && !action_removes(step->op) ? task->actual : task->approved,
+        .mandate = mandate,
+        .verdict =
+            mandate->actual && !action_removes(step->op) ? mandate->actual : mandate->approved,
         .op = run_real_op(run, step),
         .started = g_get_real_time(),
     };

@@ -1,5 +1,5 @@
 /* What each result does to the state. */
-#include "run/task.h"
+#include "run/mandate.h"
 
 #include "base/secrets.h"
 #include "verdict/overlay.h"
@@ -47,9 +47,9 @@ static Value *list_of_failure(const char *failure)
     return list;
 }
 
-void record_result(Run *run, Task *task, Action op, const Object *object, const char *failure)
+void record_result(Run *run, Mandate *mandate, Action op, const Object *object, const char *failure)
 {
-    Verdict *verdict = task->actual;
+    Verdict *verdict = mandate->actual;
     const Entry *earlier = op == ACTION_UPDATE ? ledger_find(run->ledger, verdict->urn)
                                                : ledger_current(run->ledger, verdict->old);
     /* An old object that still exists keeps its entry until it is deleted. */
@@ -65,10 +65,10 @@ void record_result(Run *run, Task *task, Action op, const Object *object, const 
     write_result(run, verdict, earlier, list_of_failure(failure));
 }
 
-void record_removed(Run *run, Task *task)
+void record_removed(Run *run, Mandate *mandate)
 {
-    const Entry *current = ledger_current(run->ledger, task->approved->old);
-    if (!task->approved->goal || current->superseded) {
+    const Entry *current = ledger_current(run->ledger, mandate->approved->old);
+    if (!mandate->approved->goal || current->superseded) {
         ledger_remove(run->ledger, current);
         return;
     }

@@ -1,4 +1,4 @@
-#include "run/task.h"
+#include "run/mandate.h"
 
 #include "base/each.h"
 #include "base/secrets.h"
@@ -14,7 +14,7 @@ static void emit(Run *run, Event *event, const char *text)
 
 Action run_real_op(const Run *run, const PlanStep *step)
 {
-    const Verdict *actual = task_of(run, step->resource)->actual;
+    const Verdict *actual = mandate_of(run, step->resource)->actual;
     if (!actual || (step->op != ACTION_CREATE && step->op != ACTION_UPDATE))
         return step->op;
     return actual->action == ACTION_CREATE || actual->action == ACTION_UPDATE ? actual->action
@@ -90,7 +90,7 @@ static void on_status(const PlanStep *step, StepStatus status, const char *why, 
     Run *run = data;
     run_emit_step(run, step, status, why, NULL);
     if (status == STEP_SKIPPED)
-        store_record_step(run->baseline->setting.store,
+        store_record_step(run->baseline->setup.store,
                           &(StepRecord){action_name(step->op), step->resource->urn,
                                         step->resource->type, step_status_name(status),
                                         g_get_real_time(), 0});
@@ -99,12 +99,12 @@ static void on_status(const PlanStep *step, StepStatus status, const char *why, 
 static void on_abandoned(const PlanStep *step, gpointer data)
 {
     Run *run = data;
-    Task *task = task_of(run, step->resource);
+    Mandate *mandate = mandate_of(run, step->resource);
     if (action_removes(step->op))
         return;
-    task->abandoned = TRUE;
-    if (task->actual)
-        evaluation_answer(run->evaluation, task->actual, FALSE);
+    mandate->abandoned = TRUE;
+    if (mandate->actual)
+        evaluation_answer(run->evaluation, mandate->actual, FALSE);
 }
 
 static void on_paused(const char *why, gpointer run)
@@ -120,16 +120,16 @@ static void on_stalled(gpointer data)
                  "the steps that are left wait for a resource that the program has not registered");
 }
 
-static Task *make_tasks(const RunOptions *options)
+static Mandate *make_mandates(const RunOptions *options)
 {
-    Task *tasks = g_new0(Task, options->plan->resources->len);
+    Mandate *mandates = g_new0(Mandate, options->plan->resources->len);
     FOR_EACH (const PlanResource, row, options->plan->resources)
-        tasks[row->index] =
-            (Task){.row = row, .approved = each_at(options->assessment->verdicts, row->index)};
+        mandates[row->index] =
+            (Mandate){.row = row, .approved = each_at(options->assessment->verdicts, row->index)};
     FOR_EACH (const PlanStep, step, options->plan->steps)
         if (step->op == ACTION_IMPORT)
-            tasks[step->resource->index].import_step = step;
-    return tasks;
+            mandates[step->resource->index].import_step = step;
+    return mandates;
 }
 
 Run *run_new(const RunOptions *options)
@@ -139,12 +139,12 @@ Run *run_new(const RunOptions *options)
     run->options = *options;
     run->baseline = options->assessment->evaluation->baseline;
     g_autofree char *flags = decisions_format(plan->decisions);
-    store_begin_run(run->baseline->setting.store, command_name(plan->command), flags);
+    store_begin_run(run->baseline->setup.store, command_name(plan->command), flags);
 
     run->choices = choices_new(plan->decisions);
     run->course = course_new(plan, &(CourseListener){on_status, on_abandoned, on_paused, run});
     run->ledger = ledger_new(options->assessment);
-    run->tasks = make_tasks(options);
+    run->mandates = make_mandates(options);
     run->doomed = twins_index(run);
     run->explanation = g_string_new(NULL);
     run->evaluation = evaluation_new(run->baseline, &(EvaluationOptions){
@@ -164,7 +164,7 @@ void run_free(Run *run)
     evaluation_free(run->evaluation);
     g_string_free(run->explanation, TRUE);
     g_hash_table_unref(run->doomed);
-    g_free(run->tasks);
+    g_free(run->mandates);
     ledger_free(run->ledger);
     course_free(run->course);
     choices_free(run->choices);
@@ -173,7 +173,7 @@ void run_free(Run *run)
 
 static void retry(Run *run, const PlanStep *step)
 {
-    if (task_of(run, step->resource)->unsafe_to_retry) {
+    if (mandate_of(run, step->resource)->unsafe_to_retry) {
         run_say(run, SEVERITY_WARNING, "%s cannot be retried from this plan; stop, and plan again",
                 step->resource->name);
         return;
@@ -249,7 +249,7 @@ gboolean run_advance(Run *run)
 
     gboolean awaits_operator = course_is_paused(run->course) && !run->stopping &&
                                (course_open(run->course) > 0 || run->failures > 0);
-    return awaits_operator || !loop_is_idle(run->baseline->setting.loop);
+    return awaits_operator || !loop_is_idle(run->baseline->setup.loop);
 }
 
 static void settle_outcome(Run *run)
@@ -291,7 +291,7 @@ Event *run_conclude(Run *run)
         ledger_tidy(run->ledger, evaluation);
 
     g_autoptr(GError) error = NULL;
-    if (!store_end_run(run->baseline->setting.store, results[run->outcome], &error))
+    if (!store_end_run(run->baseline->setup.store, results[run->outcome], &error))
         run_mark(run, OUTCOME_FAILED, error->message);
 
     const Entry *root = ledger_find(run->ledger, run->baseline->root_urn);

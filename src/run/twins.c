@@ -1,6 +1,6 @@
 /* Some creates return an object that exists already. If a later step would delete that very
  * object under its old entry, it must not run. */
-#include "run/task.h"
+#include "run/mandate.h"
 
 #include "base/each.h"
 
@@ -11,10 +11,10 @@ GHashTable *twins_index(const Run *run)
     FOR_EACH (const Verdict, verdict, run->options.assessment->verdicts) {
         if (!verdict_deletes_object(verdict) || !verdict->live.id)
             continue;
-        GPtrArray *tasks = g_hash_table_lookup(doomed, verdict->live.id);
-        if (!tasks)
-            g_hash_table_insert(doomed, verdict->live.id, tasks = g_ptr_array_new());
-        g_ptr_array_add(tasks, &run->tasks[verdict->index]);
+        GPtrArray *mandates = g_hash_table_lookup(doomed, verdict->live.id);
+        if (!mandates)
+            g_hash_table_insert(doomed, verdict->live.id, mandates = g_ptr_array_new());
+        g_ptr_array_add(mandates, &run->mandates[verdict->index]);
     }
     return doomed;
 }
@@ -37,19 +37,19 @@ static Likeness compare(const Run *run, const Verdict *made, const Verdict *doom
     return new_keys && old_keys ? LIKENESS_DIFFERENT : LIKENESS_UNSURE;
 }
 
-static void spare(Run *run, Task *task, const Verdict *made)
+static void spare(Run *run, Mandate *mandate, const Verdict *made)
 {
     g_autofree char *why = g_strdup_printf(
         "creating %s returned this same object, so deleting it would delete the new one",
         made->name);
-    record_removed(run, task);
-    course_drop(run->course, task->row->delete_step, why);
-    run_say(run, SEVERITY_WARNING, "the old %s is not deleted: %s", task->row->name, why);
+    record_removed(run, mandate);
+    course_drop(run->course, mandate->row->delete_step, why);
+    run_say(run, SEVERITY_WARNING, "the old %s is not deleted: %s", mandate->row->name, why);
 }
 
-static void ask_operator(Run *run, Task *task, const Verdict *made)
+static void ask_operator(Run *run, Mandate *mandate, const Verdict *made)
 {
-    Entry *entry = entry_copy(ledger_current(run->ledger, task->approved->old));
+    Entry *entry = entry_copy(ledger_current(run->ledger, mandate->approved->old));
     value_assign(&entry->context, value_merge(entry->context, NULL));
     value_map_take(entry->context, CONTEXT_SAME_ID_AS, value_new_string(made->name));
     ledger_take(run->ledger, entry);
@@ -57,25 +57,25 @@ static void ask_operator(Run *run, Task *task, const Verdict *made)
     g_autofree char *why = g_strdup_printf(
         "the old %s is not deleted: it has the same id as the new %s, and belay knows no key that "
         "tells whether they are one object",
-        task->row->name, made->name);
-    course_abandon(run->course, task->row->delete_step, why);
+        mandate->row->name, made->name);
+    course_abandon(run->course, mandate->row->delete_step, why);
     run_mark(run, OUTCOME_DEPARTED, why);
 }
 
-void twins_spare(Run *run, const Task *creator)
+void twins_spare(Run *run, const Mandate *creator)
 {
     const Verdict *made = creator->actual;
-    FOR_EACH (Task, task, g_hash_table_lookup(run->doomed, made->result.id)) {
+    FOR_EACH (Mandate, mandate, g_hash_table_lookup(run->doomed, made->result.id)) {
         /* A delete that was skipped is still due in the next run. */
-        StepStatus status = course_status(run->course, task->row->delete_step);
-        if (task->row->type != made->type || status == STEP_STARTED || status == STEP_DONE ||
-            course_was_needless(run->course, task->row->delete_step))
+        StepStatus status = course_status(run->course, mandate->row->delete_step);
+        if (mandate->row->type != made->type || status == STEP_STARTED || status == STEP_DONE ||
+            course_was_needless(run->course, mandate->row->delete_step))
             continue;
 
-        Likeness likeness = compare(run, made, task->approved);
+        Likeness likeness = compare(run, made, mandate->approved);
         if (likeness == LIKENESS_SAME)
-            spare(run, task, made);
+            spare(run, mandate, made);
         else if (likeness == LIKENESS_UNSURE)
-            ask_operator(run, task, made);
+            ask_operator(run, mandate, made);
     }
 }

@@ -36,7 +36,7 @@ static gboolean both_go(const Use *use)
     return verdict_removes(use->user) && verdict_removes(use->used);
 }
 
-static void add_use_edge(Dag *dag, const Use *use, Part users_part)
+static void add_use_edge(Dag *dag, const Use *use, NodePart users_part)
 {
     dag_add(dag, node_of(use->user, users_part), node_of(use->used, PART_REMOVE), WAIT_DEPENDENT,
             use);

@@ -13,7 +13,7 @@ typedef enum {
     PART_ADOPT,  /* Its import. */
     PART_APPLY,  /* Its create, update or read: after this, it can be used. */
     PART_COUNT,
-} Part;
+} NodePart;
 
 typedef struct {
     Plan *plan;
@@ -26,7 +26,7 @@ typedef struct {
     gboolean *early;        /* For each node: some create or update waits for it. */
 } Schedule;
 
-static inline guint node_of(const Verdict *verdict, Part part)
+static inline guint node_of(const Verdict *verdict, NodePart part)
 {
     return verdict->index * PART_COUNT + part;
 }

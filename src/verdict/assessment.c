@@ -32,7 +32,7 @@ static GPtrArray *sorted_verdicts(const Evaluation *evaluation)
 
 static void drain(Evaluation *evaluation, AssessmentProgress on_progress)
 {
-    Loop *loop = evaluation->baseline->setting.loop;
+    Loop *loop = evaluation->baseline->setup.loop;
     gint64 due = g_get_monotonic_time() + PROGRESS_INTERVAL;
     guint shown = evaluation->verdicts->len;
     while (!loop_is_idle(loop)) {

@@ -34,17 +34,16 @@ static void add_stored(Baseline *baseline, const Entry *entry)
         baseline->root_urn = entry->urn;
 }
 
-Baseline *baseline_new(const Setting *setting, Snapshot *snapshot, Program *program,
-                       Catalog *catalog)
+Baseline *baseline_new(const Setup *setup, Snapshot *snapshot, Program *program, Catalog *catalog)
 {
-    g_autofree char *root_name = g_strconcat(setting->project, "-", setting->stack, NULL);
+    g_autofree char *root_name = g_strconcat(setup->project, "-", setup->stack, NULL);
     Baseline *baseline = g_new(Baseline, 1);
     *baseline = (Baseline){
-        .setting = *setting,
+        .setup = *setup,
         .snapshot = snapshot,
         .program = program,
         .catalog = catalog,
-        .root_urn = urn_make(setting->stack, setting->project, NULL, STACK_TYPE, root_name),
+        .root_urn = urn_make(setup->stack, setup->project, NULL, STACK_TYPE, root_name),
         .stored = g_ptr_array_new_with_free_func(stored_free),
         .by_urn = g_hash_table_new(NULL, NULL),
         .memory = memory_new(),
@@ -97,7 +96,7 @@ Provider *baseline_stored_provider(Baseline *baseline, const Entry *entry, const
     }
 
     const Object *object = &provider->object;
-    Packages *packages = baseline->setting.packages;
+    Packages *packages = baseline->setup.packages;
     PackageSpec spec = {
         .name = type_package(provider->type),
         .source = intern(value_string(value_get(object->private_state, "source"))),

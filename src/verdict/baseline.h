@@ -30,10 +30,10 @@ typedef struct {
     gboolean shadow_preview;
     double timeout;
     const char *seed;
-} Setting;
+} Setup;
 
 typedef struct {
-    Setting setting;
+    Setup setup;
     Snapshot *snapshot;
     Program *program; /* NULL for a command that does not run it. */
     Catalog *catalog;
@@ -46,8 +46,7 @@ typedef struct {
 } Baseline;
 
 /* Takes the last three. */
-Baseline *baseline_new(const Setting *setting, Snapshot *snapshot, Program *program,
-                       Catalog *catalog);
+Baseline *baseline_new(const Setup *setup, Snapshot *snapshot, Program *program, Catalog *catalog);
 void baseline_free(Baseline *baseline);
 
 /* The entry with this URN that is not superseded, or NULL. */

@@ -32,7 +32,8 @@ static gboolean is_nothing(const Value *value)
            ((kind == VALUE_LIST || kind == VALUE_MAP) && value_count(value) == 0);
 }
 
-gboolean values_drifted(const Value *stored, const Value *live)
+/* Whether two values differ by more than the ways in which providers spell "nothing". */
+static gboolean values_drifted(const Value *stored, const Value *live)
 {
     return !value_equal(stored, live) && !(is_nothing(stored) && is_nothing(live));
 }

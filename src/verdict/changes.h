@@ -19,8 +19,6 @@ gboolean changes_are_certain(const GPtrArray *changes);
 
 /* Whether any of a set of paths overlaps `path`. */
 gboolean paths_overlap(const GPtrArray *paths, const char *path);
-/* Whether two values differ by more than the ways in which providers spell "nothing". */
-gboolean values_drifted(const Value *stored, const Value *live);
 /* `inputs`, with each ignored path as `old_inputs` has it. */
 Value *inputs_ignoring(const Value *inputs, const Value *old_inputs, const GPtrArray *ignored);
 /* The outputs to store for `registered` ones. One that is unknown, since what it comes from was

@@ -82,7 +82,7 @@ static Value *with_stored_notes(const Value *inputs, const Entry *old)
 static gboolean decide_provider(Verdict *verdict, Inquiry *inquiry)
 {
     Program *program = inquiry->baseline->program;
-    Packages *packages = inquiry->baseline->setting.packages;
+    Packages *packages = inquiry->baseline->setup.packages;
     PackageSpec spec = program->class->package_spec(program, type_package(verdict->type));
     if (verdict->goal->version)
         spec.version = verdict->goal->version;
@@ -211,9 +211,11 @@ static gboolean rewrites_record(const Verdict *verdict, const Baseline *baseline
 {
     g_autoptr(Entry) entry = verdict_entry(verdict, baseline);
     /* Pulumi leaves out inputs that are empty. */
-    gboolean has_inputs = value_count(verdict->result.inputs) + value_count(verdict->live.inputs) > 0;
+    gboolean has_inputs =
+        value_count(verdict->result.inputs) + value_count(verdict->live.inputs) > 0;
     return !entry_same_relations(entry, verdict->old) ||
-           (!entry->external && has_inputs && !value_identical(verdict->result.inputs, verdict->live.inputs));
+           (!entry->external && has_inputs &&
+            !value_identical(verdict->result.inputs, verdict->live.inputs));
 }
 
 static gboolean decide(Verdict *verdict, Inquiry *inquiry, Command command)

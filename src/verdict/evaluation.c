@@ -137,7 +137,7 @@ static void refuse(gpointer data)
 
 static void dispatch(Registration *registration, LoopJob work, LoopJob done)
 {
-    Loop *loop = registration->evaluation->baseline->setting.loop;
+    Loop *loop = registration->evaluation->baseline->setup.loop;
     registration->evaluation->undecided++;
     if (work)
         loop_work(loop, work, done, registration);
@@ -180,9 +180,8 @@ static gboolean find_provider(Evaluation *evaluation, Verdict *verdict)
 
 static Verdict *enter(Evaluation *evaluation, Goal *goal, AnswerFunc on_answer, gpointer data)
 {
-    const Setting *setting = &evaluation->baseline->setting;
-    const char *urn =
-        urn_make(setting->stack, setting->project, goal->parent, goal->type, goal->name);
+    const Setup *setup = &evaluation->baseline->setup;
+    const char *urn = urn_make(setup->stack, setup->project, goal->parent, goal->type, goal->name);
     Verdict *verdict = verdict_new(urn, goal);
     verdict->implicit = on_answer == NULL;
     Registration *registration = add_registration(evaluation, verdict);
@@ -203,9 +202,9 @@ static const Verdict *default_provider(Evaluation *evaluation, const ProviderWis
     g_autofree char *name = g_strjoin("_", "default", wish->version, NULL);
     g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
 
-    const Setting *setting = &evaluation->baseline->setting;
+    const Setup *setup = &evaluation->baseline->setup;
     const Verdict *known = g_hash_table_lookup(
-        evaluation->by_urn, urn_make(setting->stack, setting->project, NULL, type, name));
+        evaluation->by_urn, urn_make(setup->stack, setup->project, NULL, type, name));
     if (known)
         return known;
 
@@ -299,8 +298,8 @@ Evaluation *evaluation_new(Baseline *baseline, const EvaluationOptions *options)
                                                on_finish,   on_stalled, provider_search_start};
     Evaluation *evaluation = g_new(Evaluation, 1);
     *evaluation = (Evaluation){
-        .monitor = {&monitor_class, diagnostics_new(), baseline->setting.loop, options->is_run,
-                    baseline->setting.cancellable},
+        .monitor = {&monitor_class, diagnostics_new(), baseline->setup.loop, options->is_run,
+                    baseline->setup.cancellable},
         .baseline = baseline,
         .options = *options,
         .verdicts = g_ptr_array_new(),

@@ -25,18 +25,18 @@ static const char *either(const char *preferred, const char *otherwise)
     return preferred ? preferred : otherwise;
 }
 
-static const char *alias_urn(const Setting *setting, const Verdict *verdict, const Alias *alias)
+static const char *alias_urn(const Setup *setup, const Verdict *verdict, const Alias *alias)
 {
     const char *parent = alias->no_parent ? NULL : either(alias->parent, verdict->parent);
     if (alias->urn)
         return alias->urn;
-    return urn_make(either(alias->stack, setting->stack), either(alias->project, setting->project),
+    return urn_make(either(alias->stack, setup->stack), either(alias->project, setup->project),
                     parent, either(alias->type, verdict->type), either(alias->name, verdict->name));
 }
 
 /* What `urn` was called while its parent had its stored URN. A name that starts with the parent's
  * is taken to have followed it, unless `same_name`. */
-static const char *under_old_parent(const Setting *setting, const Verdict *parent, const char *urn,
+static const char *under_old_parent(const Setup *setup, const Verdict *parent, const char *urn,
                                     gboolean same_name)
 {
     const char *name = urn_name(urn);
@@ -44,23 +44,23 @@ static const char *under_old_parent(const Setting *setting, const Verdict *paren
         !same_name && g_str_has_prefix(name, parent->name)
             ? g_strconcat(urn_name(parent->old->urn), name + strlen(parent->name), NULL)
             : g_strdup(name);
-    return urn_make(setting->stack, setting->project, parent->old->urn, urn_type(urn), old_name);
+    return urn_make(setup->stack, setup->project, parent->old->urn, urn_type(urn), old_name);
 }
 
 static Stored *find_by_alias(const Baseline *baseline, const Verdict *verdict)
 {
-    const Setting *setting = &baseline->setting;
+    const Setup *setup = &baseline->setup;
     const GArray *aliases = verdict->goal->aliases;
     g_autoptr(GPtrArray) urns = NULL;
     names_add(&urns, verdict->urn);
     for (guint i = 0; aliases && i < aliases->len; i++)
-        names_add(&urns, alias_urn(setting, verdict, &g_array_index(aliases, Alias, i)));
+        names_add(&urns, alias_urn(setup, verdict, &g_array_index(aliases, Alias, i)));
 
     const Verdict *parent = verdict->parent_verdict;
     guint own = parent && parent->old && parent->old->urn != parent->urn ? urns->len : 0;
     for (guint i = 0; i < own; i++) {
-        names_add(&urns, under_old_parent(setting, parent, urns->pdata[i], FALSE));
-        names_add(&urns, under_old_parent(setting, parent, urns->pdata[i], TRUE));
+        names_add(&urns, under_old_parent(setup, parent, urns->pdata[i], FALSE));
+        names_add(&urns, under_old_parent(setup, parent, urns->pdata[i], TRUE));
     }
     FOR_EACH (const char, urn, urns)
         if (baseline_find(baseline, urn))

@@ -110,17 +110,17 @@ static void on_complaint(const Complaint *complaint, gpointer inquiry)
 static const char *seed_of(const Baseline *baseline)
 {
     gboolean is_empty = baseline->snapshot->entries->len == 0;
-    return is_empty && baseline->setting.seed ? baseline->setting.seed : baseline->snapshot->revision;
+    return is_empty && baseline->setup.seed ? baseline->setup.seed : baseline->snapshot->revision;
 }
 
 void inquiry_init(Inquiry *inquiry, Baseline *baseline, const char *urn, const char *type,
                   const Goal *goal)
 {
-    double timeout = baseline->setting.timeout;
+    double timeout = baseline->setup.timeout;
     *inquiry = (Inquiry){
         .call = {.urn = urn,
                  .type = type,
-                 .cancellable = baseline->setting.cancellable,
+                 .cancellable = baseline->setup.cancellable,
                  .deadline = deadline_after(timeout > 0 ? timeout : DEFAULT_TIMEOUT_SECONDS),
                  .seed = seed_of(baseline),
                  .on_complaint = on_complaint,
@@ -167,7 +167,7 @@ gboolean inquiry_fail(Inquiry *inquiry, GError *error)
 gboolean inquiry_refresh(Inquiry *inquiry, Provider *provider, Stored *stored, Object *out_live)
 {
     const Entry *entry = stored->entry;
-    if (!inquiry->baseline->setting.refresh) {
+    if (!inquiry->baseline->setup.refresh) {
         object_assign(out_live, &entry->object);
         return TRUE;
     }

@@ -60,7 +60,7 @@ static void begin(gpointer data)
 {
     Pending *pending = data;
     Evaluation *evaluation = pending->evaluation;
-    Loop *loop = evaluation->baseline->setting.loop;
+    Loop *loop = evaluation->baseline->setup.loop;
     evaluation->undecided++;
 
     if (!pending->provider || !evaluation_has_result(evaluation, pending->provider->urn)) {

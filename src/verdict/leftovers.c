@@ -36,7 +36,7 @@ static Verdict *leftover_new(Evaluation *evaluation, Stored *stored)
         verdict->provider = provider->provider;
     }
     verdict->excluded = choices_leave_out(evaluation->options.choices, verdict);
-    if (evaluation->baseline->setting.target_dependents)
+    if (evaluation->baseline->setup.target_dependents)
         verdict->excluded = follows_dependencies(evaluation, verdict);
     return verdict;
 }

@@ -15,7 +15,7 @@ static void read_some(gpointer data)
 {
     Prefetch *prefetch = data;
     Stored *stored = NULL;
-    while (!g_cancellable_is_cancelled(prefetch->baseline->setting.cancellable) &&
+    while (!g_cancellable_is_cancelled(prefetch->baseline->setup.cancellable) &&
            (stored = each_at(prefetch->stored, g_atomic_int_add(&prefetch->next, 1)))) {
         g_auto(Inquiry) inquiry;
         g_auto(Object) live = {0};
@@ -36,7 +36,7 @@ static void release(gpointer prefetch)
 
 void prefetch_start(Baseline *baseline, const Verdict *provider)
 {
-    if (!baseline->setting.refresh || !provider->old || provider->action == ACTION_REPLACE ||
+    if (!baseline->setup.refresh || !provider->old || provider->action == ACTION_REPLACE ||
         !provider->provider || !provider->provider->is_plugin)
         return;
 
@@ -48,6 +48,6 @@ void prefetch_start(Baseline *baseline, const Verdict *provider)
             g_ptr_array_add(prefetch->stored, stored);
 
     for (guint i = 0; i < MIN(READERS, prefetch->stored->len); i++)
-        loop_work_now(baseline->setting.loop, read_some, release, g_rc_box_acquire(prefetch));
+        loop_work_now(baseline->setup.loop, read_some, release, g_rc_box_acquire(prefetch));
     release(prefetch);
 }

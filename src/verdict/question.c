@@ -92,7 +92,7 @@ static gboolean settle_scope(Evaluation *evaluation, Verdict *verdict)
     if (!can_be_left_out(verdict))
         return TRUE;
     verdict->excluded = choices_leave_out(choices, verdict);
-    if (evaluation->baseline->setting.target_dependents)
+    if (evaluation->baseline->setup.target_dependents)
         verdict->excluded = follows_dependencies(choices, verdict);
 
     FOR_EACH (const Verdict, need, verdict->excluded ? NULL : verdict->needs) {

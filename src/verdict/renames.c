@@ -121,9 +121,9 @@ void assessment_find_renames(Assessment *assessment)
     Baseline *baseline = assessment->evaluation->baseline;
     for (guint i = 0; i < pairings->len; i++) {
         g_array_index(pairings, Pairing, i).baseline = baseline;
-        loop_work(baseline->setting.loop, try_pairing, NULL, &g_array_index(pairings, Pairing, i));
+        loop_work(baseline->setup.loop, try_pairing, NULL, &g_array_index(pairings, Pairing, i));
     }
-    loop_drain(baseline->setting.loop);
+    loop_drain(baseline->setup.loop);
 
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < pairings->len; i++) {

@@ -48,7 +48,7 @@ static void keep_those_that_return(Evaluation *evaluation, GHashTable *hidden)
     Baseline *baseline = evaluation->baseline;
     Evaluation *shadow = evaluation_new(
         baseline, &(EvaluationOptions){.choices = choices, .taken_down_by = never_taken_down});
-    loop_drain(baseline->setting.loop);
+    loop_drain(baseline->setup.loop);
     evaluation_stop(shadow);
 
     /* A callback on something new waits even here. */
@@ -69,7 +69,7 @@ GHashTable *shadow_find_hidden(Evaluation *evaluation)
             !g_hash_table_contains(evaluation->by_urn, stored->entry->urn) &&
             !urn_is_implicit(stored->entry->urn))
             g_hash_table_add(hidden, stored);
-    if (g_hash_table_size(hidden) > 0 && baseline->setting.shadow_preview)
+    if (g_hash_table_size(hidden) > 0 && baseline->setup.shadow_preview)
         keep_those_that_return(evaluation, hidden);
     return hidden;
 }

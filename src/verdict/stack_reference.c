@@ -5,11 +5,11 @@
 #include "resource/urn.h"
 
 /* `name` is STACK, ORGANIZATION/STACK or ORGANIZATION/PROJECT/STACK. */
-static Value *load_outputs(const Setting *setting, const char *name, GError **error)
+static Value *load_outputs(const Setup *setup, const char *name, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(name, "/", 3);
     guint count = g_strv_length(parts);
-    g_autoptr(Snapshot) snapshot = store_load_stack(setting->store, count == 3 ? parts[1] : NULL,
+    g_autoptr(Snapshot) snapshot = store_load_stack(setup->store, count == 3 ? parts[1] : NULL,
                                                     count ? parts[count - 1] : "", error);
     if (!snapshot)
         return NULL;
@@ -42,7 +42,7 @@ void stack_reference_decide(Verdict *verdict, Baseline *baseline)
 
     const char *name = value_string(given) ? value_string(given) : verdict->name;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Value) outputs = load_outputs(&baseline->setting, name, &error);
+    g_autoptr(Value) outputs = load_outputs(&baseline->setup, name, &error);
     if (!outputs) {
         verdict->failed = TRUE;
         verdict->action = ACTION_UNDETERMINED;

@@ -151,7 +151,7 @@ static void survey_users(Survey *survey, const Verdict *used, gboolean spreads)
         if (!spreads && use->user->action != ACTION_REPLACE)
             continue;
         Probe probe = {survey, use, spreads && use->user->goal, FALSE};
-        Loop *loop = survey->baseline->setting.loop;
+        Loop *loop = survey->baseline->setup.loop;
         if (!is_evident(use, &probe.holds))
             loop_work(loop, ask_provider, take_answer, g_memdup2(&probe, sizeof probe));
         else if (probe.holds)
@@ -177,5 +177,5 @@ void assessment_find_uses(Assessment *assessment)
         if (verdict_deletes_object(verdict))
             survey_users(&survey, verdict,
                          verdict->action == ACTION_REPLACE || assessment->collisions->len > 0);
-    loop_drain(survey.baseline->setting.loop);
+    loop_drain(survey.baseline->setup.loop);
 }

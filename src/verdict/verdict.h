@@ -11,8 +11,8 @@
 #define CONTEXT_CONFIG "config"
 #define CONTEXT_VERSION "version"
 #define CONTEXT_IN_CALLBACK "inCallback"
-#define CONTEXT_SAME_ID_AS \
-    "sameIdAs" /* A later create returned its id, so it may be that object. */
+/* A later create returned its id, so it may be that object. */
+#define CONTEXT_SAME_ID_AS "sameIdAs"
 
 typedef struct Verdict Verdict;
 

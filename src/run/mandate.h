@@ -5,15 +5,15 @@
 #include "run/ledger.h"
 #include "run/run.h"
 
-/* One resource of the approved plan. */
+/* What was approved for one resource, and how far the run has got with it. */
 typedef struct {
     const PlanResource *row;
     const Verdict *approved;
     Verdict *actual; /* With real values, once it has registered and passed the gate. */
     const PlanStep *import_step;
     gboolean abandoned;
-    gboolean unsafe_to_retry;
-} Task;
+    gboolean unsafe_to_retry; /* Its failed step may have done part of its work. */
+} Mandate;
 
 struct Run {
     RunOptions options;
@@ -22,8 +22,8 @@ struct Run {
     Evaluation *evaluation;
     Course *course;
     Ledger *ledger;
-    Task *tasks;        /* By the index of the resource. */
-    GHashTable *doomed; /* From an id to the Tasks that are to delete an object with it. */
+    Mandate *mandates;  /* By the index of the resource. */
+    GHashTable *doomed; /* From an id to the Mandates that are to delete an object with it. */
 
     gboolean stopping;
     gboolean program_ended;
@@ -35,9 +35,9 @@ struct Run {
     GString *explanation;
 };
 
-static inline Task *task_of(const Run *run, const PlanResource *row)
+static inline Mandate *mandate_of(const Run *run, const PlanResource *row)
 {
-    return &run->tasks[row->index];
+    return &run->mandates[row->index];
 }
 
 /* run.c */
@@ -66,9 +66,10 @@ void perform(Run *run, const PlanStep *step);
 void record_kept(Run *run, Verdict *verdict);
 void record_refreshed(Run *run, const Verdict *verdict);
 /* `failure` is why a change only half worked, or NULL. */
-void record_result(Run *run, Task *task, Action op, const Object *object, const char *failure);
-void record_removed(Run *run, Task *task);
+void record_result(Run *run, Mandate *mandate, Action op, const Object *object,
+                   const char *failure);
+void record_removed(Run *run, Mandate *mandate);
 
 /* twins.c: never deletes what was just created. */
 GHashTable *twins_index(const Run *run);
-void twins_spare(Run *run, const Task *creator);
+void twins_spare(Run *run, const Mandate *creator);
