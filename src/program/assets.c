@@ -112,23 +112,10 @@ static Value *with_hash(const Value *value, gpointer data)
     return value_is_secret(value) ? value_to_secret(hashed) : value_ref(hashed);
 }
 
-/* Node's SDK sends its own type marks along. Pulumi stores none. */
-static Value *without_marks(const Value *value, gpointer data)
-{
-    if (!value_get(value, SIGNATURE_KEY) ||
-        (!value_get(value, "__pulumiAsset") && !value_get(value, "__pulumiArchive")))
-        return NULL;
-    g_autoptr(Value) bare = value_copy(value);
-    value_map_take(bare, "__pulumiAsset", NULL);
-    value_map_take(bare, "__pulumiArchive", NULL);
-    return value_rewrite(bare, without_marks, data);
-}
-
 Value *assets_hash(const Value *value, const FileContext *context, GError **error)
 {
     Hashing hashing = {context, NULL};
-    g_autoptr(Value) bare = value_rewrite(value, without_marks, NULL);
-    g_autoptr(Value) hashed = value_rewrite(bare, with_hash, &hashing);
+    g_autoptr(Value) hashed = value_rewrite(value, with_hash, &hashing);
     if (!hashing.error)
         return g_steal_pointer(&hashed);
     g_propagate_error(error, hashing.error);

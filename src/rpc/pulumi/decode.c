@@ -79,6 +79,19 @@ Value *output_value_unwrap(const Value *output)
     return value_bool(value_get(output, "secret")) ? value_to_secret(value) : value_ref(value);
 }
 
+/* An asset or an archive as Pulumi stores it: peers add empty fields, and type marks. */
+static Value *bare_blob(const Value *blob)
+{
+    static const char *const fields[] = {SIGNATURE_KEY, "assets", "hash", "path", "text", "uri"};
+    Value *bare = value_new_map();
+    for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
+        const Value *field = value_get(blob, fields[i]);
+        if (!value_is_unset(field) && g_strcmp0(value_string(field), "") != 0)
+            value_map_take(bare, fields[i], value_ref(field));
+    }
+    return bare;
+}
+
 static Value *interpret(const Decoder *decoder, const Value *map)
 {
     const Value *inner = value_get(map, "value");
@@ -86,6 +99,8 @@ static Value *interpret(const Decoder *decoder, const Value *map)
         return value_to_secret(inner ? inner : value_new_null());
     if (special_is(map, SIGNATURE_OUTPUT) && !(decoder->accepts & ACCEPTS_OUTPUTS))
         return output_value_unwrap(map);
+    if (special_is(map, SIGNATURE_ASSET) || special_is(map, SIGNATURE_ARCHIVE))
+        return bare_blob(map);
     /* A reference's unknown id travels as the empty string. */
     if (reference_urn(map) && g_strcmp0(value_string(value_get(map, "id")), "") == 0) {
         Value *reference = value_copy(map);

@@ -50,6 +50,13 @@ TEST(the_sentinel_of_any_type_is_unknown)
     assert_arrives_as("{'n': '3eeb2bf0-c639-47a8-9e75-3b44932eb421'}", ALL, ALL, "{'n': '?'}");
 }
 
+TEST(an_asset_keeps_only_the_fields_that_say_something)
+{
+    assert_arrives_as(
+        "{'a': " SPECIAL(SIGNATURE_ASSET, "'text': 'x', 'uri': '', '__pulumiAsset': true") "}", ALL,
+        ALL, "{'a': " SPECIAL(SIGNATURE_ASSET, "'text': 'x'") "}");
+}
+
 TEST(nesting_past_the_limit_is_refused)
 {
     g_autoptr(Value) value = value_new_null();
@@ -80,6 +87,7 @@ int main(void)
         cmocka_unit_test(other_peers_get_plain_values),
         cmocka_unit_test(output_values_are_unwrapped_on_either_side),
         cmocka_unit_test(the_sentinel_of_any_type_is_unknown),
+        cmocka_unit_test(an_asset_keeps_only_the_fields_that_say_something),
         cmocka_unit_test(nesting_past_the_limit_is_refused),
         cmocka_unit_test(text_with_a_nul_and_malformed_maps_are_refused),
     };
