@@ -143,7 +143,7 @@ typedef struct {
     char *message;        /* Secrets are masked. */
     GPtrArray
         *fixes; /* Strings: a decision's flag, which decision_parse_flag() reads; or advice. */
-    gboolean averted; /* The plan's order takes care of it, so it is the least of the risks. */
+    gboolean averted; /* It puts nothing at stake in this plan, so it ranks last. */
 } Hazard;
 
 typedef struct {

@@ -166,7 +166,8 @@ static void add_maybe_incomplete(Schedule *schedule)
     FOR_EACH (const Verdict, verdict, schedule->verdicts)
         if (verdict->hidden)
             hazard_name_resource(hazard, row_of(schedule, verdict));
-    if (hazard->resources->len == 0)
+    hazard->averted = hazard->resources->len == 0;
+    if (hazard->averted)
         hazard_name_resource(hazard, rows->pdata[0]);
 }
 

@@ -48,22 +48,30 @@ static guint add_diagnostics(Styled *out, const Plan *plan, Severity severity)
     return count;
 }
 
-/* Returns how many there are in all. */
-static guint add_plan_alerts(Styled *out, const Plan *plan)
+static void add_hazards(Styled *out, const Plan *plan, gboolean averted)
 {
-    if (plan_has_errors(plan))
-        return 0;
     /* One of each kind, so that many of a lesser kind cannot crowd another out. */
     guint kinds = 0;
     FOR_EACH (const Hazard, hazard, plan->hazards) {
         guint length = out->len;
-        if (length == MAX_ALERTS || (kinds & 1U << hazard->kind && !hazard->blocking))
+        if (hazard->averted != averted || length == MAX_ALERTS ||
+            (kinds & 1U << hazard->kind && !hazard->blocking))
             continue;
         kinds |= 1U << hazard->kind;
         explain_hazard(out, hazard);
         g_ptr_array_set_size(out, (int)length + 1);
     }
-    return plan->hazards->len + add_diagnostics(out, plan, SEVERITY_WARNING);
+}
+
+/* Returns how many there are in all. */
+static guint add_plan_alerts(Styled *out, const Plan *plan)
+{
+    if (plan_has_errors(plan))
+        return 0;
+    add_hazards(out, plan, FALSE);
+    guint warnings = add_diagnostics(out, plan, SEVERITY_WARNING);
+    add_hazards(out, plan, TRUE);
+    return plan->hazards->len + warnings;
 }
 
 static void add_filter_alert(Styled *out, const App *app)
