@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "plan/trace.h"
 #include "report/explain.h"
+#include "resource/special.h"
 #include "resource/urn.h"
 
 enum {
@@ -45,10 +46,11 @@ static void add_diff(Writer *writer, const GPtrArray *changes, guint indent)
 void plan_text_properties(Styled *out, const PlanResource *resource, const DiffStyle *style,
                           guint indent)
 {
+    g_autoptr(Value) inputs = properties_without_code(resource->inputs);
     if (resource->changes)
         render_diff(out, resource->changes, *style, indent);
-    else if (resource->action == ACTION_CREATE && value_count(resource->inputs) > 0)
-        value_render(out, resource->inputs, indent);
+    else if (resource->action == ACTION_CREATE && value_count(inputs) > 0)
+        value_render(out, inputs, indent);
 }
 
 static void add_resource(Writer *writer, const PlanResource *resource, const Cause *stated)

@@ -2,6 +2,15 @@
 
 #include "base/intern.h"
 
+Value *properties_without_code(const Value *properties)
+{
+    if (!value_get(properties, DYNAMIC_CODE))
+        return value_ref(properties);
+    Value *rest = value_copy(properties);
+    value_map_take(rest, DYNAMIC_CODE, NULL);
+    return rest;
+}
+
 gboolean special_is(const Value *value, const char *signature)
 {
     return g_strcmp0(value_string(value_get(value, SIGNATURE_KEY)), signature) == 0;

@@ -13,6 +13,9 @@
 /* The property in which a dynamic provider's code travels. */
 #define DYNAMIC_CODE "__provider"
 
+/* `properties` less DYNAMIC_CODE, which is of no use to a reader. */
+Value *properties_without_code(const Value *properties);
+
 gboolean special_is(const Value *value, const char *signature);
 
 /* A whole resource used as a value. `id` is a string, unknown, or NULL for a component. */

@@ -73,14 +73,11 @@ static void write_why(Styled *out, const App *app, const PlanResource *resource,
 static void write_value(Styled *out, const PlanResource *resource, const Value *value,
                         const char *heading)
 {
-    g_autoptr(Value) masked = conceal_properties(resource, value);
-    if (value_get(masked, DYNAMIC_CODE)) {
-        value_assign(&masked, value_copy(masked));
-        value_map_take(masked, DYNAMIC_CODE, NULL);
-    }
-    styled_say(out, 0, ROLE_MUTED,
-               value_count(value) || value_has_unknown(value) ? heading : "Nothing to show.");
-    if (value_count(value) || value_has_unknown(value))
+    g_autoptr(Value) shown = properties_without_code(value);
+    g_autoptr(Value) masked = conceal_properties(resource, shown);
+    gboolean has_content = value_count(shown) || value_has_unknown(shown);
+    styled_say(out, 0, ROLE_MUTED, has_content ? heading : "Nothing to show.");
+    if (has_content)
         value_render(out, masked, 0);
 }
 
