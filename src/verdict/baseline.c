@@ -21,6 +21,8 @@ static void add_stored(Baseline *baseline, const Entry *entry)
     stored->entry = entry;
     g_mutex_init(&stored->lock);
     g_ptr_array_add(baseline->stored, stored);
+    if (entry->superseded)
+        g_ptr_array_add(baseline->superseded, (gpointer)entry);
 
     Stored *first = g_hash_table_lookup(baseline->by_urn, entry->urn);
     if (first && entry->superseded) {
@@ -45,6 +47,7 @@ Baseline *baseline_new(const Setup *setup, Snapshot *snapshot, Program *program,
         .catalog = catalog,
         .root_urn = urn_make(setup->stack, setup->project, NULL, STACK_TYPE, root_name),
         .stored = g_ptr_array_new_with_free_func(stored_free),
+        .superseded = g_ptr_array_new(),
         .by_urn = g_hash_table_new(NULL, NULL),
         .memory = memory_new(),
     };
@@ -57,6 +60,7 @@ void baseline_free(Baseline *baseline)
 {
     memory_free(baseline->memory);
     g_hash_table_unref(baseline->by_urn);
+    g_ptr_array_unref(baseline->superseded);
     g_ptr_array_unref(baseline->stored);
     g_clear_pointer(&baseline->catalog, catalog_free);
     if (baseline->program)

@@ -40,8 +40,9 @@ typedef struct {
     const char *root_urn;
     gboolean is_contended; /* Another belay had the lock, so the open operations are its own. */
 
-    GPtrArray *stored;  /* Stored, in the snapshot's order. */
-    GHashTable *by_urn; /* To the first Stored of its twins: the current one, if there is one. */
+    GPtrArray *stored;     /* Stored, in the snapshot's order. */
+    GPtrArray *superseded; /* The Entries among those that are the old halves of replaces. */
+    GHashTable *by_urn;    /* To the first Stored of its twins: the current one, if there is one. */
     struct Memory *memory;
 } Baseline;
 

@@ -9,9 +9,13 @@
 #include "resource/origin_index.h"
 #include "resource/urn.h"
 #include "verdict/overlay.h"
+#include "verdict/shadow.h"
+
+#define REPLACED_EARLIER "an earlier run replaced %s, and stopped before this"
 
 typedef struct {
     Verdict *verdict;
+    const Baseline *baseline;
     const OriginIndex *origins;
     const PathTree *forcing; /* By the provider's word. */
     GHashTable *needs;       /* From a URN to its Verdict. */
@@ -92,9 +96,7 @@ static gboolean blame_resource(const Blame *blame, const Origin *origin, const S
     const char *path = blame->change->path;
     Cause *cause = NULL;
     if (!changes) {
-        cause = verdict_add_cause(verdict, CAUSE_OPERATOR, path,
-                                  "an earlier run replaced %s, and stopped before this",
-                                  upstream->name);
+        cause = verdict_add_cause(verdict, CAUSE_OPERATOR, path, REPLACED_EARLIER, upstream->name);
     } else if (upstream->action == ACTION_SAME) {
         const char *whole = source->any_output ? "*" : "id";
         cause = verdict_add_cause(verdict, CAUSE_DRIFT, path, "%s.%s changed outside belay",
@@ -155,6 +157,34 @@ static gboolean blame_deferred_call(const Blame *blame, const Origin *origin)
     return found;
 }
 
+/* What a callback makes has no link to the resource whose outputs it was given. */
+static gboolean blame_earlier_replace(const Blame *blame, const char *path)
+{
+    Verdict *verdict = blame->verdict;
+    const Entry *replaced =
+        shadow_find_followed(blame->baseline, path_lookup(verdict->old->object.inputs, path),
+                             path_lookup(verdict->result.inputs, path));
+    if (replaced)
+        verdict_add_cause(verdict, CAUSE_OPERATOR, blame->change->path, REPLACED_EARLIER,
+                          urn_name(replaced->urn))
+            ->source = position_of(blame, path);
+    return replaced != NULL;
+}
+
+/* A config key that the input uses, and whose earlier value is not on record, as in a state that
+ * Pulumi wrote; or NULL. */
+static const char *unrecorded_config(const Verdict *verdict, const GPtrArray *origins)
+{
+    const Value *recorded = value_get(verdict->old->context, CONTEXT_CONFIG);
+    FOR_EACH (const Origin, origin, origins)
+        for (guint i = 0; origin->sources && i < origin->sources->len; i++) {
+            const Source *source = &g_array_index(origin->sources, Source, i);
+            if (source->config_key && !source->function && !value_get(recorded, source->config_key))
+                return source->config_key;
+        }
+    return NULL;
+}
+
 /* Blames what the input at `path` is computed from, or failing that, the way it is written. */
 static void blame_input(const Blame *blame, const char *path)
 {
@@ -171,13 +201,15 @@ static void blame_input(const Blame *blame, const char *path)
         if (!found && is_unknown && origin->sources)
             found = blame_deferred_call(blame, origin);
     }
-    if (found)
+    if (found || blame_earlier_replace(blame, path))
         return;
 
+    const char *key = unrecorded_config(blame->verdict, origins);
     g_autofree char *values =
         path == change->path ? transition(change, change->stored, change->desired) : g_strdup("");
     Cause *cause = verdict_add_cause(blame->verdict, CAUSE_CODE, change->path,
-                                     "%s changed in the program%s", path, values);
+                                     "%s changed in the program%s%s%s", path,
+                                     key ? " or in config " : "", key ? key : "", values);
     cause->source = position_of(blame, path);
 }
 
@@ -292,13 +324,14 @@ static void turn_to(Blame *blame, const Change *change)
     g_hash_table_remove_all(blame->blamed);
 }
 
-void blame_changes(Verdict *verdict)
+void blame_changes(Verdict *verdict, const Baseline *baseline)
 {
     g_autoptr(OriginIndex) origins = origin_index_new(verdict->goal);
     g_autoptr(PathTree) forcing = path_tree_new(verdict->forcing_paths);
     g_autoptr(GHashTable) needs = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) blamed = g_hash_table_new(NULL, NULL);
     Blame blame = {.verdict = verdict,
+                   .baseline = baseline,
                    .origins = origins,
                    .forcing = forcing,
                    .needs = needs,

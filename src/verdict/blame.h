@@ -4,7 +4,7 @@
 #include "verdict/verdict.h"
 
 /* Of its properties; for a replace, of those that force it. */
-void blame_changes(Verdict *verdict);
+void blame_changes(Verdict *verdict, const Baseline *baseline);
 /* The same for a provider resource. */
 void blame_settings(Verdict *provider);
 /* Blames a change or an upgrade of its provider for `path`, which may be NULL.

@@ -11,14 +11,14 @@ static void explain_new_target(Verdict *patch)
     cause->source = goal_position_of(patch->goal, "target");
 }
 
-static void explain_existing(Verdict *verdict)
+static void explain_existing(Verdict *verdict, const Baseline *baseline)
 {
     if (type_is_provider(verdict->type))
         blame_settings(verdict);
     else if (verdict->moved || verdict->blind)
         blame_provider(verdict, NULL);
     else
-        blame_changes(verdict);
+        blame_changes(verdict, baseline);
     if (verdict->causes)
         return;
 
@@ -84,7 +84,7 @@ static void explain_arrival(Verdict *verdict)
         verdict_add_cause(verdict, CAUSE_CODE, NULL, "it is new in the program");
 }
 
-void verdict_explain(Verdict *verdict, Command command)
+void verdict_explain(Verdict *verdict, const Baseline *baseline, Command command)
 {
     /* A demand for a replace means nothing where there is no object to replace. */
     if (verdict->action != ACTION_REPLACE) {
@@ -101,7 +101,7 @@ void verdict_explain(Verdict *verdict, Command command)
     else if (!verdict->goal)
         verdict_add_cause(verdict, CAUSE_DRIFT, NULL, "it changed outside belay");
     else if (verdict->action == ACTION_UPDATE || verdict->action == ACTION_REPLACE)
-        explain_existing(verdict);
+        explain_existing(verdict, baseline);
     else
         explain_arrival(verdict);
 }

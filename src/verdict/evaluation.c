@@ -120,7 +120,7 @@ static void conclude(gpointer data)
         return;
 
     if (!evaluation->options.is_run)
-        verdict_explain(verdict, evaluation->options.command);
+        verdict_explain(verdict, evaluation->baseline, evaluation->options.command);
     g_ptr_array_add(evaluation->verdicts, verdict);
     if (evaluation->options.on_verdict)
         evaluation->options.on_verdict(verdict, evaluation->options.data);

@@ -18,3 +18,7 @@ GPtrArray *shadow_awaited(const Entry *entry, const GPtrArray *unknowns);
 /* The input of `entry` that holds the id of `other`, or NULL. A callback is given plain values, so
  * what it makes records no link to where they came from. */
 const char *shadow_find_id(const Entry *entry, const Entry *other);
+/* The superseded entry whose id or computed output `before` holds, where `after` holds that of its
+ * successor; or NULL. */
+const Entry *shadow_find_followed(const Baseline *baseline, const Value *before,
+                                  const Value *after);

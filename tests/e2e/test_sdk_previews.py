@@ -39,8 +39,37 @@ def test_records_made_in_apply_are_undetermined_and_a_removed_one_is_a_delete(pr
     second = project.up()
     assert second.plan.changes == {"zone": "replace", "www": "undetermined", "old": "delete"}
     assert "zone" in [link["name"] for link in second.plan.resource("www")["why"]]
+    replanned = second.events("plan")[-1]
+    assert "an earlier run replaced zone" in str(replanned)
+    assert "changed in the program" not in str(replanned)
     assert project.read("www") not in ("", before)
     assert set(project.state()) == {"zone", "www"}
+
+
+@pytest.mark.slow
+def test_a_plan_that_hides_no_stored_resource_ranks_incomplete_last(project, sdk):
+    sdk.node('new File("a", {path: "a", content: ""}, {deleteBeforeReplace: true});')
+    project.up()
+    text = project.text("preview", "--replace", "a")
+    assert text.index("outage:") < text.index("incomplete:")
+
+
+@pytest.mark.slow
+def test_a_config_key_with_no_earlier_value_is_named_beside_the_program(project, sdk):
+    sdk.node('new File("a", {path: "a", content: config.get("text") ?? "one"});')
+    project.up()
+    project.run("config", "set", "text", "two")
+    assert "changed in the program or in config text" in str(project.plan().resource("a"))
+
+
+@pytest.mark.slow
+def test_the_code_of_a_dynamic_provider_is_not_shown_as_an_input(project, sdk):
+    sdk.node("""
+        class Bare extends pulumi.dynamic.Resource {}
+        new Bare({create: async () => ({id: "one"})}, "bare", {});
+    """)
+    text = project.text("preview")
+    assert "bare" in text and "__provider" not in text
 
 
 @pytest.mark.slow
