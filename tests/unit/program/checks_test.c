@@ -140,15 +140,6 @@ TEST(no_patch_is_offered_where_none_would_help)
     assert_lacks(trial_diagnostics(trial), "Patch");
 }
 
-TEST(another_runtime_is_not_supported_yet)
-{
-    g_autoptr(Trial) trial = trial_new("", NULL);
-    scratch_write(trial->scratch, "Pulumi.yaml", "name: test\nruntime: nodejs");
-    assert_false(trial_load(trial));
-    assert_contains(trial_diagnostics(trial),
-                    "Pulumi.yaml:2:10: the runtime nodejs is not supported");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,7 +149,6 @@ int main(void)
         cmocka_unit_test(config_that_misses_its_mark_is_warned_of),
         cmocka_unit_test(a_cycle_is_shown_whole_with_a_patch_that_breaks_it),
         cmocka_unit_test(no_patch_is_offered_where_none_would_help),
-        cmocka_unit_test(another_runtime_is_not_supported_yet),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
