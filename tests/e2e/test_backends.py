@@ -304,3 +304,12 @@ def test_what_cannot_be_read_is_left_as_it_is(project, folder, key, content, mes
     folder.put(key, content)
     assert message in project.run("up", "--yes", status=1).stderr
     assert folder.keys("") == [key] and folder.get(key) == content
+
+
+def test_an_empty_state_warns_where_pulumi_has_deployed(project):
+    project.resources({"a": {"type": "belay:random:String", "properties": {"length": 4}}})
+    assert not project.plan().hazards("collision")
+    project.write(CHECKPOINT, "{}")
+    (hazard,) = project.plan().hazards("collision")
+    in_place, moved = hazard["fixes"]
+    assert "PULUMI_BACKEND_URL" in in_place and "stack import" in moved
