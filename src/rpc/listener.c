@@ -2,12 +2,14 @@
 
 #include "base/error.h"
 #include "rpc/address.h"
+#include "rpc/peer.h"
 
 #include <errno.h>
 #include <gio/gunixsocketaddress.h>
 #include <glib/gstdio.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <unistd.h>
 
 /* Not under TMPDIR, which may be too long for a socket's path. */
 #define DIRECTORY_TEMPLATE "/tmp/belay-XXXXXX"
@@ -30,7 +32,7 @@ static gboolean listen_at(Listener *listener, GSocketAddress *address, GError **
            g_socket_listen(listener->socket, error);
 }
 
-static gboolean listen_privately(Listener *listener, GError **error)
+static gboolean listen_on_unix_socket(Listener *listener, GError **error)
 {
     g_autofree char *directory = g_strdup(DIRECTORY_TEMPLATE);
     if (!g_mkdtemp(directory))
@@ -58,8 +60,12 @@ static gboolean listen_on_loopback(Listener *listener, GError **error)
 static gpointer accept_all(gpointer data)
 {
     Listener *listener = data;
-    for (GSocket *socket; (socket = g_socket_accept(listener->socket, listener->closing, NULL));)
-        listener->on_accept(socket, listener->data);
+    for (GSocket *socket; (socket = g_socket_accept(listener->socket, listener->closing, NULL));) {
+        if (listener->path || peer_is_user(socket, geteuid()))
+            listener->on_accept(socket, listener->data);
+        else
+            g_object_unref(socket);
+    }
     /* After a failure to accept, peers must be refused rather than left waiting. */
     g_socket_close(listener->socket, NULL);
     return NULL;
@@ -70,7 +76,7 @@ Listener *listener_new(Reach reach, void (*on_accept)(GSocket *socket, gpointer 
 {
     g_autoptr(Listener) listener = g_new(Listener, 1);
     *listener = (Listener){.on_accept = on_accept, .data = data, .closing = g_cancellable_new()};
-    if (!(reach == REACH_PRIVATE ? listen_privately : listen_on_loopback)(listener, error)) {
+    if (!(reach == REACH_UNIX ? listen_on_unix_socket : listen_on_loopback)(listener, error)) {
         g_prefix_error(error, "cannot open a local socket: ");
         return NULL;
     }

@@ -1,10 +1,10 @@
-/* A socket that local peers connect to. */
+/* A socket that processes of this user connect to. Other users are refused. */
 #pragma once
 
 #include <gio/gio.h>
 
 typedef enum {
-    REACH_PRIVATE,  /* A Unix socket that only this user can open. */
+    REACH_UNIX,     /* A Unix socket. */
     REACH_LOOPBACK, /* A port, for peers whose gRPC library has no Unix sockets. */
 } Reach;
 
