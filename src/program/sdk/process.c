@@ -1,6 +1,6 @@
 #include "program/sdk/process.h"
 
-#include "provider/builtin/child.h"
+#include "base/child.h"
 
 #include <gio/gio.h>
 #include <poll.h>
@@ -135,7 +135,7 @@ Process *process_new(const char *script, const char *directory, char **environme
                      const ProcessListener *listener, GError **error)
 {
     Child child;
-    if (!child_start(&child, script, directory, environment, error))
+    if (!child_start(&child, SHELL_COMMAND(script), directory, environment, error))
         return NULL;
     Process *process = g_new(Process, 1);
     *process = (Process){

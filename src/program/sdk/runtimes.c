@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "provider/pulumi/launch.h"
 
 #include <gio/gio.h>
 
@@ -56,10 +57,11 @@ static gboolean prepare_node(Launch *launch, GString *script, GError **error)
     return append_launcher(script, launch, "launcher.cjs", error);
 }
 
-static gboolean append_virtualenv(GString *script, Launch *launch, const char *virtualenv,
-                                  GError **error)
+static gboolean enter_virtualenv(Launch *launch, const char *python, GError **error)
 {
-    g_autofree char *python = g_build_filename(virtualenv, "bin", "python", NULL);
+    g_autofree char *virtualenv = project_virtualenv(launch->setting->project);
+    if (!virtualenv)
+        return TRUE;
     if (!g_file_test(python, G_FILE_TEST_IS_EXECUTABLE))
         return fail(error,
                     "there is no virtual environment in %s; make it with `python3 -m venv`, and "
@@ -69,30 +71,18 @@ static gboolean append_virtualenv(GString *script, Launch *launch, const char *v
         g_strconcat(virtualenv, "/bin:", g_environ_getenv(launch->environment, "PATH"), NULL);
     launch_set(launch, "PATH", path);
     launch_set(launch, "VIRTUAL_ENV", virtualenv);
-    append_word(script, python);
     return TRUE;
-}
-
-static gboolean append_python(GString *script, Launch *launch, GError **error)
-{
-    g_autofree char *virtualenv = project_virtualenv(launch->setting->project);
-    if (virtualenv)
-        return append_virtualenv(script, launch, virtualenv, error);
-
-    const char *toolchain = node_get_text(launch->options, "toolchain");
-    const char *command = g_getenv("PULUMI_PYTHON_CMD");
-    if (!toolchain || g_str_equal(toolchain, "pip"))
-        return append_tool(script, command ? command : "python3", error);
-    gboolean found = append_tool(script, toolchain, error);
-    g_string_append(script, " run python");
-    return found;
 }
 
 static gboolean prepare_python(Launch *launch, GString *script, GError **error)
 {
+    g_auto(GStrv) python = pu_python_command(launch->setting->project);
     launch_set(launch, "PYTHONUNBUFFERED", "1");
-    return append_python(script, launch, error) &&
-           append_launcher(script, launch, "launcher.py", error);
+    if (!enter_virtualenv(launch, python[0], error) || !append_tool(script, python[0], error))
+        return FALSE;
+    for (char **word = python + 1; *word; word++)
+        append_word(script, *word);
+    return append_launcher(script, launch, "launcher.py", error);
 }
 
 /* The first execution builds the program, and the others find it built. */

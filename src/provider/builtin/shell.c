@@ -1,8 +1,8 @@
 #include "provider/builtin/shell.h"
 
+#include "base/child.h"
 #include "base/error.h"
 #include "base/secrets.h"
-#include "provider/builtin/child.h"
 
 #include <poll.h>
 #include <sys/ioctl.h>
@@ -131,7 +131,8 @@ char *shell_run(const Call *call, const ShellRequest *request, gboolean *out_tru
                 GError **error)
 {
     Child child;
-    if (!child_start(&child, request->script, request->directory, request->environment, error))
+    if (!child_start(&child, SHELL_COMMAND(request->script), request->directory,
+                     request->environment, error))
         return NULL;
     g_autoptr(GString) output = g_string_new(NULL);
     g_autoptr(GString) output_line = g_string_new(NULL);

@@ -4,6 +4,8 @@
 #include "base/intern.h"
 #include "base/secrets.h"
 
+#include <signal.h>
+
 #define START_SECONDS 60
 #define STOP_GRACE (5 * G_TIME_SPAN_SECOND)
 #define EXIT_GRACE G_TIME_SPAN_SECOND
@@ -16,8 +18,11 @@ void plugin_init(Plugin *plugin, const char *name)
 void plugin_clear(Plugin *plugin)
 {
     g_clear_pointer(&plugin->channel, channel_free);
-    g_clear_pointer(&plugin->output, plugin_output_free);
-    g_clear_pointer(&plugin->process, plugin_process_free);
+    if (plugin->output) {
+        g_clear_pointer(&plugin->output, plugin_output_free);
+        child_signal_group(&plugin->process, SIGKILL);
+        child_finish(&plugin->process);
+    }
     g_clear_pointer(&plugin->audience, audience_free);
 }
 
@@ -34,15 +39,14 @@ static void fail_as_exited(Plugin *plugin, BelayError code, const char *when, GE
               words);
 }
 
-char *plugin_start(Plugin *plugin, const Launch *launch, GCancellable *cancellable, GError **error)
+char *plugin_start(Plugin *plugin, const PluginCommand *command, GCancellable *cancellable,
+                   GError **error)
 {
-    PluginProcess *process =
-        plugin_process_new(launch->arguments, launch->environment, launch->directory, error);
-    if (!process)
+    Child *process = &plugin->process;
+    if (!child_start(process, command->arguments, command->directory, command->environment, error))
         return NULL;
-    plugin->process = process;
-    plugin->output =
-        plugin_output_new(process->output, process->errors, launch->on_line, plugin->audience);
+    plugin->output = plugin_output_new(process->output_fd, process->error_fd, command->on_line,
+                                       plugin->audience);
 
     gint64 deadline = g_get_monotonic_time() + START_SECONDS * G_TIME_SPAN_SECOND;
     char *handshake = plugin_output_first_line(plugin->output, cancellable, deadline);

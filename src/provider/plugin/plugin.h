@@ -1,17 +1,17 @@
 /* A gRPC server in a child process: what Terraform's plugins and Pulumi's have in common. */
 #pragma once
 
+#include "base/child.h"
 #include "provider/plugin/audience.h"
 #include "provider/plugin/output.h"
-#include "provider/plugin/process.h"
 #include "rpc/channel.h"
 
 typedef struct {
     const char *name; /* For messages. Interned. */
     Audience *audience;
-    PluginProcess *process; /* NULL, as is `output`, for one that belay did not start. */
-    PluginOutput *output;
-    Channel *channel; /* For the owner to open, where the handshake says. */
+    Child process;
+    PluginOutput *output; /* NULL for one that belay did not start. */
+    Channel *channel;     /* For the owner to open, where the handshake says. */
 } Plugin;
 
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     char **environment;
     const char *directory;
     LineFunc on_line; /* Its data is the plugin's audience. */
-} Launch;
+} PluginCommand;
 
 /* One call. */
 typedef struct {
@@ -35,7 +35,8 @@ void plugin_init(Plugin *plugin, const char *name);
 void plugin_clear(Plugin *plugin);
 
 /* Returns its handshake, the first line that it prints. */
-char *plugin_start(Plugin *plugin, const Launch *launch, GCancellable *cancellable, GError **error);
+char *plugin_start(Plugin *plugin, const PluginCommand *command, GCancellable *cancellable,
+                   GError **error);
 /* For a second at most. */
 void plugin_wait_for_exit(Plugin *plugin);
 

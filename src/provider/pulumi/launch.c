@@ -2,16 +2,25 @@
 
 #include "base/each.h"
 #include "base/value_json.h"
-#include "provider/plugin/process.h"
+#include "provider/plugin/environment.h"
 
 #define NODE_SCRIPT "require('@pulumi/pulumi/cmd/dynamic-provider')"
 
-static char *python_interpreter(const Project *project)
+GStrv pu_python_command(const Project *project)
 {
-    g_autofree char *folder = project_virtualenv(project);
-    if (!folder)
-        return g_strdup(g_getenv("PULUMI_PYTHON_CMD") ? g_getenv("PULUMI_PYTHON_CMD") : "python3");
-    return g_build_filename(folder, "bin", "python", NULL);
+    g_autofree char *virtualenv = project_virtualenv(project);
+    const char *toolchain = node_get_text(project_runtime_options(project), "toolchain");
+    const char *named = g_getenv("PULUMI_PYTHON_CMD");
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    if (virtualenv) {
+        g_autofree char *python = g_build_filename(virtualenv, "bin", "python", NULL);
+        g_strv_builder_add(words, python);
+    } else if (toolchain && !g_str_equal(toolchain, "pip")) {
+        g_strv_builder_add_many(words, toolchain, "run", "python", NULL);
+    } else {
+        g_strv_builder_add(words, named ? named : "python3");
+    }
+    return g_strv_builder_end(words);
 }
 
 GStrv pu_arguments(const Installation *installation, const Project *project, const char *engine)
@@ -23,8 +32,9 @@ GStrv pu_arguments(const Installation *installation, const Project *project, con
         /* The script skips one argument, where its own name would be. */
         g_strv_builder_add_many(words, "node", "-e", NODE_SCRIPT, "dynamic-provider", NULL);
     } else {
-        g_autofree char *python = python_interpreter(project);
-        g_strv_builder_add_many(words, python, "-u", "-m", "pulumi.dynamic", NULL);
+        g_auto(GStrv) python = pu_python_command(project);
+        g_strv_builder_addv(words, (const char **)python);
+        g_strv_builder_add_many(words, "-u", "-m", "pulumi.dynamic", NULL);
     }
     g_strv_builder_add(words, engine);
     return g_strv_builder_end(words);

@@ -3,6 +3,8 @@
 
 #include "provider/pulumi/locate.h"
 
+/* Starts the project's Python, for its program and for its dynamic providers. */
+GStrv pu_python_command(const Project *project);
 GStrv pu_arguments(const Installation *installation, const Project *project, const char *engine);
 /* `config` is the provider's, or NULL. */
 GStrv pu_environment(const Installation *installation, const Project *project, const Value *config);

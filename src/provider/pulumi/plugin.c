@@ -35,8 +35,9 @@ static gboolean launch(PuPlugin *plugin, const Installation *installation, const
     g_auto(GStrv) arguments = pu_arguments(installation, project, server_address(plugin->engine));
     g_auto(GStrv) environment = pu_environment(installation, project, config);
     g_autofree char *directory = project_program_directory(project);
-    g_autofree char *line = plugin_start(
-        &plugin->base, &(Launch){arguments, environment, directory, on_line}, cancellable, error);
+    g_autofree char *line =
+        plugin_start(&plugin->base, &(PluginCommand){arguments, environment, directory, on_line},
+                     cancellable, error);
     guint64 port = 0;
     if (!line)
         return FALSE;

@@ -1,6 +1,7 @@
 #include "provider/terraform/plugin.h"
 
 #include "base/error.h"
+#include "provider/plugin/environment.h"
 #include "provider/plugin/plugin.h"
 #include "provider/terraform/log.h"
 #include "rpc/address.h"
@@ -94,8 +95,9 @@ TfPlugin *tf_plugin_new(const char *program, const char *source, const char *dir
     g_autoptr(TfPlugin) plugin = g_new0(TfPlugin, 1);
     plugin_init(&plugin->base, source);
     g_auto(GStrv) environment = environment_for(strrchr(source, '/') + 1);
-    Launch launch = {(char *[]){(char *)program, NULL}, environment, directory, tf_log_line};
-    g_autofree char *handshake = plugin_start(&plugin->base, &launch, cancellable, error);
+    PluginCommand command = {(char *[]){(char *)program, NULL}, environment, directory,
+                             tf_log_line};
+    g_autofree char *handshake = plugin_start(&plugin->base, &command, cancellable, error);
     if (handshake && connect_as_told(plugin, handshake, error))
         return g_steal_pointer(&plugin);
     if (handshake)

@@ -1,4 +1,4 @@
-#include "provider/builtin/child.h"
+#include "base/child.h"
 
 #include "base/error.h"
 
@@ -13,12 +13,16 @@
 #define NO_FD (-1)
 
 /* The kernel closes belay's end of the pipe however belay dies. PR_SET_PDEATHSIG would reach only
- * the shell and not its children, and follows the spawning thread rather than the process. */
-#define GUARD_SCRIPT "read -r group || exit; read -r _; kill -s KILL -- \"-$group\""
+ * the child and not its children, and follows the spawning thread rather than the process.
+ * The loop finds those of the session that have made process groups of their own. */
+#define GUARD_SCRIPT                                                      \
+    "read -r leader || exit; read -r _; kill -s KILL -- \"-$leader\"; "   \
+    "for stat in /proc/[0-9]*/stat; do read -r line <$stat || continue; " \
+    "set -- ${line##*) }; [ \"$4\" = $leader ] && kill -s KILL ${line%% *}; done"
 
 /* `streams` are its first three descriptors, with NO_FD for /dev/null. Sets errno on failure. */
-static gboolean spawn_shell(const char *script, const char *directory, char **environment,
-                            const int streams[3], GPid *out_pid)
+static gboolean spawn(char *const *arguments, const char *directory, char **environment,
+                      const int streams[3], GPid *out_pid)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -29,7 +33,8 @@ static gboolean spawn_shell(const char *script, const char *directory, char **en
             posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
     }
     posix_spawn_file_actions_addclosefrom_np(&actions, 3);
-    posix_spawn_file_actions_addchdir_np(&actions, directory);
+    if (directory)
+        posix_spawn_file_actions_addchdir_np(&actions, directory);
 
     sigset_t all, none;
     sigfillset(&all);
@@ -41,8 +46,7 @@ static gboolean spawn_shell(const char *script, const char *directory, char **en
     posix_spawnattr_setflags(&attributes,
                              POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
 
-    char *arguments[] = {"/bin/sh", "-c", (char *)script, NULL};
-    int cause = posix_spawn(out_pid, arguments[0], &actions, &attributes, arguments, environment);
+    int cause = posix_spawnp(out_pid, arguments[0], &actions, &attributes, arguments, environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     errno = cause;
@@ -66,23 +70,23 @@ static void close_all(const int *fds, gsize count)
             close(fds[i]);
 }
 
-gboolean child_start(Child *child, const char *script, const char *directory, char **environment,
-                     GError **error)
+gboolean child_start(Child *child, char *const *arguments, const char *directory,
+                     char **environment, GError **error)
 {
     *child = (Child){.output_fd = NO_FD, .error_fd = NO_FD, .exit_fd = NO_FD, .lifeline_fd = NO_FD};
     int guard_streams[] = {NO_FD, NO_FD, NO_FD};
     int streams[] = {NO_FD, NO_FD, NO_FD};
-    gboolean started =
-        open_pipe(&guard_streams[STDIN_FILENO], &child->lifeline_fd) &&
-        open_pipe(&child->output_fd, &streams[STDOUT_FILENO]) &&
-        open_pipe(&child->error_fd, &streams[STDERR_FILENO]) &&
-        spawn_shell(GUARD_SCRIPT, "/", (char *[]){NULL}, guard_streams, &child->guard_pid) &&
-        spawn_shell(script, directory, environment, streams, &child->pid);
+    gboolean started = open_pipe(&guard_streams[STDIN_FILENO], &child->lifeline_fd) &&
+                       open_pipe(&child->output_fd, &streams[STDOUT_FILENO]) &&
+                       open_pipe(&child->error_fd, &streams[STDERR_FILENO]) &&
+                       spawn(SHELL_COMMAND(GUARD_SCRIPT), "/", (char *[]){NULL}, guard_streams,
+                             &child->guard_pid) &&
+                       spawn(arguments, directory, environment, streams, &child->pid);
     if (started) {
         dprintf(child->lifeline_fd, "%d\n", child->pid);
         child->exit_fd = (int)syscall(SYS_pidfd_open, child->pid, 0);
     } else {
-        fail(error, "cannot start /bin/sh: %s", g_strerror(errno));
+        fail(error, "cannot start %s: %s", arguments[0], g_strerror(errno));
         child_finish(child);
     }
     close_all(guard_streams, G_N_ELEMENTS(guard_streams));
