@@ -92,3 +92,20 @@ const char *type_short_name(const char *type)
         return intern(type + strlen("belay:index:"));
     return intern(g_str_has_prefix(type, "belay:") ? type + strlen("belay:") : type);
 }
+
+gboolean urn_is_implicit(const char *urn)
+{
+    const char *type = urn_type(urn);
+    const char *name = urn_name(urn);
+    if (!type_is_provider(type))
+        return g_str_equal(type, STACK_TYPE);
+    return g_str_equal(name, "default") ||
+           (g_str_has_prefix(name, "default_") && g_ascii_isdigit(name[strlen("default_")]));
+}
+
+const char *provider_reference_urn(const char *reference)
+{
+    const char *id = reference ? g_strrstr(reference, "::") : NULL;
+    g_autofree char *urn = id && id > reference ? g_strndup(reference, id - reference) : NULL;
+    return intern(urn);
+}

@@ -22,6 +22,11 @@ const char *urn_name(const char *urn);
 const char *urn_type(const char *urn);
 const char *urn_with_name(const char *urn, const char *name);
 
+/* Whether it is the stack's root or a default provider, which no program names. */
+gboolean urn_is_implicit(const char *urn);
+/* The URN within a provider reference, which is URN::ID; NULL for none. */
+const char *provider_reference_urn(const char *reference);
+
 gboolean type_is_provider(const char *type);
 /* "tf-aws" for both tf-aws:index:aws_vpc and pulumi:providers:tf-aws. */
 const char *type_package(const char *type);

@@ -137,6 +137,8 @@ Intake *intake_open(const char *path, const PreviewOptions *options, GError **er
                                                      : path);
     intake->log = pulumi_log_new();
     int fd = path ? open_file(path, &preview, error) : preview_project(&preview, error);
+    if (preview.failed)
+        pulumi_log_mark_failed(intake->log);
     intake->stream = fd < 0 ? NULL : documents_new(fd, terraform_repeats);
     if (intake->stream && recognise(intake, preview.tool, error))
         return g_steal_pointer(&intake);

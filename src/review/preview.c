@@ -47,7 +47,7 @@ static int memory_file(GError **error)
 }
 
 /* `output` and `plan` may be -1. */
-static gboolean run(const PreviewOptions *options, const char *const *words, char *const *more,
+static gboolean run(PreviewOptions *options, const char *const *words, char *const *more,
                     int output, int plan, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -75,12 +75,12 @@ static gboolean run(const PreviewOptions *options, const char *const *words, cha
         return FALSE;
     /* Pulumi reports a program's errors within its JSON. */
     gboolean has_told = options->tool == TOOL_PULUMI && lseek(output, 0, SEEK_END) > 0;
-    return g_subprocess_get_successful(process) || has_told ||
-           fail(error, "`%s %s` failed", line[0], line[1]);
+    options->failed = !g_subprocess_get_successful(process);
+    return !options->failed || has_told || fail(error, "`%s %s` failed", line[0], line[1]);
 }
 
-static int capture(const PreviewOptions *options, const char *const *words, char *const *more,
-                   int plan, GError **error)
+static int capture(PreviewOptions *options, const char *const *words, char *const *more, int plan,
+                   GError **error)
 {
     int output = memory_file(error);
     if (output >= 0 && run(options, words, more, output, plan, error) &&
@@ -91,7 +91,7 @@ static int capture(const PreviewOptions *options, const char *const *words, char
     return -1;
 }
 
-static int show(const PreviewOptions *options, const char *path, int plan, GError **error)
+static int show(PreviewOptions *options, const char *path, int plan, GError **error)
 {
     return capture(options, (const char *const[]){"show", "-json", "-no-color", path, NULL}, NULL,
                    plan, error);
@@ -129,7 +129,7 @@ static gboolean check_workspace(const PreviewOptions *options, GError **error)
                 options->stack);
 }
 
-static int preview_hcl(const PreviewOptions *options, GError **error)
+static int preview_hcl(PreviewOptions *options, GError **error)
 {
     static const char *const words[] = {"plan", "-input=false", "-no-color", ("-out=" PLAN_PATH),
                                         NULL};

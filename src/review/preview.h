@@ -8,6 +8,7 @@ typedef struct {
     const char *stack;     /* Or workspace; NULL for the selected one. */
     Tool tool;             /* TOOL_BELAY to choose by the project. */
     char *const *words;    /* More for the preview's command line; may be NULL. */
+    gboolean failed;       /* Set if Pulumi printed a plan, and yet failed. */
 } PreviewOptions;
 
 /* Each gives a descriptor from which the JSON can be read, or -1, and settles `options->tool`. */

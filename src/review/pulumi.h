@@ -15,6 +15,8 @@ gboolean pulumi_is_preview(const Value *document);
 
 gboolean pulumi_log_add_event(PulumiLog *log, const Value *event, GError **error);
 gboolean pulumi_log_add_preview(PulumiLog *log, const Value *preview, GError **error);
+/* For a failure that only the exit status shows, such as that of a policy. */
+void pulumi_log_mark_failed(PulumiLog *log);
 /* Whether it has the event that ends a stream. */
 gboolean pulumi_log_is_whole(const PulumiLog *log);
 

@@ -116,16 +116,6 @@ Provider *baseline_stored_provider(Baseline *baseline, const Entry *entry, const
     return packages_provider(packages, &spec, call, object->inputs, error);
 }
 
-gboolean urn_is_implicit(const char *urn)
-{
-    const char *type = urn_type(urn);
-    const char *name = urn_name(urn);
-    if (!type_is_provider(type))
-        return g_str_equal(type, STACK_TYPE);
-    return g_str_equal(name, "default") ||
-           (g_str_has_prefix(name, "default_") && g_ascii_isdigit(name[strlen("default_")]));
-}
-
 gboolean entry_is_real(const Entry *entry)
 {
     return entry->custom && entry->provider && !entry->pending_replacement &&

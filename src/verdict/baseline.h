@@ -61,7 +61,5 @@ const Entry *baseline_provider_entry(const Baseline *baseline, const Entry *entr
 Provider *baseline_stored_provider(Baseline *baseline, const Entry *entry, const Call *call,
                                    GError **error);
 
-/* Default providers and the stack's root: belay keeps their entries by itself. */
-gboolean urn_is_implicit(const char *urn);
 /* Whether a provider has an object for it. */
 gboolean entry_is_real(const Entry *entry);

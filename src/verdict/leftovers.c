@@ -1,6 +1,7 @@
 #include "verdict/leftovers.h"
 
 #include "base/each.h"
+#include "resource/urn.h"
 #include "verdict/question.h"
 #include "verdict/shadow.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/value_json.h"
+#include "resource/urn.h"
 
 /* A shorter id turns up in other text by chance. */
 #define SHORTEST_ID 3

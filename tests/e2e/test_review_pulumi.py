@@ -123,13 +123,66 @@ def test_a_stream_without_its_end_is_refused(project):
     assert "cut short" in project.run("review", "-", stdin="".join(lines[:5]), status=1).stderr
 
 
-def test_in_a_project_it_asks_pulumi_for_every_step(project, tmp_path):
+def event(kind, op, name, **old):
+    state = {"custom": True, "id": name, **old}
+    metadata = {"op": op, "urn": step(op, name)["urn"], "old": state}
+    return {kind: {"metadata": metadata if op == "delete" else {**metadata, "new": state}}}
+
+
+def stream(*events):
+    return "".join(json.dumps(each) + "\n" for each in [*events, {"cancelEvent": {}}])
+
+
+def test_a_refresh_tells_apart_the_objects_that_share_a_urn(project):
+    superseded = {"id": "former", "delete": True}
+    source = stream(
+        event("resourcePreEvent", "refresh", "a"),
+        event("resourcePreEvent", "refresh", "a", **superseded),
+        event("resOutputsEvent", "delete", "a"),
+        event("resOutputsEvent", "update", "a", **superseded),
+        {"summaryEvent": {}},
+    )
+    assert [row["action"] for row in review(project, source)["resources"]] == ["delete", "update"]
+
+
+def test_a_refresh_that_runs_the_program_shows_what_it_found(project):
+    source = stream(
+        event("resourcePreEvent", "same", "unread"),
+        event("resourcePreEvent", "refresh", "gone"),
+        event("resOutputsEvent", "delete", "gone"),
+        {"summaryEvent": {}},
+    )
+    assert review(project, source).changes == {"gone": "delete"}
+
+
+def test_a_stream_that_ends_with_no_summary_blocks(project):
+    assert review(project, stream({"preludeEvent": {}}), status=3).hazards("incomplete")
+
+
+def test_a_provider_whose_name_starts_with_default_is_not_the_default_one(project):
+    def role(name, provider):
+        reference = f"urn:pulumi:dev::shop::pulumi:providers:aws::{provider}::id"
+        return step("create", name, new={"name": "app"}, provider=reference)
+
+    assert not review(project, preview(role("a", "default_7"), role("b", "default-eu")))["hazards"]
+
+
+def stand_in_for_pulumi(project, folder, status=0):
     project.program({"resources": {}})
     project.write("answer.json", PREVIEW)
-    stand_in = tmp_path / "pulumi"
-    stand_in.write_text('#!/bin/sh\necho "$@" > asked\ncat answer.json\n')
+    stand_in = folder / "pulumi"
+    stand_in.write_text(f'#!/bin/sh\necho "$@" > asked\ncat answer.json\nexit {status}\n')
     stand_in.chmod(0o755)
-    project.env["PATH"] = f"{tmp_path}:{project.env['PATH']}"
+    project.env["PATH"] = f"{folder}:{project.env['PATH']}"
+
+
+def test_a_preview_that_fails_only_by_its_exit_status_blocks(project, tmp_path):
+    stand_in_for_pulumi(project, tmp_path, status=255)
+    assert "preview failed" in project.run("review", status=3).stdout
+
+
+def test_in_a_project_it_asks_pulumi_for_every_step(project, tmp_path):
+    stand_in_for_pulumi(project, tmp_path)
     assert "±4 replace" in project.run("-s", "prod", "review", "--", "--refresh").stdout
     asked = project.read("asked")
     assert asked.startswith("preview --json") and asked.endswith("--stack prod --refresh\n")

@@ -15,6 +15,12 @@ def main_file(language):
     return "index.js" if language == "node" else "__main__.py"
 
 
+def put_on_path(project, name, script):
+    project.write(name, script)
+    (project.path / name).chmod(0o755)
+    project.env["PATH"] += f":{project.path}"
+
+
 def complaints(project, *args, status=1):
     return project.run("preview", "--plain", *args, status=status).stderr
 
@@ -230,8 +236,9 @@ def test_a_project_without_its_sdk_is_told_to_install_it(project, sdk):
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_the_program_ends_with_belay(project, sdk, how):
     sdk.node("""
-        require("child_process").spawn("sleep", ["600"]);
-        require("fs").writeFileSync("started", "");
+        const {spawn} = require("child_process");
+        spawn("sleep", ["600"]);
+        spawn("bash", ["-c", "set -m; sleep 600 & touch started; wait"]);  // In a group of its own.
         for (;;);
     """)
     with project.start("preview", "--plain") as belay:
@@ -287,18 +294,34 @@ HOST = """
 """
 
 
+def use_host(project, sdk):
+    project.program({"runtime": "other"})
+    put_on_path(project, "pulumi-language-other", HOST.format(python=sdk.folder / "venv/bin/python"))
+
+
 def test_another_runtime_runs_through_its_language_host(project, sdk):
     """The host is the Python SDK's own implementation of the service."""
     sdk.python('File("a", {"path": "a", "content": config.require("text")})')
-    project.program({"runtime": "other"})
-    project.write("pulumi-language-other", HOST.format(python=sdk.folder / "venv/bin/python"))
-    (project.path / "pulumi-language-other").chmod(0o755)
-    project.env["PATH"] += f":{project.path}"
+    use_host(project, sdk)
 
     assert "test:text" in complaints(project)
     project.run("config", "set", "text", "hosted")
     project.up()
     assert project.read("a") == "hosted"
+
+
+@slow
+def test_a_language_host_that_quits_without_an_answer_deletes_nothing(project, sdk):
+    sdk.node('new File("a", {path: "a", content: ""});')
+    project.up()
+    sdk.python("""
+        import os
+        pulumi.runtime.get_root_resource().register_outputs({})
+        pulumi.runtime.stack._sync_await(pulumi.runtime.stack.wait_for_rpcs(False))
+        os._exit(0)
+    """)
+    use_host(project, sdk)
+    assert "before it had said how" in complaints(project)
 
 
 @slow
@@ -346,9 +369,7 @@ def test_a_component_and_a_method_in_a_plugin(project, sdk):
         new File("sum", {path: "sum", content: site.sum});
         exports.greeting = pulumi.runtime.call("web:index:Site/greet", {name: "you"}).greeting;
     """)
-    project.write("pulumi-resource-web", COMPONENTS)
-    (project.path / "pulumi-resource-web").chmod(0o755)
-    project.env["PATH"] += f":{project.path}"
+    put_on_path(project, "pulumi-resource-web", COMPONENTS)
 
     assert project.up().steps() == ["create:word", "create:site", "create:page", "create:sum"]
     assert project.read("sum") == hashlib.sha256(project.read("page").encode()).hexdigest()
@@ -356,3 +377,39 @@ def test_a_component_and_a_method_in_a_plugin(project, sdk):
     assert project.outputs() == {"greeting": "hello you"}
     assert project.state()["page"]["parent"].endswith("::site")
     assert project.plan().changes == {}
+
+
+OLD_SDK = """
+    const monitor = require("@pulumi/pulumi/proto/resource_grpc_pb").ResourceMonitorClient.prototype;
+    const ask = monitor.supportsFeature;
+    monitor.supportsFeature = function (request, done) {
+        if (request.getId() === "resourceHooks") request.setId("none");
+        return ask.call(this, request, done);
+    };
+    monitor.signalAndWaitForShutdown = (_request, done) => done(null);
+"""
+
+
+@slow
+def test_a_program_that_never_signals_its_end_may_use_a_plugin_with_a_newer_sdk(project, sdk):
+    sdk.node('new pulumi.ComponentResource("web:index:Site", "site", {text: ""}, {}, true);')
+    options = {"typescript": False, "nodeargs": "--require ./old.js"}
+    project.program({"runtime": {"name": "nodejs", "options": options}})
+    project.write("old.js", OLD_SDK)
+    put_on_path(project, "pulumi-resource-web", COMPONENTS)
+    assert project.plan().changes == {"site": "create", "page": "create"}
+
+
+@slow
+def test_a_dynamic_provider_in_python_runs_by_the_projects_toolchain(project, sdk):
+    project.use_passphrase()
+    sdk.python("""
+        class Provider(pulumi.dynamic.ResourceProvider):
+            def create(self, inputs):
+                return pulumi.dynamic.CreateResult("id", {})
+        class Thing(pulumi.dynamic.Resource): pass
+        Thing(Provider(), "thing", {})
+    """)
+    project.program({"runtime": {"name": "python", "options": {"toolchain": "poetry"}}})
+    put_on_path(project, "poetry", f'#!/bin/sh\nshift 2; exec {sdk.folder}/venv/bin/python "$@"\n')
+    assert project.plan().changes == {"thing": "create"}

@@ -23,7 +23,7 @@ static Intake *open_intake(const Arguments *arguments, const char *directory, GE
 {
     const char *first = arguments->words[0], *tool = arguments_text(arguments, "tool");
     const char *path = first && (first[0] != '-' || !first[1]) ? first : NULL;
-    PreviewOptions options = {directory, arguments->stack, TOOL_BELAY, arguments->words};
+    PreviewOptions options = {directory, arguments->stack, TOOL_BELAY, .words = arguments->words};
     if (tool && (!tool_parse(tool, &options.tool) || options.tool == TOOL_BELAY)) {
         fail_with(error, BELAY_ERROR_USAGE, "--tool takes tofu, terraform or pulumi, not \"%s\"",
                   tool);

@@ -159,6 +159,8 @@ static char *explain_exit(const Execution *execution, int status)
                                g_strsignal(WTERMSIG(status)));
     if (WEXITSTATUS(status) != 0)
         return g_strdup_printf("the %s exited with status %d", subject, WEXITSTATUS(status));
+    if (execution->launch->hosted && !host_run_has_ended(execution->host_run))
+        return g_strdup("the language host exited before it had said how the program ended");
     if (!execution->has_outputs || g_hash_table_size(execution->exchanges) > 0 ||
         (execution->will_signal && !execution->has_signalled))
         return g_strdup(
@@ -224,7 +226,7 @@ static gboolean start_process(Execution *execution, GError **error)
 {
     const Launch *launch = execution->launch;
     execution->server =
-        server_new(launch->hosted ? REACH_LOOPBACK : REACH_PRIVATE, on_request, execution, error);
+        server_new(launch->hosted ? REACH_LOOPBACK : REACH_UNIX, on_request, execution, error);
     if (!execution->server)
         return FALSE;
     execution->address = intern(server_address(execution->server));

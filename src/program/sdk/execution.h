@@ -38,7 +38,8 @@ typedef struct {
     /* The evidence that it left nothing out. */
     gboolean has_outputs;
     gboolean will_signal, has_signalled; /* That it has no more to register. */
-    gboolean left_out;                   /* A request failed, or was skipped. */
+    gboolean has_guests; /* A plugin has been told the address, and makes requests too. */
+    gboolean left_out;   /* A request failed, or was skipped. */
     gboolean has_error;
 
     guint quiet_seconds; /* Since its last request or answer, */

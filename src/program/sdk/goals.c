@@ -43,13 +43,6 @@ const char *text_or_null(const char *text)
     return *text ? intern(text) : NULL;
 }
 
-const char *provider_reference_urn(const char *reference)
-{
-    const char *id = g_strrstr(reference, "::");
-    g_autofree char *urn = g_strndup(reference, id ? (gsize)(id - reference) : strlen(reference));
-    return text_or_null(urn);
-}
-
 static Choice choice_of(gboolean is_given, gboolean truth)
 {
     if (!is_given)

@@ -9,8 +9,6 @@
 /* The options of a registration, in the form that transforms take. They borrow from `request`. */
 Sdk__Options options_of_request(const Sdk__RegisterRequest *request);
 
-/* The URN within a provider reference, which is URN::ID; NULL for none. */
-const char *provider_reference_urn(const char *reference);
 /* Interned; NULL for the empty text, which is how protobuf says that there is none. */
 const char *text_or_null(const char *text);
 

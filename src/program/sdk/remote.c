@@ -20,6 +20,12 @@ static void forward(Exchange *exchange, const char *token, const char *method,
                                                              descriptor, &exchange->error));
 }
 
+static void ask_plugin(Exchange *exchange, LoopJob work, LoopJob done)
+{
+    exchange->execution->has_guests = TRUE;
+    execution_work(exchange->execution, work, done, exchange);
+}
+
 static void pass_options(Sdk__ConstructRequest *request, const Sdk__Options *options)
 {
     SHARE_LIST(*request, options, dependencies);
@@ -86,7 +92,7 @@ static void on_component_provider(gboolean ok, Provider *provider, gpointer data
     else if (!provider)
         resource_submit_hollow(exchange);
     else
-        execution_work(exchange->execution, construct, on_constructed, exchange);
+        ask_plugin(exchange, construct, on_constructed);
 }
 
 static const char *provider_for(const Goal *goal)
@@ -138,7 +144,7 @@ static void on_method_provider(gboolean ok, Provider *provider, gpointer data)
     else if (!provider)
         exchange_reply(exchange, NULL);
     else
-        execution_work(exchange->execution, call, on_called, exchange);
+        ask_plugin(exchange, call, on_called);
 }
 
 void remote_call(Exchange *exchange)

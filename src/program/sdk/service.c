@@ -14,8 +14,10 @@ static const char *const features[] = {
 static void tell_feature(Exchange *exchange)
 {
     const Sdk__FeatureRequest *request = exchange->message;
-    /* SDKs learned to signal their end so that hooks could run after it. */
-    exchange->execution->will_signal |= g_str_equal(request->id, "resourceHooks");
+    /* SDKs learned to signal their end so that hooks could run after it. A plugin's SDK may be
+     * newer than the program's, and never signals. */
+    if (!exchange->execution->has_guests)
+        exchange->execution->will_signal |= g_str_equal(request->id, "resourceHooks");
     Sdk__FeatureReply reply = SDK__FEATURE_REPLY__INIT;
     reply.has_support = g_strv_contains(features, request->id);
     exchange_reply(exchange, &reply.base);

@@ -22,6 +22,7 @@ PulumiLog *pulumi_log_new(void)
     PulumiLog *log = g_new0(PulumiLog, 1);
     log->steps = g_ptr_array_new_with_free_func(step_free);
     log->latest = g_hash_table_new(NULL, NULL);
+    log->refreshes = g_hash_table_new(NULL, NULL);
     log->diagnostics = diagnostics_new();
     log->said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return log;
@@ -31,6 +32,7 @@ void pulumi_log_free(PulumiLog *log)
 {
     g_ptr_array_unref(log->steps);
     g_hash_table_unref(log->latest);
+    g_hash_table_unref(log->refreshes);
     g_ptr_array_unref(log->diagnostics);
     g_hash_table_unref(log->said);
     value_unref(log->config);
@@ -40,6 +42,11 @@ void pulumi_log_free(PulumiLog *log)
 gboolean pulumi_log_is_whole(const PulumiLog *log)
 {
     return log->is_whole;
+}
+
+void pulumi_log_mark_failed(PulumiLog *log)
+{
+    log->failed = TRUE;
 }
 
 gboolean pulumi_is_event(const Value *document)
@@ -115,6 +122,15 @@ static void fill_step(Step *step, const Value *source)
     share_secrecy(step);
 }
 
+/* Objects that await their delete share a URN with the current one. */
+static gpointer object_key(const Value *source)
+{
+    const Value *old = value_get(source, "old");
+    const char *mark = value_bool(value_get(old, "delete")) ? " superseded " : " current ";
+    g_autofree char *key = g_strconcat(text_in(source, "urn"), mark, text_in(old, "id"), NULL);
+    return (gpointer)intern(key);
+}
+
 static gboolean add_step(PulumiLog *log, const Value *source, GError **error)
 {
     if (!text_in(source, "op") || !text_in(source, "urn"))
@@ -130,6 +146,9 @@ static gboolean add_step(PulumiLog *log, const Value *source, GError **error)
         g_strv_contains((const char *const[]){"update", "delete", NULL}, earlier->op) &&
         !value_bool(value_get(step->old, "delete")))
         earlier->is_refresh = TRUE;
+    step->follows_refresh = earlier && earlier->is_refresh;
+    if (step->is_refresh)
+        g_hash_table_insert(log->refreshes, object_key(source), step);
     g_ptr_array_add(log->steps, step);
     g_hash_table_insert(log->latest, (gpointer)step->urn, step);
     return TRUE;
@@ -141,7 +160,10 @@ static gboolean add_result(PulumiLog *log, const Value *source, GError **error)
     Step *step = g_hash_table_lookup(log->latest, intern(text_in(source, "urn")));
     if (!step || !text_in(source, "op"))
         return add_step(log, source, error);
-    if (step->is_refresh || g_str_equal(urn_type(step->urn), STACK_TYPE))
+    gpointer refresh = NULL;
+    if (g_hash_table_steal_extended(log->refreshes, object_key(source), NULL, &refresh))
+        fill_step(refresh, source);
+    else if (g_str_equal(step->op, "refresh") || g_str_equal(urn_type(step->urn), STACK_TYPE))
         fill_step(step, source);
     return TRUE;
 }
@@ -184,6 +206,8 @@ gboolean pulumi_log_add_event(PulumiLog *log, const Value *event, GError **error
     log->is_run |=
         value_get(event, "resOpFailedEvent") ||
         (value_get(summary, "isPreview") && !value_bool(value_get(summary, "isPreview")));
+    /* Pulumi ends its events without a summary if it fails before its first step. */
+    log->failed |= value_get(event, "cancelEvent") && !log->is_whole;
     log->is_whole |= summary || value_get(event, "cancelEvent");
     return TRUE;
 }
@@ -202,8 +226,5 @@ gboolean pulumi_log_add_preview(PulumiLog *log, const Value *preview, GError **e
 
 const char *state_provider(const Value *state)
 {
-    const char *reference = text_in(state, "provider");
-    const char *id = reference ? g_strrstr(reference, "::") : NULL;
-    g_autofree char *urn = id ? g_strndup(reference, id - reference) : NULL;
-    return intern(urn);
+    return provider_reference_urn(text_in(state, "provider"));
 }

@@ -11,11 +11,13 @@ typedef struct {
     Value *keys;          /* The properties that force a replace. */
     Value *diffs, *detailed_diff;
     gboolean is_refresh; /* Its `op` says what the refresh found. */
+    gboolean follows_refresh;
 } Step;
 
 struct PulumiLog {
     GPtrArray *steps;
-    GHashTable *latest; /* From a URN to its last Step. */
+    GHashTable *latest;    /* From a URN to its last Step. */
+    GHashTable *refreshes; /* From object_key() to a Step. */
     Diagnostics *diagnostics;
     GHashTable *said; /* Their texts. */
     Value *config;

@@ -98,7 +98,7 @@ static void group_steps(Reading *reading)
 {
     FOR_EACH (const Step, step, reading->log->steps) {
         if (step->is_refresh && flag_in(step->old, "delete"))
-            add_group(reading, step);
+            add_group(reading, step)->refresh = step;
         else if (step->is_refresh || !action_removes(op_of(step).action))
             group_step(reading, step);
     }
@@ -107,17 +107,11 @@ static void group_steps(Reading *reading)
             group_removal(reading, step);
 }
 
-static gboolean is_default_provider(const char *urn)
-{
-    return type_is_provider(urn_type(urn)) &&
-           g_regex_match_simple("^default(_\\d.*)?$", urn_name(urn), 0, 0);
-}
-
 /* A default provider's name holds its version, and every version reaches the same account. */
 static const char *scope_of(const Value *state)
 {
     const char *urn = state_provider(state);
-    return urn && g_str_has_prefix(urn_name(urn), "default") ? urn_type(urn) : urn;
+    return urn && urn_is_implicit(urn) ? urn_type(urn) : urn;
 }
 
 /* project:///index.ts#12,3 */
@@ -160,8 +154,8 @@ static void add_row(Reading *reading, Group *group)
     const Value *state = step->new ? step->new : step->old;
     const char *type = urn_type(step->urn), *old_urn = text_in(step->old, "urn");
     Action action = action_of(reading, group);
-    gboolean implicit = g_str_equal(type, STACK_TYPE) ||
-                        (is_default_provider(step->urn) && action != ACTION_REPLACE);
+    gboolean implicit =
+        urn_is_implicit(step->urn) && (action != ACTION_REPLACE || !type_is_provider(type));
     Item *item = group->item = foreign_add(reading->foreign, step->urn, urn_name(step->urn), type,
                                            implicit ? ACTION_SAME : action);
     PlanResource *row = item->row;
@@ -200,7 +194,9 @@ static Foreign *make_foreign(const PulumiLog *log)
         gboolean is_stack = g_str_equal(urn_type(step->urn), STACK_TYPE);
         refreshes += step->is_refresh;
         removals += !step->is_refresh && is_stack && g_str_equal(step->op, "delete");
-        others += !step->is_refresh && !is_stack;
+        /* A refresh that runs the program calls "same" all that it does not read. */
+        others += !step->is_refresh && !is_stack &&
+                  (step->follows_refresh || !g_str_equal(step->op, "same"));
     }
     if (removals || (refreshes && !others))
         foreign->plan->command = removals ? COMMAND_DESTROY : COMMAND_REFRESH;
