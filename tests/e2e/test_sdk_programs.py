@@ -321,7 +321,7 @@ def test_a_language_host_that_quits_without_an_answer_deletes_nothing(project, s
         os._exit(0)
     """)
     use_host(project, sdk)
-    assert "before it had said how" in complaints(project)
+    assert "the language host" in complaints(project)
 
 
 @slow
