@@ -150,9 +150,15 @@ def test_a_refresh_that_runs_the_program_shows_what_it_found(project):
         event("resourcePreEvent", "same", "unread"),
         event("resourcePreEvent", "refresh", "gone"),
         event("resOutputsEvent", "delete", "gone"),
+        event("resourcePreEvent", "same", "gone"),
         {"summaryEvent": {}},
     )
     assert review(project, source).changes == {"gone": "delete"}
+
+
+@both
+def test_a_preview_with_no_refresh_does_not_claim_one(project, source):
+    assert "without reading the live state" in review_text(project, source)
 
 
 def test_a_stream_that_ends_with_no_summary_blocks(project):

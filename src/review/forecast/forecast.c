@@ -140,6 +140,7 @@ static void copy_head(Plan *plan, const Plan *stated, const Decisions *decisions
 {
     plan->command = stated->command;
     plan->partial = stated->partial;
+    plan->refreshed = stated->refreshed;
     g_array_append_vals(plan->decisions, decisions->data, decisions->len);
     g_ptr_array_unref(plan->output_changes);
     plan->output_changes = g_ptr_array_ref(stated->output_changes);

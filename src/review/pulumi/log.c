@@ -146,7 +146,7 @@ static gboolean add_step(PulumiLog *log, const Value *source, GError **error)
         g_strv_contains((const char *const[]){"update", "delete", NULL}, earlier->op) &&
         !value_bool(value_get(step->old, "delete")))
         earlier->is_refresh = TRUE;
-    step->follows_refresh = earlier && earlier->is_refresh;
+    step->follows_refresh = earlier && earlier->is_refresh && !g_str_equal(earlier->op, "delete");
     if (step->is_refresh)
         g_hash_table_insert(log->refreshes, object_key(source), step);
     g_ptr_array_add(log->steps, step);

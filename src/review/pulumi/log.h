@@ -10,8 +10,8 @@ typedef struct {
     Value *old, *new;     /* States, with unknowns and secrets decoded; or NULL. */
     Value *keys;          /* The properties that force a replace. */
     Value *diffs, *detailed_diff;
-    gboolean is_refresh; /* Its `op` says what the refresh found. */
-    gboolean follows_refresh;
+    gboolean is_refresh;      /* Its `op` says what the refresh found. */
+    gboolean follows_refresh; /* Of an object that the refresh found to exist. */
 } Step;
 
 struct PulumiLog {

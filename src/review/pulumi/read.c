@@ -73,7 +73,10 @@ static void group_step(Reading *reading, const Step *step)
     Group *group = current_group(reading, step);
     if (step->is_refresh)
         group->refresh = step;
-    if (weight(step) > weight(group->step))
+    /* Pulumi calls a create that it skips "same". */
+    gboolean stays_gone = group->step->is_refresh && g_str_equal(group->step->op, "delete") &&
+                          g_str_equal(step->op, "same");
+    if (!stays_gone && weight(step) > weight(group->step))
         group->step = step;
     group->imports |= g_str_has_prefix(step->op, "import");
     group->adopts |= op_of(step).adopts;
