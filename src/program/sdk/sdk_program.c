@@ -1,10 +1,11 @@
 #include "program/sdk/sdk_program.h"
 
+#include "program/project_program.h"
 #include "program/sdk/execution.h"
 #include "program/sdk/source_tree.h"
 
 typedef struct {
-    Program program;
+    ProjectProgram base;
     Launch *launch;
     Execution *execution;
 } SdkProgram;
@@ -12,11 +13,6 @@ typedef struct {
 static SdkProgram *sdk_of(Program *program)
 {
     return (SdkProgram *)program;
-}
-
-static const Setting *setting_of(Program *program)
-{
-    return sdk_of(program)->launch->setting;
 }
 
 static void sdk_stop(Program *program)
@@ -30,26 +26,6 @@ static void sdk_start(Program *program, Monitor *monitor)
     sdk_of(program)->execution = execution_start(sdk_of(program)->launch, monitor);
 }
 
-static PackageSpec sdk_package_spec(Program *program, const char *package)
-{
-    return setting_package_spec(setting_of(program), package);
-}
-
-static Value *sdk_provider_config(Program *program, const char *package, GError **error)
-{
-    return setting_provider_config(setting_of(program), package, error);
-}
-
-static char *sdk_fingerprint(Program *program)
-{
-    return source_files_fingerprint(setting_of(program)->files);
-}
-
-static gboolean sdk_is_stale(Program *program)
-{
-    return source_files_changed(setting_of(program)->files);
-}
-
 static void sdk_free(Program *program)
 {
     sdk_stop(program);
@@ -60,11 +36,8 @@ static void sdk_free(Program *program)
 static const ProgramClass sdk_class = {
     .start = sdk_start,
     .stop = sdk_stop,
-    .package_spec = sdk_package_spec,
-    .provider_config = sdk_provider_config,
-    .fingerprint = sdk_fingerprint,
-    .is_stale = sdk_is_stale,
     .free = sdk_free,
+    PROJECT_PROGRAM_METHODS,
 };
 
 Program *sdk_program_new(Setting *setting, Packages *packages, Diagnostics *diagnostics)
@@ -76,6 +49,6 @@ Program *sdk_program_new(Setting *setting, Packages *packages, Diagnostics *diag
     source_tree_record(setting->files, setting->project->directory, launch->directory);
 
     SdkProgram *sdk = g_new(SdkProgram, 1);
-    *sdk = (SdkProgram){{&sdk_class, .can_hide_resources = TRUE}, launch, NULL};
-    return &sdk->program;
+    *sdk = (SdkProgram){{{&sdk_class, .can_hide_resources = TRUE}, setting}, launch, NULL};
+    return &sdk->base.program;
 }
