@@ -245,6 +245,13 @@ def test_a_download_url_is_used_and_locked(project, registry, url, place):
     assert install(project) == ["toy 1.2.0"]
 
 
+def test_a_download_urls_password_stays_out_of_the_lock_file(project, registry):
+    registry.files[f"1.2.0%2Bb/{ASSET.replace('1.2.0', '1.2.0%2Bb')}"] = TOY
+    url = registry.url + "/${VERSION}"
+    install(project, "toy", "1.2.0+b", "--server", url.replace("//", "//ada:hunter2@"))
+    assert lock(project)["toy"]["1.2.0+b"]["url"] == url
+
+
 def test_a_program_can_give_the_download_url(project, registry):
     registry.files[f"cdn.test/{ASSET}"] = TOY
     options = {"version": "1.2.0", "pluginDownloadURL": "https://cdn.test"}

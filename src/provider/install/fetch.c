@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/value_json.h"
+#include "net/url.h"
 
 #define SUM_PATTERN "^([[:xdigit:]]{64}) [ *](?:\\./)?([[:graph:]]+)\\r?$"
 
@@ -23,14 +24,6 @@ char *fetch_resolve(const char *base, const char *link, GError **error)
     return url;
 }
 
-static gboolean is_loopback(const char *url)
-{
-    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
-    const char *host = uri ? g_uri_get_host(uri) : NULL;
-    g_autoptr(GInetAddress) address = host ? g_inet_address_new_from_string(host) : NULL;
-    return address ? g_inet_address_get_is_loopback(address) : g_strcmp0(host, "localhost") == 0;
-}
-
 static gboolean is_https(const char *url)
 {
     return g_str_has_prefix(url, "https://");
@@ -38,13 +31,10 @@ static gboolean is_https(const char *url)
 
 static gboolean check_transport(const char *url, GError **error)
 {
-    if (is_https(url) || (g_str_has_prefix(url, "http://") && is_loopback(url)))
+    if (is_https(url) || (g_str_has_prefix(url, "http://") && url_is_loopback(url)))
         return TRUE;
-    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
-    g_autofree char *shown =
-        uri ? g_uri_to_string_partial(uri, G_URI_HIDE_USERINFO | G_URI_HIDE_QUERY) : NULL;
-    return fail(error, "%s is not an https:// URL; plain HTTP is allowed only on loopback",
-                shown ? shown : "the address");
+    g_autofree char *shown = url_shown(url);
+    return fail(error, "%s is not an https:// URL; plain HTTP is allowed only on loopback", shown);
 }
 
 /* https://HOST/PATH is MIRROR/HOST/PATH. */
@@ -68,7 +58,7 @@ static HttpResponse *send_once(const Fetcher *fetcher, const char *url, const ch
         .url = url,
         .save_as = save_as,
         .max_size = mebibytes << 20,
-        .no_proxy = is_loopback(url),
+        .no_proxy = url_is_loopback(url),
         .attempts = 3,
         .cancellable = fetcher->cancellable,
         .progress = save_as ? fetcher->progress : NULL,
@@ -113,8 +103,10 @@ Value *fetch_json(const Fetcher *fetcher, const char *url, char **out_base, GErr
 {
     g_autoptr(HttpResponse) response = get(fetcher, url, NULL, out_base, error);
     Value *document = response ? value_parse(response->body->str, error) : NULL;
-    if (response && !document)
-        g_prefix_error(error, "%s: ", url);
+    if (response && !document) {
+        g_autofree char *shown = url_shown(url);
+        g_prefix_error(error, "%s: ", shown);
+    }
     return document;
 }
 

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/intern.h"
+#include "net/url.h"
 #include "provider/install/digest.h"
 #include "provider/install/download.h"
 #include "provider/install/lockfile.h"
@@ -249,8 +250,9 @@ static gboolean verify_and_pin(const Want *want, GError **error)
         return FALSE;
 
     g_autoptr(Value) pin = pin_merge(pin_of(want), found);
-    if (url_of(want))
-        value_map_take(pin, PIN_URL, value_new_string(url_of(want)));
+    g_autofree char *url = url_of(want) ? url_shown(url_of(want)) : NULL;
+    if (url)
+        value_map_take(pin, PIN_URL, value_new_string(url));
     return !may_pin || value_equal(pin, pin_of(want)) ||
            set_pin(want->installer, want->key, want->spec.version, pin, error);
 }

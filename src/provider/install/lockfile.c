@@ -2,12 +2,10 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/turn.h"
 #include "config/edit.h"
+#include "config/file.h"
 #include "provider/install/publisher.h"
-
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #define HEADING                                                 \
     "# The plugins that this project runs. Commit this file.\n" \
@@ -85,23 +83,18 @@ static Value *rewrite(const char *project_directory, const char *key, const char
     value_map_take(versions, version, pin ? value_ref(pin) : NULL);
     value_map_take(lock, key, versions);
 
-    g_autoptr(GString) text = g_string_new(HEADING);
+    GString *text = g_string_new(HEADING);
     yaml_append(text, lock, 0);
-    g_string_append_c(text, '\n');
+    g_autoptr(GBytes) content = g_string_free_to_bytes(g_string_append_c(text, '\n'));
     g_autofree char *path = g_build_filename(project_directory, LOCKFILE_NAME, NULL);
-    return g_file_set_contents(path, text->str, -1, error) ? g_steal_pointer(&lock) : NULL;
+    return file_replace(path, content, error) ? g_steal_pointer(&lock) : NULL;
 }
 
 Value *lockfile_update(const char *project_directory, const char *key, const char *version,
                        const Value *pin, GError **error)
 {
-    int turn = open(project_directory, O_RDONLY | O_CLOEXEC);
-    flock(turn, LOCK_EX);
-    Value *lock = rewrite(project_directory, key, version, pin, error);
-    flock(turn, LOCK_UN);
-    if (turn >= 0)
-        close(turn);
-    return lock;
+    g_auto(Turn) turn = turn_wait(project_directory, error);
+    return turn >= 0 ? rewrite(project_directory, key, version, pin, error) : NULL;
 }
 
 const char *pin_hash(const Value *pin, const char *kind)

@@ -81,8 +81,9 @@ static void add_published_hashes(const Fetcher *fetcher, const PluginName *name,
 static char *fill_in(const PluginName *name)
 {
     GString *url = g_string_new(name->url);
+    g_autofree char *version = g_uri_escape_string(name->version, NULL, FALSE);
     g_string_replace(url, "${NAME}", name->key, 0);
-    g_string_replace(url, "${VERSION}", name->version, 0);
+    g_string_replace(url, "${VERSION}", version, 0);
     g_string_replace(url, "${OS}", "linux", 0);
     g_string_replace(url, "${ARCH}", PLUGIN_ARCH, 0);
     if (g_str_has_suffix(url->str, "/"))
