@@ -344,7 +344,8 @@ Value *value_to_masked(const Value *value)
 
 Value *value_to_plain(const Value *value)
 {
-    return value_has_secret(value) ? copy_marked(value, FALSE, value_to_plain) : value_ref(value);
+    return value && value_has_secret(value) ? copy_marked(value, FALSE, value_to_plain)
+                                            : value_ref(value);
 }
 
 gboolean value_is_secret(const Value *value)

@@ -56,7 +56,7 @@ void run_fail(Run *run, const PlanStep *step);
 
 /* gate.c: holds each registration, and the deletes, to the approved plan. */
 const char *gate_taken_down_by(const char *urn, gpointer run);
-void gate_admit(Verdict *verdict, gpointer run);
+void gate_admit(Verdict *verdict, gpointer data);
 void gate_program_ended(Run *run);
 
 /* perform.c: a step that has started, from its intent to its result. */

@@ -39,7 +39,9 @@ static void drain(Evaluation *evaluation, AssessmentProgress on_progress)
         gboolean has_news = on_progress && evaluation->verdicts->len > shown;
         loop_turn(loop, has_news ? due : NO_DEADLINE);
 
-        gint64 now = has_news ? g_get_monotonic_time() : 0;
+        if (!has_news)
+            continue;
+        gint64 now = g_get_monotonic_time();
         if (now < due)
             continue;
         g_autoptr(GPtrArray) verdicts = sorted_verdicts(evaluation);

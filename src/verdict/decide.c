@@ -90,8 +90,10 @@ static gboolean decide_provider(Verdict *verdict, Inquiry *inquiry)
 
     GError *error = NULL;
     Package *package = verdict->package = packages_get(packages, &spec, &error);
-    g_autoptr(Value) config = package ? provider_inputs(verdict, &spec) : NULL;
-    if (package && !value_has_unknown(config))
+    if (!package)
+        return inquiry_fail(inquiry, error);
+    g_autoptr(Value) config = provider_inputs(verdict, &spec);
+    if (!value_has_unknown(config))
         verdict->provider = packages_provider(packages, &spec, &inquiry->call, config, &error);
     if (error)
         return inquiry_fail(inquiry, error);
