@@ -1,7 +1,7 @@
 /* The command line. */
 #pragma once
 
-#include "engine/driver.h"
+#include "plan/driver.h"
 
 typedef enum {
     STATUS_DONE = 0,

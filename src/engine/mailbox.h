@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "engine/driver.h"
+#include "plan/driver.h"
 
 typedef struct {
     GAsyncQueue *events;

@@ -152,6 +152,10 @@ static void serve_plan(Session *session, const Decisions *decisions, gboolean af
 
 static void serve_what_if(Session *session, const Decisions *decisions)
 {
+    /* After a run, what the planner has read is out of date. */
+    if (session->settled)
+        drop_planner(session);
+
     g_autoptr(GError) error = NULL;
     Plan *plan = make_plan(session, decisions, &error);
     if (plan)

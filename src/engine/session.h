@@ -1,7 +1,7 @@
 /* The engine, on a thread of its own: plans and runs one stack. */
 #pragma once
 
-#include "engine/driver.h"
+#include "plan/driver.h"
 #include "program/program.h"
 #include "state/store.h"
 
@@ -24,7 +24,7 @@ typedef struct {
     gboolean no_shadow_preview; /* Every delete that an unknown could explain is undetermined. */
     gboolean target_dependents; /* --target and --exclude take in whatever depends on them. */
     guint parallel;             /* Steps at once; 0 for the default. */
-    double timeout; /* Seconds for a provider call with no customTimeouts; 0 for the default. */
+    double timeout;   /* Seconds for a provider call with no customTimeouts; 0 for the default. */
     const char *seed; /* Makes the first automatic names of a stack its own; may be NULL. */
 } SessionOptions;
 

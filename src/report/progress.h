@@ -1,7 +1,7 @@
 /* The state of a run, built up from its events. */
 #pragma once
 
-#include "engine/driver.h"
+#include "plan/driver.h"
 
 typedef struct {
     StepStatus status;

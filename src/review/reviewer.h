@@ -2,8 +2,8 @@
  * runs nothing. While a stream is still coming, partial plans answer the first request. */
 #pragma once
 
-#include "engine/driver.h"
 #include "plan/catalog.h"
+#include "plan/driver.h"
 #include "review/intake.h"
 
 /* Takes `intake` and `catalog`. */

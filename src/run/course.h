@@ -4,7 +4,7 @@
  * waits for is done or has proved needless. */
 #pragma once
 
-#include "engine/driver.h"
+#include "plan/driver.h"
 
 typedef struct Course Course;
 

@@ -1,7 +1,7 @@
 /* Carries out an approved plan, and nothing else. */
 #pragma once
 
-#include "engine/driver.h"
+#include "plan/driver.h"
 #include "verdict/assessment.h"
 
 typedef struct Run Run;

@@ -1,9 +1,10 @@
-"""Times belay beside OpenTofu, with the same provider binaries and default settings, and prints
+"""Times belay beside its peers, with the same provider binaries and default settings, and prints
 Markdown. `make bench BENCH_FLAGS=...` runs it."""
 
 import argparse
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -15,13 +16,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import yaml
-from graphs import SHAPES, Graph, builtin_resources, random_resources
+from graphs import (
+    SHAPES,
+    Graph,
+    builtin_resources,
+    pulumi_resources,
+    pulumi_typescript,
+    random_resources,
+)
 from harness.moto import Moto
 from harness.opentofu import OpenTofu, as_module
 from harness.project import Project
+from harness.real_pulumi import Pulumi
+from harness.sdk import Sdk
 from harness.system import ROOT, belay_binary, descendants, tool
 
-PARTS = ("peer", "aws", "large", "programs")
+PARTS = ("peer", "pulumi", "aws", "large", "programs")
 # Each task: its name, what it runs, the release that the program is at, and what it must plan.
 TASKS = (
     ("Plan from empty", "plan", "1", "create"),
@@ -35,6 +45,11 @@ TOFU = {
     "plan": ["plan"],
     "apply": ["apply", "-auto-approve"],
     "destroy": ["destroy", "-auto-approve"],
+}
+PULUMI = {
+    "plan": ["preview", "--refresh"],
+    "apply": ["up", "--yes", "--refresh"],
+    "destroy": ["destroy", "--yes", "--refresh"],
 }
 
 
@@ -69,9 +84,12 @@ def watch_memory(process: "subprocess.Popen[bytes]") -> float:
     return peak / 1024
 
 
-def measure(place: Project | OpenTofu, args: list[str], figures: Figures, warm_up: bool) -> None:
+def measure(
+    place: Project | OpenTofu | Pulumi, args: list[str], figures: Figures, warm_up: bool
+) -> None:
     """Watching memory costs time, so only the warm-up is watched, and only the others are timed."""
-    program = belay_binary() if isinstance(place, Project) else tool("tofu")
+    peer = "tofu" if isinstance(place, OpenTofu) else "pulumi"
+    program = belay_binary() if isinstance(place, Project) else tool(peer)
     with tempfile.TemporaryFile("w+") as output:
         start = time.perf_counter()
         with subprocess.Popen(
@@ -105,8 +123,8 @@ def print_comparison(task: str, size: int, ours: Figures, theirs: Figures) -> No
     print_row([task, size, *ours.cells(), *theirs.cells(), f"{theirs.median / ours.median:.1f}x"])
 
 
-def print_comparison_heading(title: str) -> None:
-    print_heading(title, "Task", "Resources", "belay s", "MiB", "OpenTofu s", "MiB", "Speed-up")
+def print_comparison_heading(title: str, peer: str = "OpenTofu") -> None:
+    print_heading(title, "Task", "Resources", "belay s", "MiB", f"{peer} s", "MiB", "Speed-up")
 
 
 def check_plans(project: Project, tofu: OpenTofu | None, action: str, size: int) -> None:
@@ -133,6 +151,30 @@ def compare_on_graph(folder: Path, graph: Graph, runs: int) -> None:
             measure(tofu, TOFU[verb], theirs, run == 0)
     for task, (ours, theirs) in zip(TASKS, results):
         print_comparison(task[0], len(graph), ours, theirs)
+
+
+def compare_with_pulumi(folder: Path, graph: Graph, language: str, runs: int) -> None:
+    project = Project(folder)
+    project.use_passphrase()
+    if language == "YAML":
+        project.resources(pulumi_resources(graph))
+    else:
+        Sdk(project, folder)
+        project.write("Pulumi.yaml", "name: bench\nruntime: nodejs\n")
+        project.write("package.json", "{}")
+        project.write("index.ts", pulumi_typescript(graph))
+    pulumi = Pulumi(project)
+    pulumi.run("stack", "init", "dev")
+
+    results = {task: (Figures(), Figures()) for task in TASKS if task[2] == "1"}
+    for run in range(1 + runs):
+        for (_, verb, _, action), (ours, theirs) in results.items():
+            if action and run == 0:
+                check_plans(project, None, action, len(graph))
+            measure(project, BELAY[verb], ours, run == 0)
+            measure(pulumi, PULUMI[verb], theirs, run == 0)
+    for task, (ours, theirs) in results.items():
+        print_comparison(f"{task[0]}, {language}", len(graph), ours, theirs)
 
 
 def compare_on_aws(folder: Path, runs: int) -> None:
@@ -187,13 +229,14 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--sizes", type=int, nargs="+", default=[1, 100, 1000], help="resources, beside OpenTofu")
+    add("--pulumi-size", type=int, default=100, help="resources, beside Pulumi")
     add("--shapes", choices=SHAPES, nargs="+", default=["layers"], help="shapes of graph")
     add("--runs", type=int, default=3, help="timed runs of each task")
     add("--large", type=int, default=10_000, help="built-in resources, for belay alone")
     add("--parts", choices=PARTS, nargs="+", default=PARTS, help="the tables to make")
     add("--program", action="append", default=[], help="a compiled benchmark to run")
     options = parser.parse_args()
-    if min(options.runs, options.large, *options.sizes) < 1:
+    if min(options.runs, options.large, options.pulumi_size, *options.sizes) < 1:
         parser.error("sizes and runs must be at least 1")
     return options
 
@@ -207,6 +250,11 @@ def main() -> None:
             print_comparison_heading(f"The random provider: {shape}")
             for size in options.sizes:
                 compare_on_graph(folder / f"{shape}-{size}", SHAPES[shape](size), options.runs)
+        if "pulumi" in options.parts and shutil.which("pulumi"):
+            print_comparison_heading("Pulumi's random provider: layers", "Pulumi")
+            graph = SHAPES["layers"](options.pulumi_size)
+            for language in ("YAML", "TypeScript"):
+                compare_with_pulumi(folder / language, graph, language, options.runs)
         if "aws" in options.parts:
             print_comparison_heading("The AWS provider, on moto")
             compare_on_aws(folder / "aws", options.runs)

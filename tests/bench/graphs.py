@@ -1,5 +1,7 @@
 """The benchmark's resource graphs."""
 
+import json
+import random
 from collections.abc import Callable
 from typing import Any
 
@@ -20,9 +22,19 @@ def layered(size: int, layers: int) -> Graph:
     return graph
 
 
+def tangled(size: int) -> Graph:
+    """Each node has up to three parents, anywhere before it."""
+    dice = random.Random(size)
+    return [
+        (node, sorted({dice.randrange(node) for _ in range(3 if node else 0)}))
+        for node in range(size)
+    ]
+
+
 SHAPES: dict[str, Callable[[int], Graph]] = {
     "layers": lambda size: layered(size, 10),
     "wide": lambda size: layered(size, 1),
+    "tangle": tangled,
     "chain": lambda size: layered(size, size - 1),
 }
 
@@ -50,3 +62,36 @@ def builtin_resources(graph: Graph, release: str) -> Json:
         }
         for node, (_, parents) in enumerate(graph)
     }
+
+
+def pulumi_resources(graph: Graph) -> Json:
+    return {
+        f"r{node}": {
+            "type": "random:RandomString",
+            "properties": {"length": 8, "keepers": _keepers(parents, "1", "result")},
+        }
+        for node, (_, parents) in enumerate(graph)
+    }
+
+
+def pulumi_typescript(graph: Graph) -> str:
+    """The same resources as pulumi_resources()."""
+    return f"""
+        import * as pulumi from "@pulumi/pulumi";
+
+        class RandomString extends pulumi.CustomResource {{
+            declare readonly result: pulumi.Output<string>;
+            constructor(name: string, keepers: pulumi.Inputs) {{
+                const inputs = {{length: 8, keepers, result: undefined}};
+                super("random:index/randomString:RandomString", name, inputs);
+            }}
+        }}
+
+        const graph: number[][] = {json.dumps([parents for _, parents in graph])};
+        const made: RandomString[] = [];
+        for (const parents of graph) {{
+            const keepers: pulumi.Inputs = parents.length ? {{}} : {{release: "1"}};
+            parents.forEach((node, i) => (keepers[`parent${{i}}`] = made[node].result));
+            made.push(new RandomString(`r${{made.length}}`, keepers));
+        }}
+    """

@@ -13,6 +13,7 @@ enum {
     RESOURCES = 10000,
     CHAIN = 5,
     SAMPLES = 20,
+    FIRST_FRAME_TARGET_MS = 30,
     QUIET_MS = 25,
     SETTLE_MS = 700,
     PATIENCE_MS = 120000
@@ -100,6 +101,11 @@ static void press(int terminal, const char *keys, gsize count)
         g_error("belay has gone");
 }
 
+static double milliseconds_since(gint64 start)
+{
+    return (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
+}
+
 static int compare_times(const void *a, const void *b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -125,7 +131,7 @@ static void measure(int terminal, pid_t process, const Case *test)
         gint64 start = g_get_monotonic_time();
         press(terminal, &test->keys[i % strlen(test->keys)], 1);
         await(terminal, test->answer);
-        times[i] = (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
+        times[i] = milliseconds_since(start);
         await_quiet(terminal, QUIET_MS);
     }
     cpu = (cpu_milliseconds(process) - cpu) / SAMPLES;
@@ -150,15 +156,19 @@ int main(int argc, char **argv)
     write_program(folder, count, 2);
 
     int terminal = -1;
+    gint64 start = g_get_monotonic_time();
     pid_t child = forkpty(&terminal, NULL, NULL, &(struct winsize){.ws_row = 50, .ws_col = 160});
     if (child == 0)
         return execl(belay, belay, "-C", folder, "up", NULL);
     if (child < 0)
         g_error("cannot open a pseudo-terminal");
+    await(terminal, "bench/dev");
+    double first_frame = milliseconds_since(start);
     await(terminal, "execute");
     printf("| %u replaces, 160x50 | Median ms | Worst ms | CPU ms | Target ms "
            "|\n|---|---:|---:|---:|---:|\n",
            count);
+    printf("| First frame | %.1f | | | %d |\n", first_frame, FIRST_FRAME_TARGET_MS);
     for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++)
         measure(terminal, child, &CASES[i]);
     kill(child, SIGTERM);

@@ -6,7 +6,7 @@ import pytest
 from harness.project import Project
 from harness.sdk import Sdk
 from harness.toy import Toy, box
-from real_pulumi import Pulumi
+from harness.real_pulumi import Pulumi
 
 
 class Both:

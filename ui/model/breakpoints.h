@@ -1,7 +1,7 @@
 /* Where a run pauses. Steps are known by resource and operation, so these outlast a new plan. */
 #pragma once
 
-#include "engine/driver.h"
+#include "plan/driver.h"
 
 typedef struct {
     GHashTable *ops; /* From a URN to a bit for each Action. */

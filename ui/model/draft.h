@@ -1,7 +1,7 @@
 /* The plan under review, the one request that may be about to replace it, and the way back. */
 #pragma once
 
-#include "engine/driver.h"
+#include "plan/driver.h"
 #include "ui/model/proposal.h"
 
 typedef enum {

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "engine/driver.h"
+#include "plan/driver.h"
 #include "ui/model/proposal.h"
 
 typedef struct {

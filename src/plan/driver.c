@@ -1,4 +1,4 @@
-#include "engine/driver.h"
+#include "plan/driver.h"
 
 Event *event_new(EventKind kind)
 {

@@ -2,9 +2,10 @@
 
 import json
 import subprocess
+from pathlib import Path
 
-from harness.project import Json, Project
-from harness.system import PATIENCE, tool
+from .project import Json, Project
+from .system import PATIENCE, tool
 
 Steps = dict[str, list[str]]
 OPS = {"create-replacement": "create", "delete-replaced": "delete", "discard": "forget"}
@@ -16,17 +17,24 @@ class Pulumi:
         self._backend = project.path.parent / "pulumi-state"
         self._backend.mkdir()
 
-    def run(self, *args: str, stdin: str = "") -> str:
-        env = self._project.env | {
+    @property
+    def path(self) -> Path:
+        return self._project.path
+
+    @property
+    def env(self) -> dict[str, str]:
+        return self._project.env | {
             "PULUMI_BACKEND_URL": f"file://{self._backend}",
             "PULUMI_HOME": f"{self._project.env['HOME']}/.pulumi",
             "PULUMI_SKIP_UPDATE_CHECK": "true",
             "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION": "true",
         }
+
+    def run(self, *args: str, stdin: str = "") -> str:
         done = subprocess.run(
             [tool("pulumi"), "--non-interactive", *args],
-            cwd=self._project.path,
-            env=env,
+            cwd=self.path,
+            env=self.env,
             input=stdin,
             capture_output=True,
             text=True,
