@@ -252,8 +252,6 @@ static void add_pulumi_trace(Plan *plan, const SessionOptions *session)
     g_ptr_array_add(
         hazard->fixes,
         g_strdup("bring its state over: pulumi stack export | belay stack import --yes"));
-    g_ptr_array_add(hazard->fixes,
-                    g_strdup("if that state is on file:// or s3://, open it with --backend URL"));
 }
 
 static void finish_plan(Planner *planner, Plan *plan, const Assessment *assessment)

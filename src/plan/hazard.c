@@ -1,6 +1,7 @@
 #include "plan/hazard.h"
 
 #include "base/each.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "plan/advice.h"
 
@@ -49,7 +50,7 @@ void hazard_add_data_loss(Plan *plan, const PlanResource *row)
     if (row->rename_to)
         hazard_offer(hazard, plan, DECISION_RENAME, row);
     const Change *change = each_at(row->changes, 0);
-    if (change && change->forces_replace) {
+    if (change && change->forces_replace && !secrets_appear_in(change->path)) {
         Decision ignore = {
             .kind = DECISION_IGNORE, .name = plan_flag_name(plan, row), .path = change->path};
         hazard_offer_decision(hazard, plan, &ignore);

@@ -101,7 +101,8 @@ static void add_extended_name(TarHash *tar, const char *name)
         g_strdup_printf("%.*sPaxHeaders.0/%s", (int)(file - name), name, file);
     Header header = header_for('x');
     set_rough_name(&header, own_name);
-    if (strnlen(header.name, sizeof header.name) < sizeof header.name && g_str_has_suffix(header.name, "/"))
+    if (strnlen(header.name, sizeof header.name) < sizeof header.name &&
+        g_str_has_suffix(header.name, "/"))
         header.name[strlen(header.name) - 1] = '\0';
     add_entry(tar, &header, record->str, record->len);
 }

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/path.h"
+#include "base/secrets.h"
 #include "plan/advice.h"
 #include "report/diff.h"
 #include "report/diff/conceal.h"
@@ -192,7 +193,7 @@ static void add_drift_advice(Styled *out, const Plan *plan, const PlanResource *
         styled_addf(out, ROLE_TEXT, "a plan with %srefresh=false would not see it.",
                     tool_reads_hcl(plan->tool) ? "-" : "--");
     }
-    if (cause->kind != CAUSE_DRIFT || !cause->path)
+    if (cause->kind != CAUSE_DRIFT || !cause->path || secrets_appear_in(cause->path))
         return;
     styled_say(out, indent, ROLE_TEXT, "To leave it as it is now: ");
     add_flag(out, plan,

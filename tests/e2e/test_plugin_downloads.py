@@ -217,7 +217,11 @@ def test_a_pulumi_plugin_comes_from_github_or_else_from_pulumi(project, registry
     registry.files[f"{GITHUB}/pulumi-toy_1.2.0_checksums.txt"] = f"{'0' * 64}  {ASSET}\n".encode()
     assert "but its publisher says" in refusal(project, "toy")
 
-    del registry.files[f"{GITHUB}/pulumi-toy_1.2.0_checksums.txt"]
+    sums = f"{GITHUB}/pulumi-toy_1.2.0_checksums.txt"
+    registry.redirects[sums] = f"/{sums}"
+    assert "redirects more than" in refusal(project, "toy")
+
+    del registry.files[sums], registry.redirects[sums]
     registry.files[f"get.pulumi.com/releases/plugins/{ASSET}"] = TOY
     del registry.files[f"{GITHUB}/{ASSET}"]
     folder = Path(project.env["HOME"], ".pulumi/plugins/resource-toy-v1.2.0")

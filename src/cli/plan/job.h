@@ -16,7 +16,7 @@ typedef struct {
     Workspace *workspace;
     Packages *packages;
     Driver *driver;
-    Plan *approved; /* From --plan, or NULL. */
+    Plan *approved;   /* From --plan, or NULL. */
     const char *seed; /* As in SessionOptions. Interned. */
 
     Plan *plan;         /* The current one, or NULL. */

@@ -4,8 +4,8 @@
 #include "report/json/plan_json.h"
 
 /* Replaces the file atomically, readable by its owner only. */
-gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_dependents, const char *seed,
-                          GError **error);
+gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_dependents,
+                          const char *seed, GError **error);
 /* "-" is standard input. `out_style` may be NULL. */
 Plan *saved_plan_read(const char *path, PlanJsonStyle *out_style, GError **error);
 

@@ -63,19 +63,25 @@ static char *asset_name(const PluginName *name, const char *arch)
                            arch);
 }
 
-/* No protocol promises this file, so its absence is no error. */
-static void add_published_hashes(const Fetcher *fetcher, const PluginName *name, const char *base,
-                                 Value *archives)
+/* No protocol promises this file, so its absence is no error; a failure to fetch it is. */
+static gboolean add_published_hashes(const Fetcher *fetcher, const PluginName *name,
+                                     const char *base, Value *archives, GError **error)
 {
     static const char *const arches[] = {"amd64", "arm64"};
     g_autofree char *url =
         g_strdup_printf("%s/pulumi-%s_%s_checksums.txt", base, name->key, name->version);
-    g_autoptr(Value) sums = fetch_sums(fetcher, url, NULL);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Value) sums = fetch_sums(fetcher, url, &cause);
+    if (!sums && !g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_NOT_FOUND)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return FALSE;
+    }
     for (gsize i = 0; i < G_N_ELEMENTS(arches); i++) {
         g_autofree char *asset = asset_name(name, arches[i]);
         g_autofree char *platform = g_strconcat("linux_", arches[i], NULL);
         value_map_take(archives, platform, value_ref(value_get(sums, asset)));
     }
+    return TRUE;
 }
 
 static char *fill_in(const PluginName *name)
@@ -124,9 +130,8 @@ static gboolean describe(const Fetcher *fetcher, const PluginName *exact, Releas
         .folder = g_strdup_printf("%s/resource-%s-v%s", root, exact->key, exact->version),
         .program = g_strconcat(PU_PROGRAM_PREFIX, exact->key, NULL),
     };
-    if (g_str_has_prefix(base, "https://github.com/"))
-        add_published_hashes(fetcher, exact, base, out_release->archives);
-    return TRUE;
+    return !g_str_has_prefix(base, "https://github.com/") ||
+           add_published_hashes(fetcher, exact, base, out_release->archives, error);
 }
 
 static const char *key_of(const PackageSpec *spec, GError **error)

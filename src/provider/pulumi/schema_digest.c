@@ -24,7 +24,9 @@ static json_t *replacing_paths_of(json_t *properties)
     json_object_foreach (properties, name, property) {
         const char *items = json_object_get(property, "additionalProperties") ? ".*" : "";
         if (json_is_true(json_object_get(property, "replaceOnChanges")))
-            json_array_append_new(paths, json_sprintf("%s%s", name, json_object_get(property, "items") ? "[*]" : items));
+            json_array_append_new(
+                paths,
+                json_sprintf("%s%s", name, json_object_get(property, "items") ? "[*]" : items));
     }
     return paths;
 }
@@ -70,7 +72,8 @@ static json_t *digest_resource(json_t *resource)
 {
     json_t *inputs = json_object_get(resource, "inputProperties");
     json_t *outputs = json_object_get(resource, "properties");
-    return json_pack("{so so so so so so so so sb}", "replaceOnChanges", replacing_paths_of(outputs), "inputs", names_of(inputs, NULL), "required",
+    return json_pack("{so so so so so so so so sb}", "replaceOnChanges",
+                     replacing_paths_of(outputs), "inputs", names_of(inputs, NULL), "required",
                      required_of(json_object_get(resource, "requiredInputs"), inputs), "outputs",
                      names_of(outputs, NULL), "secretInputs", names_of(inputs, "secret"),
                      "secretOutputs", names_of(outputs, "secret"), "constants",

@@ -10,7 +10,7 @@ typedef struct {
     gboolean one_line;          /* Otherwise each resource, step and hazard has a line. */
     gboolean whole_values;      /* Each resource's inputs and outputs too, as a saved plan has. */
     gboolean target_dependents; /* It was planned with --target-dependents. */
-    const char *seed; /* As in SessionOptions. Interned. */
+    const char *seed;           /* As in SessionOptions. Interned. */
 } PlanJsonStyle;
 
 /* Writes a piece at a time, with no newline at the end. The caller checks the stream. */

@@ -348,7 +348,8 @@ Plan *plan_json_read(GBytes *content, PlanJsonStyle *out_style, GError **error)
         return NULL;
     }
     if (out_style)
-        *out_style = (PlanJsonStyle){.target_dependents = truth_at(root, "targetDependents"), .seed = interned_at(root, "seed")};
+        *out_style = (PlanJsonStyle){.target_dependents = truth_at(root, "targetDependents"),
+                                     .seed = interned_at(root, "seed")};
     plan_seal(plan);
     return g_steal_pointer(&plan);
 }

@@ -90,11 +90,12 @@ TEST(a_new_version_of_the_default_provider_leaves_resources_the_same)
 TEST(an_unknown_provider_configuration_predicts_no_outputs)
 {
     g_autoptr(Stage) stage = stage_new();
-    const Plan *plan = plan_of(
-        stage,
-        THING("a", "", "") "  p: {type: 'pulumi:providers:cloud', properties: {token: '${a.id}'}}\n"
-            THING("b", "note: x", "provider: '${p}'") THING("c", "note: '${b.note}'", ""),
-        "");
+    const Plan *plan =
+        plan_of(stage,
+                THING("a", "", "") "  p: {type: 'pulumi:providers:cloud', properties: {token: "
+                                   "'${a.id}'}}\n" THING("b", "note: x", "provider: '${p}'")
+                                       THING("c", "note: '${b.note}'", ""),
+                "");
     const PlanResource *c =
         plan_find(plan, urn_make("dev", "test", NULL, "cloud:index:Thing", "c"));
     assert_value(c->inputs, "{'note': '?'}");
@@ -105,18 +106,12 @@ TEST(an_unknown_provider_configuration_predicts_no_outputs)
 static char *twelve_linked(guint size)
 {
     static const char *const others[] = {
-        THING("b", "holds: " ID("a"), ""),
-        THING("c", "holds: " ID("a"), ""),
-        THING("d", "", "dependsOn: ['${a}']"),
-        THING("e", "holds: " ID("b"), ""),
-        THING("f", "holds: " ID("c"), ""),
-        THING("g", "uses: " ID("c"), ""),
-        THING("h", "holds: " ID("d"), ""),
-        THING("i", "holds: " ID("g"), ""),
-        THING("j", "", "parent: '${a}'"),
-        THING("k", "holds: " ID("f") ", uses: " ID("g"), ""),
-        THING("l", "note: '${k.id}'", ""),
-        NULL,
+        THING("b", "holds: " ID("a"), ""),     THING("c", "holds: " ID("a"), ""),
+        THING("d", "", "dependsOn: ['${a}']"), THING("e", "holds: " ID("b"), ""),
+        THING("f", "holds: " ID("c"), ""),     THING("g", "uses: " ID("c"), ""),
+        THING("h", "holds: " ID("d"), ""),     THING("i", "holds: " ID("g"), ""),
+        THING("j", "", "parent: '${a}'"),      THING("k", "holds: " ID("f") ", uses: " ID("g"), ""),
+        THING("l", "note: '${k.id}'", ""),     NULL,
     };
     g_autofree char *rest = g_strjoinv("", (char **)others);
     return g_strdup_printf(THING("a", "size: %u", DELETE_FIRST) "%s", size, rest);
@@ -198,9 +193,8 @@ TEST(on_a_retry_an_old_object_outlives_its_old_dependent)
 TEST(aliases_keep_identity_through_a_new_name_and_a_new_parent)
 {
     g_autoptr(Stage) stage = deployed(THING("a", "", "") HOLDER);
-    stage_deploy(stage, THING("z", "", "aliases: [{name: a}]")
-                            THING("b", "holds: " ID("z"),
-                                  "parent: '${z}', aliases: [{noParent: true}]"));
+    stage_deploy(stage, THING("z", "", "aliases: [{name: a}]") THING(
+                            "b", "holds: " ID("z"), "parent: '${z}', aliases: [{noParent: true}]"));
     assert_calls(stage, "");
     assert_state(stage, "default z b(z) ");
 }
@@ -295,9 +289,8 @@ TEST(after_a_failure_every_kind_of_dependent_is_skipped)
 
 TEST(an_untargeted_chain_stays_though_the_program_has_dropped_it)
 {
-    g_autoptr(Stage) stage =
-        deployed(THING("a", "", "") THING("b", "uses: " ID("a"), "")
-                     THING("c", "uses: " ID("b"), "") THING("d", "", "dependsOn: ['${a}']"));
+    g_autoptr(Stage) stage = deployed(THING("a", "", "") THING("b", "uses: " ID("a"), "") THING(
+        "c", "uses: " ID("b"), "") THING("d", "", "dependsOn: ['${a}']"));
     plan_of(stage, THING("c", "", "") THING("d", "note: x", ""), "--target d");
     assert_int_equal(stage_run(stage), OUTCOME_DONE);
     assert_calls(stage, "update d, ");
