@@ -74,11 +74,11 @@ demo: $(BUILD)/belay
 
 install: $(BUILD)/belay
 	$(call say,INSTALL,$(DESTDIR)$(PREFIX)/bin/belay)
-	packaging/install $< "$(DESTDIR)$(PREFIX)"
+	src/packaging/install $< "$(DESTDIR)$(PREFIX)"
 
 NEEDS_deb := deb
 deb: $(BUILD)/belay
-	packaging/deb $< $(BUILD)
+	src/packaging/deb $< $(BUILD)
 
 clean:
 	$(RM) -r build

@@ -156,7 +156,7 @@ static void complete(GPtrArray *line)
     }
 }
 
-/* Answers what is asked about belay itself. The words with underscores are for packaging/. */
+/* Answers what is asked about belay itself. The words with underscores are for src/packaging. */
 static gboolean describe_self(GPtrArray *line)
 {
     const char *first = line->len > 0 ? line->pdata[0] : "";

@@ -21,7 +21,7 @@ def candidates(project, *words):
 @pytest.fixture
 def prefix(project, tmp_path):
     prefix = tmp_path / "a prefix"
-    output(ROOT / "packaging/install", belay_binary(), prefix, env=project.env)
+    output(ROOT / "src/packaging/install", belay_binary(), prefix, env=project.env)
     project.env["PATH"] = f"{prefix}/bin:{project.env['PATH']}"
     return prefix
 
@@ -47,7 +47,7 @@ def test_every_command_has_examples_and_a_place_in_the_man_page(project, prefix)
 
 @pytest.mark.slow
 def test_the_debian_package_deploys_outside_the_checkout(project, tmp_path):
-    package = subprocess.check_output([ROOT / "packaging/deb", belay_binary(), tmp_path], text=True)
+    package = subprocess.check_output([ROOT / "src/packaging/deb", belay_binary(), tmp_path], text=True)
     output("dpkg-deb", "--extract", package.strip(), tmp_path / "root")
     fields = output("dpkg-deb", "--field", package.strip())
     belay = tmp_path / "root/usr/bin/belay"
