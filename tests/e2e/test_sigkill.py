@@ -103,7 +103,10 @@ def test_a_killed_run_loses_nothing_and_the_next_converges(project, stack):
         deployment = project.deployment()
         operations = deployment.get("pending_operations") or []
         known = paths_in((deployment.get("resources") or []) + [o["resource"] for o in operations])
-        assert set(live_objects(project)) <= known
+        strays = set(live_objects(project)) - known
+        # An update that is killed just before its rename leaves a draft, until the next one.
+        assert all("/.belay-" in path for path in strays)
+        assert len(strays) <= [operation["type"] for operation in operations].count("updating")
         if operations:
             interrupted += 1
             assert project.plan(status=3).hazards("pending")
