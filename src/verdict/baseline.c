@@ -19,6 +19,7 @@ static void add_stored(Baseline *baseline, const Entry *entry)
 {
     Stored *stored = g_new0(Stored, 1);
     stored->entry = entry;
+    stored->place = baseline->stored->len;
     g_mutex_init(&stored->lock);
     g_ptr_array_add(baseline->stored, stored);
     if (entry->superseded)

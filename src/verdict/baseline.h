@@ -10,6 +10,7 @@
 /* A stored resource, and what its provider last said of it. */
 typedef struct Stored {
     const Entry *entry;
+    guint place;         /* In the snapshot. */
     struct Stored *twin; /* The next with the same URN. */
 
     GMutex lock; /* For the rest. */

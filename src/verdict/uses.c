@@ -159,6 +159,29 @@ static void survey_users(Survey *survey, const Verdict *used, gboolean spreads)
     }
 }
 
+/* Runs that were cut short or targeted can leave entries that refer to each other. */
+static gboolean has_stored_loop(const GPtrArray *verdicts)
+{
+    FOR_EACH (const Verdict, verdict, verdicts)
+        FOR_EACH (const Use, use, verdict->uses)
+            if (use->used->stored->place > verdict->stored->place)
+                return TRUE;
+    return FALSE;
+}
+
+/* In a loop, not all can go first, so it matters which of the leftovers really hold. */
+static void survey_leftovers(Survey *survey, const GPtrArray *verdicts)
+{
+    FOR_EACH (const Verdict, verdict, verdicts) {
+        if (verdict->goal || verdict->owner || !verdict_deletes_object(verdict))
+            continue;
+        FOR_EACH (Use, use, verdict->uses)
+            if (use->property)
+                loop_work(survey->baseline->setup.loop, ask_provider, take_answer,
+                          g_memdup2(&(Probe){.survey = survey, .use = use}, sizeof(Probe)));
+    }
+}
+
 void assessment_find_uses(Assessment *assessment)
 {
     gboolean matters = FALSE;
@@ -177,5 +200,8 @@ void assessment_find_uses(Assessment *assessment)
         if (verdict_deletes_object(verdict))
             survey_users(&survey, verdict,
                          verdict->action == ACTION_REPLACE || assessment->collisions->len > 0);
+    loop_drain(survey.baseline->setup.loop);
+    if (has_stored_loop(assessment->verdicts))
+        survey_leftovers(&survey, assessment->verdicts);
     loop_drain(survey.baseline->setup.loop);
 }

@@ -199,10 +199,28 @@ TEST(every_accepted_plan_runs_without_a_refusal_and_converges)
         run_stack(first + i);
 }
 
+TEST(a_loop_that_targeted_runs_left_in_the_state_is_deleted_in_a_workable_order)
+{
+    g_autoptr(Stage) stage = stage_new();
+    stage_deploy(stage, "  a: {type: 'cloud:Thing'}\n"
+                        "  b: {type: 'cloud:Thing', properties: {uses: ['${a.id}']}}\n");
+    stage_program(stage, "  a: {type: 'cloud:Thing', properties: {holds: ['${b.id}']}}\n"
+                         "  b: {type: 'cloud:Thing'}\n");
+    assert_non_null(stage_plan(stage, "--target a"));
+    assert_int_equal(stage_run(stage), OUTCOME_DONE);
+
+    stage_command(stage, COMMAND_DESTROY);
+    assert_non_null(stage_plan(stage, ""));
+    assert_int_equal(stage_run(stage), OUTCOME_DONE);
+    assert_string_equal(stage->cloud->calls->str, "delete a, delete b, ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_accepted_plan_runs_without_a_refusal_and_converges),
+        cmocka_unit_test(
+            a_loop_that_targeted_runs_left_in_the_state_is_deleted_in_a_workable_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
