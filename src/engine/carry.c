@@ -7,15 +7,10 @@ static gboolean is_ahead(const PlanStep *step, const gboolean *settled)
     return step && !settled[step->id];
 }
 
-static GPtrArray *select_rows(const Plan *ran, const char *pattern)
-{
-    return plan_select(ran, pattern, NULL);
-}
-
 static gboolean has_step_ahead(const Plan *ran, const gboolean *settled, const char *pattern,
                                Action op)
 {
-    g_autoptr(GPtrArray) rows = select_rows(ran, pattern);
+    g_autoptr(GPtrArray) rows = plan_select(ran, pattern, NULL);
     FOR_EACH (const PlanResource, row, rows)
         if (is_ahead(action_removes(op) ? row->delete_step : row->apply_step, settled))
             return TRUE;
@@ -26,7 +21,7 @@ static gboolean has_step_ahead(const Plan *ran, const gboolean *settled, const c
 static void carry_replace(Decisions *carried, const Decision *decision, const Plan *ran,
                           const gboolean *settled)
 {
-    g_autoptr(GPtrArray) rows = select_rows(ran, decision->name);
+    g_autoptr(GPtrArray) rows = plan_select(ran, decision->name, NULL);
     FOR_EACH (const PlanResource, row, rows) {
         Decision one = {.kind = DECISION_REPLACE, .name = plan_flag_name(ran, row)};
         if (is_ahead(row->delete_step, settled) && is_ahead(row->apply_step, settled))

@@ -115,7 +115,6 @@ typedef enum {
     WAIT_DEPENDENT,  /* It deletes what the other's resource still uses. */
     WAIT_REPLACE,    /* They are the halves of one replace. */
     WAIT_KEY,        /* It claims a unique key that the other releases. */
-    WAIT_PATCH,      /* They change the same target. */
     WAIT_OPERATOR,
     WAIT_TOOL, /* OpenTofu deletes before it changes what is linked to the old object. */
 } WaitReason;

@@ -142,8 +142,6 @@ static char *wait_reason(const PlanStep *step, const PlanStep *earlier, WaitReas
         return g_strdup_printf("it frees a unique key that %s claims", self);
     case WAIT_TOOL:
         return g_strdup("they depend on one another, and the tool deletes before it changes");
-    case WAIT_PATCH:
-        return g_strdup("both change the same resource");
     default:
         return g_strdup("you chose this order");
     }

@@ -36,23 +36,23 @@ static char *find_departure(const Run *run, const Mandate *mandate, const Verdic
     if (approved && action_removes(approved->action))
         return g_strdup_printf("%s: the program has it after all, but its delete was approved",
                                verdict->name);
-    if (!mandate && verdict->action != ACTION_SAME)
+    if (!mandate && verdict->action == ACTION_SAME)
+        return NULL;
+    if (!mandate)
         return g_strdup_printf("%s: needs %s, which no plan could show until now", verdict->name,
                                action_name(verdict->action));
-    if (mandate && mandate->approved->old != verdict->old)
+    if (mandate->approved->old != verdict->old)
         return g_strdup_printf("%s: is now another stored resource than was approved",
                                verdict->name);
-    if (mandate && mandate->approved->blind) {
+    if (mandate->approved->blind) {
         gboolean is_unforeseen = run->options.allow_unforeseen && verdict->action == ACTION_CREATE;
         return is_unforeseen
                    ? NULL
                    : departure_describe(mandate->row, verdict->name, verdict->action, NULL);
     }
-    if (verdict->action == ACTION_IMPORT && verdict->proposal && mandate &&
-        !mandate->approved->proposal)
+    if (verdict->action == ACTION_IMPORT && verdict->proposal && !mandate->approved->proposal)
         return g_strdup_printf("%s: now needs an update after its import", verdict->name);
-    return departure_describe(mandate ? mandate->row : NULL, verdict->name, verdict->action,
-                              verdict->changes);
+    return departure_describe(mandate->row, verdict->name, verdict->action, verdict->changes);
 }
 
 static void reject(Run *run, Mandate *mandate, const Verdict *verdict)

@@ -92,6 +92,12 @@ void evaluation_after(Evaluation *evaluation, const Verdict *verdict, LoopJob jo
     g_array_append_vals(registration->waiters, &(Waiter){job, data}, 1);
 }
 
+Verdict *evaluation_claimant(const Evaluation *evaluation, const char *urn)
+{
+    return g_hash_table_lookup(evaluation->claims,
+                               g_hash_table_lookup(evaluation->baseline->by_urn, urn));
+}
+
 gboolean evaluation_any_changes(const Evaluation *evaluation, const GPtrArray *urns)
 {
     FOR_EACH (const char, urn, urns) {

@@ -68,5 +68,8 @@ const Verdict *evaluation_provider(Evaluation *evaluation, const ProviderWish *w
 /* Calls `job` once `verdict` is answered: at once if it has been; never if the evaluation stops. */
 void evaluation_after(Evaluation *evaluation, const Verdict *verdict, LoopJob job, gpointer data);
 
+/* The verdict on the first stored entry with this URN, or NULL. */
+Verdict *evaluation_claimant(const Evaluation *evaluation, const char *urn);
+
 /* Whether any of these URNs is to change, or in a run, has. */
 gboolean evaluation_any_changes(const Evaluation *evaluation, const GPtrArray *urns);

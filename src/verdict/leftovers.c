@@ -5,18 +5,12 @@
 #include "verdict/question.h"
 #include "verdict/shadow.h"
 
-static Verdict *claimant(const Evaluation *evaluation, const char *urn)
-{
-    return g_hash_table_lookup(evaluation->claims,
-                               g_hash_table_lookup(evaluation->baseline->by_urn, urn));
-}
-
 static gboolean follows_dependencies(const Evaluation *evaluation, const Verdict *verdict)
 {
     gboolean has_targets = choices_have(evaluation->options.choices, DECISION_TARGET);
     g_autoptr(GPtrArray) needs = entry_needs(verdict->old);
     FOR_EACH (const char, urn, needs) {
-        const Verdict *need = claimant(evaluation, urn);
+        const Verdict *need = evaluation_claimant(evaluation, urn);
         if (need && !need->goal && need->excluded != has_targets)
             return need->excluded;
     }
@@ -31,7 +25,7 @@ static Verdict *leftover_new(Evaluation *evaluation, Stored *stored)
     g_hash_table_insert(evaluation->claims, stored, verdict);
     verdict->parent = entry->parent == evaluation->baseline->root_urn ? NULL : entry->parent;
 
-    const Verdict *provider = claimant(evaluation, entry->provider);
+    const Verdict *provider = evaluation_claimant(evaluation, entry->provider);
     if (provider && provider->goal && provider->provider) {
         verdict->provider_verdict = provider;
         verdict->provider = provider->provider;

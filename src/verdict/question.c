@@ -14,9 +14,11 @@ static const Verdict *find(const Evaluation *evaluation, const char *urn)
 static void gather_needs(const Evaluation *evaluation, Verdict *verdict)
 {
     const Verdict *provider = verdict->provider_verdict;
-    FOR_EACH (const char, urn, verdict->goal->dependencies)
-        if (find(evaluation, urn) && find(evaluation, urn) != provider)
-            g_ptr_array_add(verdict->needs, (gpointer)find(evaluation, urn));
+    FOR_EACH (const char, urn, verdict->goal->dependencies) {
+        const Verdict *need = find(evaluation, urn);
+        if (need && need != provider)
+            g_ptr_array_add(verdict->needs, (gpointer)need);
+    }
     if (provider && !provider->implicit)
         g_ptr_array_add(verdict->needs, (gpointer)provider);
 

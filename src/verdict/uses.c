@@ -75,8 +75,7 @@ static void link_stored(const Evaluation *evaluation, Verdict *user)
     FOR_EACH (const char, urn, needs) {
         if (!g_hash_table_contains(linked, urn))
             add_uses(evaluation, user, urn, NULL);
-        Verdict *need =
-            verdict_of(evaluation, g_hash_table_lookup(evaluation->baseline->by_urn, urn));
+        Verdict *need = evaluation_claimant(evaluation, urn);
         if (!user->goal && need && !need->implicit && urn != old->parent)
             g_ptr_array_add(user->needs, need);
     }

@@ -12,7 +12,6 @@ const char *const wait_reason_words[] = {
     [WAIT_DEPENDENT] = "dependent",
     [WAIT_REPLACE] = "replace",
     [WAIT_KEY] = "key",
-    [WAIT_PATCH] = "patch",
     [WAIT_OPERATOR] = "operator",
     [WAIT_TOOL] = "tool",
     NULL,
