@@ -12,7 +12,8 @@ static gboolean follows_dependencies(const Evaluation *evaluation, const Verdict
     FOR_EACH (const char, urn, needs) {
         const Verdict *need = evaluation_claimant(evaluation, urn);
         if (need && !need->goal && need->excluded != has_targets)
-            return need->excluded;
+            return need->excluded || choices_find(evaluation->options.choices, DECISION_EXCLUDE,
+                                                  verdict->name, verdict->urn);
     }
     return verdict->excluded;
 }

@@ -332,3 +332,11 @@ def test_a_stack_reference_follows_the_other_stacks_outputs(project):
 
     project.edit("Pulumi.yaml", "name: base", "name: absent")
     assert re.search(r"Pulumi.yaml:\d+.*absent", project.text("preview", status=1))
+
+
+def test_an_excluded_dependent_of_a_target_is_not_deleted(project):
+    project.resources({"a": file("a"), "b": file("b", "${a.sha256}")})
+    project.up()
+    flags = ["--target", "a", "--target-dependents", "--exclude", "b"]
+    assert "while b needs it" in project.text("destroy", "--yes", *flags, status=1)
+    assert set(project.state()) == {"a", "b"}
