@@ -6,7 +6,7 @@
 #include "resource/special.h"
 #include "resource/urn.h"
 #include "steps/steps.h"
-#include "verdict/changes.h"
+#include "verdict/decide/changes.h"
 
 /* Enough for a plan and the one that a switch leads to, each with and without its cascade. */
 #define KEPT_ASSESSMENTS 4

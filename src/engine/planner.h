@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/session.h"
-#include "verdict/assessment.h"
+#include "verdict/assess/assessment.h"
 
 typedef struct Planner Planner;
 

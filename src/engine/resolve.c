@@ -3,9 +3,9 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "plan/decision.h"
+#include "resource/secrecy.h"
 #include "resource/urn.h"
-#include "verdict/inquiry.h"
-#include "verdict/secrecy.h"
+#include "verdict/baseline/inquiry.h"
 
 static GPtrArray *select_operations(const Snapshot *snapshot, const char *pattern,
                                     gboolean just_one, GError **error)

@@ -1,7 +1,7 @@
 /* Settles the operations that an interrupted run left open. */
 #pragma once
 
-#include "verdict/baseline.h"
+#include "verdict/baseline/baseline.h"
 
 /* Closes each that `pattern` names. With an `id`, there must be one, and the object with that id
  * is read and stored as its result. The store must be locked, and as the baseline has it. */

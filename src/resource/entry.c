@@ -83,6 +83,12 @@ gboolean entry_same_relations(const Entry *a, const Entry *b)
            links_equal(a->links, b->links) && options_equal(&a->options, &b->options);
 }
 
+gboolean entry_is_real(const Entry *entry)
+{
+    return entry->custom && entry->provider && !entry->pending_replacement &&
+           !g_str_equal(entry->type, PATCH_TYPE);
+}
+
 gboolean entry_identical(const Entry *a, const Entry *b)
 {
     return entry_same_relations(a, b) && a->custom == b->custom && a->external == b->external &&

@@ -47,6 +47,9 @@ Entry *entry_ref(const Entry *entry);
 void entry_unref(Entry *entry);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entry, entry_unref)
 
+/* Whether a provider has an object for it. */
+gboolean entry_is_real(const Entry *entry);
+
 /* Whether storing one in place of the other would change nothing. */
 gboolean entry_identical(const Entry *a, const Entry *b);
 

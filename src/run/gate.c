@@ -130,7 +130,7 @@ static gboolean is_accounted_for(const Run *run, const Verdict *approved)
 {
     if (g_hash_table_contains(run->evaluation->by_urn, approved->urn) || approved->implicit)
         return TRUE;
-    FOR_EACH (const Verdict, need, approved->needs)
+    FOR_EACH (const Verdict, need, approved->kin.needs)
         if (!evaluation_has_result(run->evaluation, need->urn))
             return TRUE;
     return approved->parent && !evaluation_has_result(run->evaluation, approved->parent);

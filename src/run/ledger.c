@@ -2,9 +2,9 @@
 
 #include "base/each.h"
 #include "base/intern.h"
+#include "resource/overlay.h"
 #include "resource/urn.h"
-#include "verdict/changes.h"
-#include "verdict/overlay.h"
+#include "verdict/decide/changes.h"
 
 typedef struct {
     Durable then;
@@ -101,7 +101,7 @@ static const char *set_aside(Ledger *ledger, const Entry *provider)
 /* Whether only its provider's stored configuration, which is to be overwritten, may find it. */
 static gboolean needs_former_provider(const Verdict *verdict, const Baseline *baseline)
 {
-    const Verdict *provider = verdict->provider_verdict;
+    const Verdict *provider = verdict->kin.provider;
     return (verdict->moved || verdict->excluded) && verdict->old && entry_is_real(verdict->old) &&
            provider && provider->action == ACTION_UPDATE &&
            provider->old == baseline_provider_entry(baseline, verdict->old) &&
@@ -116,7 +116,7 @@ static void keep_former_providers(Ledger *ledger, const GPtrArray *verdicts)
     FOR_EACH (const Verdict, verdict, verdicts) {
         if (!needs_former_provider(verdict, ledger->baseline))
             continue;
-        const Entry *provider = verdict->provider_verdict->old;
+        const Entry *provider = verdict->kin.provider->old;
         if (!g_hash_table_contains(former_ids, provider))
             g_hash_table_insert(former_ids, (gpointer)provider,
                                 (gpointer)set_aside(ledger, provider));

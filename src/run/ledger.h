@@ -1,7 +1,7 @@
 /* The state as a run changes it. Writes are gathered, and made durable in groups. */
 #pragma once
 
-#include "verdict/assessment.h"
+#include "verdict/assess/assessment.h"
 
 typedef struct Ledger Ledger;
 

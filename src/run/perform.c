@@ -4,9 +4,11 @@
 
 #include "base/error.h"
 #include "base/secrets.h"
+#include "resource/secrecy.h"
 #include "resource/special.h"
 #include "run/rework.h"
-#include "verdict/secrecy.h"
+#include "verdict/baseline/inquiry.h"
+#include "verdict/recording.h"
 
 #define DEFAULT_TIMEOUT_SECONDS (3 * 60 * 60)
 
@@ -213,8 +215,8 @@ static void begin_call(const GError *write_error, gpointer data)
 static const Verdict *verdict_on_target(const Performance *self, const Entry *target)
 {
     if (self->op != ACTION_DELETE)
-        return self->verdict->patch_target;
-    const GPtrArray *uses = self->verdict->uses;
+        return self->verdict->kin.patch_target;
+    const GPtrArray *uses = self->verdict->ties.uses;
     for (guint i = 0; uses && i < uses->len; i++)
         if (((const Use *)uses->pdata[i])->used->old->key == target->key)
             return ((const Use *)uses->pdata[i])->used;
@@ -230,7 +232,7 @@ static gboolean prepare_patch(Performance *self)
     self->patch_id =
         self->op == ACTION_CREATE ? g_uuid_string_random() : g_strdup(verdict->old->object.id);
     const Entry *target = takes_off ? ledger_find_patched(ledger, self->patch_id)
-                                    : ledger_find(ledger, verdict->patch_target->urn);
+                                    : ledger_find(ledger, verdict->kin.patch_target->urn);
     const Verdict *on_target = target ? verdict_on_target(self, target) : NULL;
     if (!target || (takes_off && on_target && !on_target->live.id))
         return FALSE;
@@ -242,8 +244,8 @@ static gboolean prepare_patch(Performance *self)
         .target = entry_ref(target),
         .patch_id = self->patch_id,
         .set = takes_off ? NULL : value_get(verdict->result.inputs, "set"),
-        .ignored =
-            on_target && on_target->ignored ? on_target->ignored : target->options.ignore_changes,
+        .ignored = on_target && on_target->terms.ignored ? on_target->terms.ignored
+                                                         : target->options.ignore_changes,
     };
     return TRUE;
 }
@@ -251,7 +253,7 @@ static gboolean prepare_patch(Performance *self)
 /* An object is only gone with its owner if the owner really is deleted. */
 static gboolean goes_with_owner(const Performance *self)
 {
-    const Verdict *owner = self->verdict->owner;
+    const Verdict *owner = self->verdict->ties.owner;
     return owner && !course_was_needless(self->run->course,
                                          self->run->mandates[owner->index].row->delete_step);
 }
@@ -273,7 +275,7 @@ static gboolean prepare_call(Performance *self)
         self->rework =
             (Rework){.target = entry_ref(ledger_current(self->run->ledger, verdict->old)),
                      .own_inputs = self->own_inputs,
-                     .ignored = verdict->ignored};
+                     .ignored = verdict->terms.ignored};
     }
     return verdict->proposal && (self->op == ACTION_CREATE || self->op == ACTION_UPDATE);
 }

@@ -2,8 +2,9 @@
 #include "run/mandate.h"
 
 #include "base/secrets.h"
-#include "verdict/overlay.h"
-#include "verdict/secrecy.h"
+#include "resource/overlay.h"
+#include "resource/secrecy.h"
+#include "verdict/recording.h"
 
 /* Writes the verdict's result, over `earlier` unless that is NULL. */
 static void write_result(Run *run, const Verdict *verdict, const Entry *earlier, Value *init_errors)

@@ -2,8 +2,8 @@
 
 #include "base/each.h"
 #include "base/error.h"
-#include "verdict/changes.h"
-#include "verdict/overlay.h"
+#include "resource/overlay.h"
+#include "verdict/decide/changes.h"
 
 void rework_clear(Rework *rework)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plan/driver.h"
-#include "verdict/assessment.h"
+#include "verdict/assess/assessment.h"
 
 typedef struct Run Run;
 

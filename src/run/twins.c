@@ -3,6 +3,7 @@
 #include "run/mandate.h"
 
 #include "base/each.h"
+#include "verdict/recording.h"
 
 GHashTable *twins_index(const Run *run)
 {

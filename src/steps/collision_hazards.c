@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "verdict/recording.h"
 
 static Hazard *add_as(Schedule *schedule, const Collision *collision, HazardKind kind,
                       gboolean blocking, const char *rest)
@@ -45,7 +46,7 @@ static void add_released(Schedule *schedule, const Collision *collision)
         add(schedule, collision, FALSE,
             verdict_removes(holder) ? ", so the delete comes first"
                                     : ", so that update comes first")
-            ->averted = !holder->rename_to;
+            ->averted = !holder->ties.rename_to;
     }
 }
 

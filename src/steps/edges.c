@@ -5,10 +5,10 @@
 
 static void wait_for_needs(Dag *dag, const Verdict *verdict, guint node)
 {
-    FOR_EACH (const Verdict, need, verdict->needs)
+    FOR_EACH (const Verdict, need, verdict->kin.needs)
         dag_add(dag, node_of(need, PART_APPLY), node, WAIT_DEPENDENCY, NULL);
 
-    const Verdict *const others[] = {verdict->parent_verdict, verdict->provider_verdict};
+    const Verdict *const others[] = {verdict->kin.parent, verdict->kin.provider};
     for (guint i = 0; i < G_N_ELEMENTS(others); i++)
         if (others[i] && others[i]->action != ACTION_SAME)
             dag_add(dag, node_of(others[i], PART_APPLY), node, WAIT_DEPENDENCY, NULL);
@@ -47,7 +47,7 @@ void edges_add_required(Schedule *schedule)
 {
     FOR_EACH (const Verdict, verdict, schedule->verdicts) {
         add_own_edges(schedule, verdict);
-        FOR_EACH (const Use, use, verdict->uses)
+        FOR_EACH (const Use, use, verdict->ties.uses)
             if (use->holds && both_go(use))
                 add_use_edge(schedule->dag, use, PART_REMOVE);
     }
@@ -70,7 +70,7 @@ void edges_add_detaching(Schedule *schedule)
         if (dag_edge(dag, i)->dropped && dag_edge(dag, i)->reason == WAIT_DEPENDENT)
             add_use_edge(dag, dag_edge(dag, i)->subject, PART_REMOVE);
     FOR_EACH (const Verdict, verdict, schedule->verdicts)
-        FOR_EACH (const Use, use, verdict->uses)
+        FOR_EACH (const Use, use, verdict->ties.uses)
             if (!use->holds && both_go(use))
                 add_use_edge(dag, use, PART_REMOVE);
     dag_admit(dag, first);
@@ -78,7 +78,7 @@ void edges_add_detaching(Schedule *schedule)
     first = dag->edges->len;
     FOR_EACH (const Verdict, verdict, schedule->verdicts)
         FOR_EACH (const Use, use,
-                  verdict->action == ACTION_UPDATE && verdict->goal ? verdict->uses : NULL)
+                  verdict->action == ACTION_UPDATE && verdict->goal ? verdict->ties.uses : NULL)
             if (verdict_removes(use->used))
                 add_use_edge(dag, use, PART_APPLY);
     dag_admit(dag, first);

@@ -62,7 +62,7 @@ static void add_outage(Schedule *schedule, const Verdict *root, gboolean *counte
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     g_ptr_array_add(down, (gpointer)root);
     FOR_EACH (const Verdict, verdict, down) {
-        FOR_EACH (const Use, use, verdict->users) {
+        FOR_EACH (const Use, use, verdict->ties.users) {
             if (!use->holds || counted[use->user->index] || !goes_down(schedule, use->user))
                 continue;
             counted[use->user->index] = TRUE;
@@ -75,7 +75,7 @@ static void add_outage(Schedule *schedule, const Verdict *root, gboolean *counte
 
 static gboolean is_held_up_by_outage(const Schedule *schedule, const Verdict *verdict)
 {
-    FOR_EACH (const Use, use, verdict->uses)
+    FOR_EACH (const Use, use, verdict->ties.uses)
         if (use->holds && goes_down(schedule, use->used))
             return TRUE;
     return FALSE;
@@ -90,7 +90,7 @@ static GPtrArray *stranded_users(const Schedule *schedule, const Verdict *used)
             g_hash_table_add(settled, ((const Use *)edge->subject)->user);
 
     GPtrArray *rows = g_ptr_array_new();
-    FOR_EACH (const Use, use, used->users)
+    FOR_EACH (const Use, use, used->ties.users)
         if (use->user->live.id && use->user->provider && !(use->user->hidden && use->holds) &&
             g_hash_table_add(settled, use->user))
             g_ptr_array_add(rows, row_of(schedule, use->user));
@@ -115,7 +115,7 @@ static void add_stranded(Schedule *schedule, const Verdict *used)
 /* What the operator has left out can neither be taken down nor move to a new object. */
 static void add_left_out(Schedule *schedule, const Verdict *used)
 {
-    FOR_EACH (const Use, use, used->users) {
+    FOR_EACH (const Use, use, used->ties.users) {
         if (!use->holds || !use->user->excluded || !use->user->live.id)
             continue;
         Hazard *hazard = plan_add_hazard(schedule->plan, HAZARD_INCOMPLETE, TRUE,
@@ -133,7 +133,7 @@ static void add_hidden_users(Schedule *schedule, const Verdict *used)
 {
     const PlanResource *row = row_of(schedule, used);
     const Verdict *previous = NULL;
-    FOR_EACH (const Use, use, used->users) {
+    FOR_EACH (const Use, use, used->ties.users) {
         if (!use->holds || !use->user->hidden || !use->user->live.id || use->user == previous)
             continue;
         previous = use->user;

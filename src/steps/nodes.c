@@ -55,7 +55,7 @@ static gboolean calls_provider(const Verdict *verdict, Action op)
     if (verdict_is_patch(verdict))
         return op != ACTION_FORGET;
     if (op == ACTION_DELETE)
-        return verdict_deletes_object(verdict) && !verdict->owner;
+        return verdict_deletes_object(verdict) && !verdict->ties.owner;
     return (op == ACTION_CREATE || op == ACTION_UPDATE) && (verdict->proposal || verdict->blind);
 }
 
@@ -76,8 +76,8 @@ guint node_releasing(const Collision *collision)
     const Verdict *holder = collision->holder;
     if (!verdict_removes(holder))
         return node_of(holder, PART_APPLY);
-    while (holder->owner)
-        holder = holder->owner;
+    while (holder->ties.owner)
+        holder = holder->ties.owner;
     return node_of(holder, PART_REMOVE);
 }
 

@@ -10,9 +10,9 @@ static GPtrArray *share(GPtrArray *array)
 
 static const char *patch_target_of(const Verdict *verdict)
 {
-    if (verdict->patch_target)
-        return verdict->patch_target->urn;
-    FOR_EACH (const Use, use, verdict_is_patch(verdict) ? verdict->uses : NULL)
+    if (verdict->kin.patch_target)
+        return verdict->kin.patch_target->urn;
+    FOR_EACH (const Use, use, verdict_is_patch(verdict) ? verdict->ties.uses : NULL)
         if (g_strcmp0(use->property, "target") == 0)
             return use->used->urn;
     return NULL;
@@ -23,7 +23,7 @@ static void describe_stored(PlanResource *row, const Verdict *verdict)
     const Entry *old = verdict->old;
     row->id = g_strdup(old->object.id);
     row->renamed_from = old->urn != verdict->urn ? old->urn : NULL;
-    row->rename_to = verdict->rename_to ? verdict->rename_to->urn : NULL;
+    row->rename_to = verdict->ties.rename_to ? verdict->ties.rename_to->urn : NULL;
     row->superseded = old->superseded;
     row->protect = old->options.protect;
     row->component = !old->custom;
@@ -60,7 +60,7 @@ static void add_resource(Plan *plan, const Verdict *verdict)
 /* A default provider is shown once it is the cause of another's change. */
 static void show_provider_if_blamed(Plan *plan, const Verdict *verdict)
 {
-    const Verdict *provider = verdict->provider_verdict;
+    const Verdict *provider = verdict->kin.provider;
     gboolean is_blamed = provider && provider->action == ACTION_REPLACE && verdict->old;
     FOR_EACH (const Cause, cause, provider ? verdict->causes : NULL)
         is_blamed |= cause->upstream == provider->urn;
@@ -74,7 +74,7 @@ void steps_add_resources(Plan *plan, const GPtrArray *verdicts)
         add_resource(plan, verdict);
     FOR_EACH (const Verdict, verdict, verdicts) {
         PlanResource *row = plan->resources->pdata[verdict->index];
-        FOR_EACH (const Verdict, need, verdict->needs)
+        FOR_EACH (const Verdict, need, verdict->kin.needs)
             g_ptr_array_add(row->dependencies, plan->resources->pdata[need->index]);
         show_provider_if_blamed(plan, verdict);
     }

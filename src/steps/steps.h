@@ -1,7 +1,7 @@
 /* From verdicts and decisions to a plan. It asks no provider and changes nothing. */
 #pragma once
 
-#include "verdict/assessment.h"
+#include "verdict/assess/assessment.h"
 
 /* Gives the plan its resources, steps and hazards. Resource i is the assessment's verdict i.
  *

@@ -83,10 +83,11 @@ static void spread_create_first(Schedule *schedule, ChosenBy asked_by)
             enqueue(queue, queued, verdict);
     }
     FOR_EACH (const Verdict, verdict, queue) {
-        FOR_EACH (const Use, use, verdict->uses)
+        FOR_EACH (const Use, use, verdict->ties.uses)
             if (use->holds && use->used->goal)
                 spread_to(&spread, use->used, verdict);
-        FOR_EACH (const Verdict, need, verdict->action == ACTION_REPLACE ? verdict->needs : NULL)
+        FOR_EACH (const Verdict, need,
+                  verdict->action == ACTION_REPLACE ? verdict->kin.needs : NULL)
             if (need->action == ACTION_REPLACE)
                 spread_to(&spread, need, verdict);
     }
@@ -129,7 +130,7 @@ static void take_down_key_holders(Spread *cascade)
         if (!collision->released || !verdict_removes(collision->holder) ||
             is_overruled(schedule, collision))
             continue;
-        FOR_EACH (const Use, use, collision->holder->users)
+        FOR_EACH (const Use, use, collision->holder->ties.users)
             if (use->holds && (use->user->action != ACTION_REPLACE || !use->user->certain ||
                                g_hash_table_contains(schedule->taken_down, use->user->urn)))
                 take_down(cascade, use->user, collision->holder);
@@ -160,7 +161,7 @@ void strategies_cascade(Schedule *schedule)
     take_down_hidden(schedule);
 
     FOR_EACH (const Verdict, held, queue)
-        FOR_EACH (const Use, use, held->users)
+        FOR_EACH (const Use, use, held->ties.users)
             if (use->holds)
                 take_down(&cascade, use->user, held);
 }

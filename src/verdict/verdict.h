@@ -4,15 +4,8 @@
  * only the engine's thread writes to it. */
 #pragma once
 
-#include "plan/plan.h"
-#include "verdict/inquiry.h"
-
-/* The keys of Entry.context. */
-#define CONTEXT_CONFIG "config"
-#define CONTEXT_VERSION "version"
-#define CONTEXT_IN_CALLBACK "inCallback"
-/* A later create returned its id, so it may be that object. */
-#define CONTEXT_SAME_ID_AS "sameIdAs"
+#include "plan/choices.h"
+#include "verdict/baseline/baseline.h"
 
 typedef struct Verdict Verdict;
 
@@ -23,53 +16,70 @@ typedef struct {
     gboolean holds;       /* The user cannot outlive it: a change there would force a replace. */
 } Use;
 
-struct Verdict {
-    const char *urn, *name, *type;
-    const char *parent;
-    Goal *goal;       /* NULL if the program no longer has it. */
-    Stored *stored;   /* NULL if it is new. */
-    const Entry *old; /* That of `stored`. */
+/* The verdicts that its goal refers to, and that refer to it. */
+typedef struct {
     GPtrArray *needs; /* Verdict: its dependencies, and any explicit provider. */
-    const Verdict *parent_verdict;
-    const Verdict *provider_verdict;
+    const Verdict *parent, *provider;
     const Verdict *patch_target;
     GPtrArray *patchers; /* Verdict: the patches that have it as their target; may be NULL. */
-    GPtrArray *ignored;  /* Paths, from the option, the operator and patches; may be NULL. */
-    gboolean implicit;   /* A default provider. */
-    gboolean excluded;
-    GPtrArray *awaits; /* Verdict: the unknowns that may keep it from registering; or NULL. */
-    gboolean hidden;   /* It has `awaits`, and the operator has not said to delete it. */
-    gboolean demanded; /* It is replaced whatever its provider says; `causes` says why. */
-    gboolean deferred; /* It may not be read yet, since something that it needs is to change. */
-    guint moment;      /* As in Inquiry. */
+} Kin;
 
+/* What the evaluation has settled before a provider is asked. */
+typedef struct {
+    GPtrArray *ignored;      /* Paths, from the option, the operator and patches; may be NULL. */
+    gboolean demanded;       /* It is replaced whatever its provider says; the causes say why. */
+    gboolean follows_change; /* It is read, and something that it needs changes in this run. */
+    gboolean deferred;       /* So it may not be read yet. */
+    GPtrArray *awaits;       /* Verdict: the unknowns that may keep it from registering; or NULL. */
+    const Verdict *taken_over_by; /* That imports or reads the very object that this leaves. */
+} Terms;
+
+/* What an assessment finds, once every verdict is in. */
+typedef struct {
+    GPtrArray *uses, *users;        /* Use; may be NULL. `uses` owns them. */
+    GPtrArray *old_keys, *new_keys; /* UniqueKey, of `live` and `result`; may be NULL. */
+    const Verdict *owner;           /* Deleting that deletes this: the option deletedWith. */
+    const Verdict *rename_to;
+} Ties;
+
+struct Verdict {
+    /* The question. */
+    const char *urn, *name, *type;
+    const char *parent;
+    Goal *goal;        /* NULL if the program no longer has it. */
+    Stored *stored;    /* NULL if it is new. */
+    const Entry *old;  /* That of `stored`. */
+    gboolean implicit; /* A default provider. */
+    gboolean excluded; /* By --target or --exclude. */
+    gboolean hidden;   /* It awaits unknowns, and the operator has not said to delete it. */
+    Kin kin;
+    Terms terms;
+
+    /* Who answers it. */
+    Package *package;       /* Of a provider resource. */
+    Provider *provider;     /* Also what a provider resource configures. NULL if there is none. */
+    Provider *old_provider; /* The one that deletes `live`. */
+    gboolean blind;         /* Its provider's configuration is unknown, so nothing was asked. */
+    gboolean moved;         /* Its object is where the provider's old configuration points. */
+
+    /* The answer. */
     Action action;
     gboolean certain;
     gboolean failed;
     gboolean holds_data;
-    gboolean owns_object;     /* Removing its entry means deleting something. */
     gboolean rewrites_record; /* Its object stays the same, but its entry does not. */
-    gboolean blind;     /* Its provider's configuration is unknown, so nothing could be asked. */
-    gboolean moved;     /* Its object is where the provider's old configuration points. */
-    Package *package;   /* Of a provider resource. */
-    Provider *provider; /* Also what a provider resource configures. NULL if there is none. */
-    Provider *old_provider;         /* The one that deletes `live`. */
+    gboolean provider_deletes_first;
     Object live;                    /* The object now; it has no id if there is none. */
     Object result;                  /* The object afterwards; it has no id while that is unknown. */
     Value *patches;                 /* Entry.patches afterwards. */
     const Proposal *proposal;       /* What its create or update applies, or NULL. */
     const GPtrArray *forcing_paths; /* Those that the provider names. */
-    gboolean provider_deletes_first;
     GPtrArray *changes, *causes;
-    GPtrArray *old_keys, *new_keys; /* UniqueKey, of `live` and `result`; may be NULL. */
-    Diagnostics *diagnostics;       /* May be NULL. */
+    Diagnostics *diagnostics; /* May be NULL. */
 
-    /* Its place in an assessment. */
+    /* Its place among the others. */
     guint index;
-    GPtrArray *uses, *users; /* Use; may be NULL. `uses` owns them. */
-    const Verdict *owner;    /* Deleting that deletes this: the option deletedWith. */
-    const Verdict *rename_to;
-    const Verdict *taken_over_by; /* That imports or reads the very object that this leaves. */
+    Ties ties;
 };
 
 Verdict *verdict_new(const char *urn, Goal *goal);
@@ -80,9 +90,6 @@ void verdict_set_stored(Verdict *verdict, Stored *stored);
 Cause *verdict_add_cause(Verdict *verdict, CauseKind kind, const char *path, const char *format,
                          ...) G_GNUC_PRINTF(4, 5);
 
-/* Asks the providers. It blocks, and touches nothing of the engine's but this verdict. */
-void verdict_decide(Verdict *verdict, Baseline *baseline, Command command);
-
 /* Whether its stored entry leaves the state, alone or for a new one. */
 gboolean verdict_removes(const Verdict *verdict);
 /* Whether that takes a real object with it. */
@@ -90,15 +97,14 @@ gboolean verdict_deletes_object(const Verdict *verdict);
 /* Whether an object that it had, or still has, gives way to a new one. */
 gboolean verdict_recreates(const Verdict *verdict);
 gboolean verdict_is_patch(const Verdict *verdict);
+/* Whether a decision of this kind is about it. */
+gboolean verdict_is_named(const Verdict *verdict, const Choices *choices, DecisionKind kind);
 /* Whether it is excluded, and has no object that others could use. */
 gboolean verdict_is_absent(const Verdict *verdict);
 
 /* What references to it see. */
 Value *verdict_id(const Verdict *verdict);
 Value *verdict_outputs(const Verdict *verdict);
-
-/* The entry that records its goal with its result. It has no key. */
-Entry *verdict_entry(const Verdict *verdict, const Baseline *baseline);
 
 /* The UniqueKeys of one of its objects, or NULL. */
 GPtrArray *verdict_keys_of(const Verdict *verdict, const Baseline *baseline, const Object *object);

@@ -1,0 +1,185 @@
+#include "verdict/decide/changes.h"
+
+#include "base/each.h"
+#include "base/path.h"
+#include "base/path_tree.h"
+#include "resource/special.h"
+
+static void add_change(const char *path, const Value *before, const Value *after, gpointer changes)
+{
+    changes_add(changes, path, before, after);
+}
+
+GPtrArray *changes_between(const Value *before, const Value *after)
+{
+    GPtrArray *changes = NULL;
+    path_differences(before, after, add_change, (gpointer)&changes);
+    return changes;
+}
+
+gboolean paths_overlap(const GPtrArray *paths, const char *path)
+{
+    FOR_EACH (const char, other, paths)
+        if (path_overlaps(other, path))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_nothing(const Value *value)
+{
+    ValueKind kind = value_kind(value);
+    return value_is_unset(value) || g_strcmp0(value_string(value), "") == 0 ||
+           ((kind == VALUE_LIST || kind == VALUE_MAP) && value_count(value) == 0);
+}
+
+/* Whether two values differ by more than the ways in which providers spell "nothing". */
+static gboolean values_drifted(const Value *stored, const Value *live)
+{
+    return !value_equal(stored, live) && !(is_nothing(stored) && is_nothing(live));
+}
+
+Value *inputs_ignoring(const Value *inputs, const Value *old_inputs, const GPtrArray *ignored)
+{
+    Value *result = value_ref(inputs);
+    FOR_EACH (const char, text, ignored) {
+        g_autoptr(Path) path = path_parse(text, NULL);
+        if (path)
+            value_assign(&result, path_copy(result, old_inputs, path));
+    }
+    return result;
+}
+
+static const Value *property_of(const Object *object, const char *path)
+{
+    const Value *output = path_lookup(object->outputs, path);
+    return output ? output : path_lookup(object->inputs, path);
+}
+
+static void add_drift(Change *change, const Verdict *verdict)
+{
+    if (!verdict->old || verdict->live.outputs == verdict->old->object.outputs)
+        return;
+    const Value *stored = property_of(&verdict->old->object, change->path);
+    if (!values_drifted(stored, property_of(&verdict->live, change->path)))
+        return;
+    change->drifted = TRUE;
+    value_assign(&change->stored, value_ref(stored));
+}
+
+static gboolean differs_at(const Proposal *proposal, const char *path)
+{
+    const Value *after = path_lookup(proposal->after, path);
+    return strchr(path, '*') || value_has_unknown(after) ||
+           !value_equal(path_lookup(proposal->before, path), after);
+}
+
+static gboolean option_forces(const Verdict *verdict, const Proposal *proposal, const char *path)
+{
+    FOR_EACH (const char, watched, verdict->goal->options.replace_on_changes)
+        if (path_within(path, watched) ||
+            (path_within(watched, path) && differs_at(proposal, watched)))
+            return TRUE;
+    return FALSE;
+}
+
+/* A provider may force a replace by a property that shows no difference. */
+static void add_unseen_forcing_paths(GPtrArray **changes, const Proposal *proposal)
+{
+    if (!proposal->replace_paths)
+        return;
+    g_autoptr(PathTree) seen = path_tree_new(NULL);
+    FOR_EACH (const Change, change, *changes)
+        path_tree_add(seen, change->path);
+    FOR_EACH (const char, path, proposal->replace_paths) {
+        if (path_tree_overlaps(seen, path))
+            continue;
+        changes_add(changes, path, path_lookup(proposal->before, path),
+                    path_lookup(proposal->after, path));
+        path_tree_add(seen, path);
+    }
+}
+
+static int forcing_first(gconstpointer left, gconstpointer right)
+{
+    return (*(const Change *const *)right)->forces_replace -
+           (*(const Change *const *)left)->forces_replace;
+}
+
+/* additionalSecretOutputs may name what a provider does not know to be secret. */
+static void conceal(Change *change, const Options *options)
+{
+    change->hidden = paths_overlap(options->hide_diffs, change->path);
+    if (!names_contain(options->additional_secret_outputs, path_root(change->path)))
+        return;
+    value_assign(&change->live, value_to_secret(change->live));
+    value_assign(&change->stored, value_to_secret(change->stored));
+    value_assign(&change->desired, value_to_secret(change->desired));
+}
+
+void changes_mark_forcing(GPtrArray *changes, const GPtrArray *paths)
+{
+    g_autoptr(PathTree) forcing = path_tree_new(paths);
+    FOR_EACH (Change, change, changes)
+        change->forces_replace |= path_tree_overlaps(forcing, change->path);
+    if (changes)
+        g_ptr_array_sort(changes, forcing_first);
+}
+
+void changes_from_proposal(Verdict *verdict, const Proposal *proposal)
+{
+    gboolean exists = verdict->live.id != NULL;
+    verdict->changes = changes_between(proposal->before, proposal->after);
+    if (exists)
+        add_unseen_forcing_paths(&verdict->changes, proposal);
+
+    FOR_EACH (Change, change, verdict->changes) {
+        if (exists) {
+            change->forces_replace = option_forces(verdict, proposal, change->path);
+            add_drift(change, verdict);
+        }
+        conceal(change, &verdict->goal->options);
+    }
+    changes_mark_forcing(verdict->changes, exists ? proposal->replace_paths : NULL);
+}
+
+static void add_drifted(const char *path, const Value *before, const Value *after, gpointer changes)
+{
+    if (values_drifted(before, after))
+        changes_add(changes, path, before, after);
+}
+
+void changes_from_drift(Verdict *verdict)
+{
+    path_differences(verdict->old->object.outputs, verdict->live.outputs, add_drifted,
+                     (gpointer)&verdict->changes);
+    FOR_EACH (Change, change, verdict->changes)
+        conceal(change, &verdict->old->options);
+}
+
+gboolean changes_force_replace(const GPtrArray *changes)
+{
+    const Change *first = each_at(changes, 0);
+    return first && first->forces_replace;
+}
+
+gboolean changes_are_certain(const GPtrArray *changes)
+{
+    FOR_EACH (const Change, change, changes)
+        if (change->forces_replace &&
+            (!value_has_unknown(change->desired) || !value_fulfils(change->live, change->desired)))
+            return TRUE;
+    return FALSE;
+}
+
+Value *outputs_after(const Value *stored, const Value *registered)
+{
+    g_autoptr(Value) flat = references_flatten(registered);
+    Value *outputs = value_new_map();
+    for (guint i = 0; value_key_at(flat, i); i++) {
+        const char *name = value_key_at(flat, i);
+        const Value *output = value_at(flat, i);
+        value_map_take(outputs, name,
+                       value_ref(value_has_unknown(output) ? value_get(stored, name) : output));
+    }
+    return outputs;
+}

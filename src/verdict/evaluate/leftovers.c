@@ -1,0 +1,67 @@
+#include "verdict/evaluate/leftovers.h"
+
+#include "base/each.h"
+#include "resource/urn.h"
+#include "verdict/evaluate/scope.h"
+#include "verdict/evaluate/shadow.h"
+
+static Verdict *leftover_new(Evaluation *evaluation, Stored *stored)
+{
+    const Entry *entry = stored->entry;
+    Verdict *verdict = verdict_new(entry->urn, NULL);
+    verdict_set_stored(verdict, stored);
+    g_hash_table_insert(evaluation->claims, stored, verdict);
+    verdict->parent = entry->parent == evaluation->baseline->root_urn ? NULL : entry->parent;
+
+    const Verdict *provider = evaluation_claimant(evaluation, entry->provider);
+    if (provider && provider->goal && provider->provider) {
+        verdict->kin.provider = provider;
+        verdict->provider = provider->provider;
+    }
+    return verdict;
+}
+
+static void mark_hidden(Evaluation *evaluation, const GPtrArray *leftovers, GHashTable *hidden,
+                        const GPtrArray *unknowns)
+{
+    const EvaluationOptions *options = &evaluation->options;
+    FOR_EACH (Verdict, verdict, leftovers) {
+        if (!g_hash_table_contains(hidden, verdict->stored))
+            continue;
+        verdict->terms.awaits = shadow_awaited(verdict->old, unknowns);
+        verdict->hidden = !options->taken_down_by(verdict->urn, options->data);
+    }
+}
+
+static void mark_taken_over(const Evaluation *evaluation, const GPtrArray *leftovers)
+{
+    g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (Verdict, verdict, evaluation->verdicts)
+        if (verdict->result.id && (verdict->action == ACTION_IMPORT || verdict->goal->read_id))
+            g_hash_table_insert(by_id, verdict->result.id, verdict);
+
+    FOR_EACH (Verdict, verdict, leftovers) {
+        const char *id = verdict->old->object.id;
+        const Verdict *heir = id ? g_hash_table_lookup(by_id, id) : NULL;
+        if (heir && heir->type == verdict->type && heir->provider == verdict->provider)
+            verdict->terms.taken_over_by = heir;
+    }
+}
+
+void leftovers_decide(Evaluation *evaluation, const GPtrArray *unknowns)
+{
+    g_autoptr(GHashTable) hidden = unknowns ? shadow_find_hidden(evaluation) : NULL;
+    g_autoptr(GPtrArray) leftovers = g_ptr_array_new();
+    FOR_EACH (Stored, stored, evaluation->baseline->stored)
+        if (!g_hash_table_contains(evaluation->claims, stored) &&
+            !urn_is_implicit(stored->entry->urn))
+            g_ptr_array_add(leftovers, leftover_new(evaluation, stored));
+
+    scope_settle_leftovers(evaluation, leftovers);
+    mark_taken_over(evaluation, leftovers);
+    if (hidden)
+        mark_hidden(evaluation, leftovers, hidden, unknowns);
+
+    FOR_EACH (Verdict, verdict, leftovers)
+        evaluation_decide_stored(evaluation, verdict);
+}
