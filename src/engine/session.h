@@ -29,6 +29,3 @@ typedef struct {
 } SessionOptions;
 
 Driver *session_new(const SessionOptions *options);
-
-/* A read-only driver that answers with `plan`. */
-Driver *viewer_new(const Plan *plan);

@@ -1,5 +1,4 @@
-/* The driver of a plan that can only be looked at. */
-#include "engine/session.h"
+#include "engine/viewer.h"
 
 #include "engine/mailbox.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "cli/output.h"
-#include "engine/session.h"
+#include "engine/viewer.h"
 #include "report/json/plan_json.h"
 #include "review/reviewer.h"
 

@@ -30,7 +30,7 @@ static GPtrArray *sorted_verdicts(const Evaluation *evaluation)
     return verdicts;
 }
 
-static void drain(Evaluation *evaluation, AssessmentProgress on_progress)
+static void drain(Evaluation *evaluation, AssessmentProgress on_progress, gpointer data)
 {
     Loop *loop = evaluation->baseline->setup.loop;
     gint64 due = g_get_monotonic_time() + PROGRESS_INTERVAL;
@@ -45,7 +45,7 @@ static void drain(Evaluation *evaluation, AssessmentProgress on_progress)
         if (now < due)
             continue;
         g_autoptr(GPtrArray) verdicts = sorted_verdicts(evaluation);
-        on_progress(verdicts, evaluation->options.data);
+        on_progress(verdicts, data);
         shown = verdicts->len;
         due = now + MAX(PROGRESS_INTERVAL, PROGRESS_SHARE * (g_get_monotonic_time() - now));
     }
@@ -65,15 +65,15 @@ static Diagnostics *gather_diagnostics(const Assessment *assessment)
 }
 
 Assessment *assessment_new(Baseline *baseline, const EvaluationOptions *options,
-                           AssessmentProgress on_progress)
+                           AssessmentProgress on_progress, gpointer data)
 {
     Assessment *assessment = g_new0(Assessment, 1);
     Evaluation *evaluation = assessment->evaluation = evaluation_new(baseline, options);
-    drain(evaluation, on_progress);
+    drain(evaluation, on_progress, data);
     if (evaluation->complete) {
         assessment->unknowns = shadow_unknowns(evaluation);
         leftovers_decide(evaluation, assessment->unknowns);
-        drain(evaluation, on_progress);
+        drain(evaluation, on_progress, data);
     }
     evaluation_stop(evaluation);
 

@@ -24,9 +24,9 @@ typedef struct {
 /* Sees verdicts as they come, a few times a second. Each has its index among them. */
 typedef void (*AssessmentProgress)(const GPtrArray *verdicts, gpointer data);
 
-/* Turns the loop until all is known. `on_progress` may be NULL, and gets the options' data. */
+/* Turns the loop until all is known. `on_progress` may be NULL. */
 Assessment *assessment_new(Baseline *baseline, const EvaluationOptions *options,
-                           AssessmentProgress on_progress);
+                           AssessmentProgress on_progress, gpointer data);
 void assessment_free(Assessment *assessment);
 
 /* The parts of the work, in their order. Each leaves the loop idle. */
