@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "plan/departure.h"
 #include "ui/commands/commands.h"
 #include "ui/pages/pages.h"
 

@@ -96,8 +96,7 @@ static gboolean add_decision(Arguments *arguments, const Flag *flag, const char 
     Decision decision;
     if (!decision_parse(kind, value, &decision, error))
         return FALSE;
-    g_autoptr(Decisions) before = arguments->decisions;
-    arguments->decisions = decisions_with(before, &decision);
+    g_array_append_val(arguments->decisions, decision);
     return TRUE;
 }
 
@@ -200,6 +199,8 @@ gboolean arguments_parse(Arguments *arguments, const Subcommand *command, const 
     g_auto(GStrv) words = spell_out(flags, line, &end, error);
     if (!words || !parse_flags(&(Parse){arguments, flags}, &words, error))
         return FALSE;
+    g_autoptr(Decisions) given = arguments->decisions;
+    arguments->decisions = decisions_in_force(given);
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)words + 1);

@@ -65,14 +65,23 @@ static int compare_places(gconstpointer left, gconstpointer right)
     return (int)(*(const Decision *const *)left - *(const Decision *const *)right);
 }
 
+/* The lists that hold all the decisions about a resource. Any may be NULL. */
+typedef struct {
+    const GPtrArray *lists[3];
+} Candidates;
+
+static Candidates candidates_for(const Choices *choices, const char *name, const char *urn)
+{
+    return (Candidates){{g_hash_table_lookup(choices->by_subject, name),
+                         g_hash_table_lookup(choices->by_subject, urn), choices->globs}};
+}
+
 GPtrArray *choices_about(const Choices *choices, const char *name, const char *urn)
 {
-    const GPtrArray *const lists[] = {g_hash_table_lookup(choices->by_subject, name),
-                                      g_hash_table_lookup(choices->by_subject, urn),
-                                      choices->globs};
+    Candidates candidates = candidates_for(choices, name, urn);
     GPtrArray *found = NULL;
-    for (guint i = 0; i < G_N_ELEMENTS(lists); i++) {
-        FOR_EACH (Decision, decision, lists[i]) {
+    for (guint i = 0; i < G_N_ELEMENTS(candidates.lists); i++) {
+        FOR_EACH (Decision, decision, candidates.lists[i]) {
             if (!name_matches(subject_of(decision), name, urn))
                 continue;
             found = found ? found : g_ptr_array_new();
@@ -84,25 +93,35 @@ GPtrArray *choices_about(const Choices *choices, const char *name, const char *u
     return found;
 }
 
+/* `kinds` has a bit for each DecisionKind that will do. */
+static const Decision *find_last(const Choices *choices, guint kinds, const char *name,
+                                 const char *urn)
+{
+    if (!(choices->kinds & kinds))
+        return NULL;
+    Candidates candidates = candidates_for(choices, name, urn);
+    const Decision *last = NULL;
+    for (guint i = 0; i < G_N_ELEMENTS(candidates.lists); i++)
+        FOR_EACH (const Decision, decision, candidates.lists[i])
+            if (kinds & 1U << decision->kind && (!last || decision > last) &&
+                name_matches(subject_of(decision), name, urn))
+                last = decision;
+    return last;
+}
+
 const Decision *choices_find(const Choices *choices, DecisionKind kind, const char *name,
                              const char *urn)
 {
-    g_autoptr(GPtrArray) about =
-        choices_have(choices, kind) ? choices_about(choices, name, urn) : NULL;
-    const Decision *last = NULL;
-    FOR_EACH (const Decision, decision, about)
-        if (decision->kind == kind)
-            last = decision;
-    return last;
+    return find_last(choices, 1U << kind, name, urn);
 }
 
 Strategy choices_strategy(const Choices *choices, const char *name, const char *urn)
 {
-    const Decision *delete_first = choices_find(choices, DECISION_DELETE_FIRST, name, urn);
-    const Decision *create_first = choices_find(choices, DECISION_CREATE_FIRST, name, urn);
-    if (create_first && (!delete_first || create_first > delete_first))
-        return STRATEGY_CREATE_FIRST;
-    return delete_first ? STRATEGY_DELETE_FIRST : STRATEGY_NONE;
+    const Decision *last =
+        find_last(choices, 1U << DECISION_DELETE_FIRST | 1U << DECISION_CREATE_FIRST, name, urn);
+    if (!last)
+        return STRATEGY_NONE;
+    return last->kind == DECISION_DELETE_FIRST ? STRATEGY_DELETE_FIRST : STRATEGY_CREATE_FIRST;
 }
 
 gboolean choices_check(const Choices *choices, const Plan *plan, const Decisions *vetted,

@@ -25,16 +25,6 @@ Decisions *decisions_new(void)
     return g_array_new(FALSE, FALSE, sizeof(Decision));
 }
 
-static gboolean is_strategy(DecisionKind kind)
-{
-    return kind == DECISION_DELETE_FIRST || kind == DECISION_CREATE_FIRST;
-}
-
-static gboolean is_scope(DecisionKind kind)
-{
-    return kind == DECISION_TARGET || kind == DECISION_EXCLUDE;
-}
-
 gboolean decision_equal(const Decision *a, const Decision *b)
 {
     return a->kind == b->kind && a->name == b->name && a->other == b->other && a->path == b->path &&
@@ -57,16 +47,44 @@ gboolean decisions_contain(const Decisions *decisions, const Decision *decision)
     return FALSE;
 }
 
-static gboolean supersedes(const Decision *later, const Decision *earlier)
+/* The question that a decision answers: equal for two that repeat or reverse each other. */
+static Decision question_of(Decision decision)
 {
-    if ((is_strategy(later->kind) && is_strategy(earlier->kind)) ||
-        (is_scope(later->kind) && is_scope(earlier->kind)))
-        return later->name == earlier->name;
+    if (decision.kind == DECISION_CREATE_FIRST)
+        decision.kind = DECISION_DELETE_FIRST;
+    if (decision.kind == DECISION_EXCLUDE)
+        decision.kind = DECISION_TARGET;
+    if (decision.kind != DECISION_ORDER)
+        return decision;
 
-    Decision reversed = {DECISION_ORDER, later->other,    later->name,
-                         NULL,           later->other_op, later->op};
-    return decision_equal(later, earlier) ||
-           (later->kind == DECISION_ORDER && decision_equal(&reversed, earlier));
+    int order = strcmp(decision.name, decision.other);
+    if (order < 0 || (order == 0 && decision.op < decision.other_op))
+        return decision;
+    return (Decision){DECISION_ORDER, decision.other,    decision.name,
+                      NULL,           decision.other_op, decision.op};
+}
+
+static guint decision_hash(gconstpointer data)
+{
+    const Decision *decision = data;
+    return (g_direct_hash(decision->name) * 31 + g_direct_hash(decision->other)) * 31 +
+           g_direct_hash(decision->path);
+}
+
+Decisions *decisions_in_force(const Decisions *decisions)
+{
+    g_autofree Decision *questions = g_new(Decision, decisions->len);
+    g_autoptr(GHashTable) latest = g_hash_table_new(decision_hash, (GEqualFunc)decision_equal);
+    for (guint i = 0; i < decisions->len; i++) {
+        questions[i] = question_of(g_array_index(decisions, Decision, i));
+        g_hash_table_add(latest, &questions[i]);
+    }
+
+    Decisions *in_force = decisions_new();
+    for (guint i = 0; i < decisions->len; i++)
+        if (g_hash_table_lookup(latest, &questions[i]) == &questions[i])
+            g_array_append_val(in_force, g_array_index(decisions, Decision, i));
+    return in_force;
 }
 
 Decisions *decisions_with(const Decisions *decisions, const Decision *decision)
@@ -76,11 +94,8 @@ Decisions *decisions_with(const Decisions *decisions, const Decision *decision)
     added.other = intern(added.other);
     added.path = intern(added.path);
 
-    Decisions *result = decisions_new();
-    for (guint i = 0; decisions && i < decisions->len; i++)
-        if (!supersedes(&added, &g_array_index(decisions, Decision, i)))
-            g_array_append_val(result, g_array_index(decisions, Decision, i));
-    return g_array_append_val(result, added);
+    g_autoptr(Decisions) all = decisions ? g_array_copy((Decisions *)decisions) : decisions_new();
+    return decisions_in_force(g_array_append_val(all, added));
 }
 
 const char *decision_flag_name(DecisionKind kind)

@@ -29,7 +29,9 @@ typedef GArray Decisions;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Decisions, g_array_unref)
 
 Decisions *decisions_new(void);
-/* A new array: these, less any that `decision` repeats or reverses, and then `decision`. */
+/* A new array: these, less each that a later one repeats or reverses. */
+Decisions *decisions_in_force(const Decisions *decisions);
+/* The same, with `decision` as the latest. `decisions` may be NULL. */
 Decisions *decisions_with(const Decisions *decisions, const Decision *decision);
 
 gboolean decision_equal(const Decision *a, const Decision *b);

@@ -2,14 +2,28 @@
 
 #include "base/each.h"
 
+static double end_of_waits(const PlanStep *step, const double *ends)
+{
+    double end = 0;
+    for (guint i = 0; i < step->wait_count; i++)
+        end = MAX(end, ends[step->waits[i].step]);
+    return end;
+}
+
 double *plan_schedule(const Plan *plan, const double *seconds)
 {
-    double *ends = g_new0(double, plan->steps->len + 1);
+    double *ends = g_new0(double, plan->steps->len + plan->junctions->len + 1);
     double program_end = 0;
+    guint passed = 0;
     FOR_EACH (const PlanStep, step, plan->steps) {
-        double start = step->last ? program_end : 0;
-        for (guint i = 0; step->after && i < step->after->len; i++)
-            start = MAX(start, ends[g_array_index(step->after, Wait, i).step]);
+        const PlanStep *junction = NULL;
+        for (; (junction = each_at(plan->junctions, passed)) && junction->wave < step->wave;
+             passed++)
+            ends[junction->id] = end_of_waits(junction, ends);
+
+        double start = end_of_waits(step, ends);
+        if (step->last)
+            start = MAX(start, program_end);
         ends[step->id] = start + seconds[step->id];
         if (!step->last)
             program_end = MAX(program_end, ends[step->id]);

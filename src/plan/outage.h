@@ -1,4 +1,4 @@
-/* What a plan takes down, and for how long. */
+/* A plan in time: how long it takes, what it takes down, and for how long. */
 #pragma once
 
 #include "plan/plan.h"

@@ -27,7 +27,7 @@ static void resource_free(gpointer data)
     value_unref(resource->outputs);
     g_clear_pointer(&resource->changes, g_ptr_array_unref);
     g_clear_pointer(&resource->causes, g_ptr_array_unref);
-    g_clear_pointer(&resource->routes, g_array_unref);
+    g_free(resource->routes);
     g_ptr_array_unref(resource->dependencies);
     g_ptr_array_unref(resource->dependents);
     g_free(resource);
@@ -36,7 +36,7 @@ static void resource_free(gpointer data)
 static void step_free(gpointer data)
 {
     PlanStep *step = data;
-    g_clear_pointer(&step->after, g_array_unref);
+    g_free(step->waits);
     g_free(step);
 }
 
@@ -58,11 +58,13 @@ static void plan_clear(gpointer data)
     g_ptr_array_unref(plan->places);
     g_ptr_array_unref(plan->resources);
     g_ptr_array_unref(plan->steps);
+    g_ptr_array_unref(plan->junctions);
     g_ptr_array_unref(plan->hazards);
     g_ptr_array_unref(plan->diagnostics);
     g_clear_pointer(&plan->output_changes, g_ptr_array_unref);
     g_hash_table_unref(plan->by_urn);
-    g_hash_table_unref(plan->name_counts);
+    g_hash_table_unref(plan->by_name);
+    g_hash_table_unref(plan->shared_urns);
 }
 
 Plan *plan_new(Command command, const char *project, const char *stack)
@@ -76,11 +78,13 @@ Plan *plan_new(Command command, const char *project, const char *stack)
     plan->decisions = decisions_new();
     plan->resources = g_ptr_array_new_with_free_func(resource_free);
     plan->steps = g_ptr_array_new_with_free_func(step_free);
+    plan->junctions = g_ptr_array_new_with_free_func(step_free);
     plan->hazards = g_ptr_array_new_with_free_func(hazard_free);
     plan->diagnostics = diagnostics_new();
     plan->output_changes = g_ptr_array_new_with_free_func(change_free);
     plan->by_urn = g_hash_table_new(NULL, NULL);
-    plan->name_counts = g_hash_table_new(NULL, NULL);
+    plan->by_name = g_hash_table_new(NULL, NULL);
+    plan->shared_urns = g_hash_table_new(NULL, NULL);
     return plan;
 }
 
@@ -116,27 +120,37 @@ PlanResource *plan_add_interned(Plan *plan, const char *urn, const char *name, c
     };
     g_ptr_array_add(plan->resources, resource);
 
-    if (g_hash_table_insert(plan->by_urn, (gpointer)resource->urn, resource)) {
-        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(plan->name_counts, resource->name));
-        g_hash_table_insert(plan->name_counts, (gpointer)resource->name,
-                            GUINT_TO_POINTER(count + 1));
-    }
+    if (!g_hash_table_insert(plan->by_urn, (gpointer)urn, resource))
+        g_hash_table_add(plan->shared_urns, (gpointer)urn);
+    else if (!g_hash_table_insert(plan->by_name, (gpointer)name, resource))
+        g_hash_table_insert(plan->by_name, (gpointer)name, NULL);
     return resource;
+}
+
+static PlanStep *add_step_to(GPtrArray *list, const Plan *plan, Action op,
+                             const PlanResource *resource)
+{
+    PlanStep *step = g_new(PlanStep, 1);
+    *step =
+        (PlanStep){.id = plan->steps->len + plan->junctions->len, .op = op, .resource = resource};
+    g_ptr_array_add(list, step);
+    return step;
 }
 
 PlanStep *plan_add_step(Plan *plan, Action op, const PlanResource *resource)
 {
-    PlanStep *step = g_new(PlanStep, 1);
-    *step = (PlanStep){.id = plan->steps->len, .op = op, .resource = resource};
-    g_ptr_array_add(plan->steps, step);
-    return step;
+    return add_step_to(plan->steps, plan, op, resource);
+}
+
+PlanStep *plan_add_junction(Plan *plan, const PlanResource *resource)
+{
+    return add_step_to(plan->junctions, plan, ACTION_SAME, resource);
 }
 
 void step_add_wait(PlanStep *step, guint earlier, WaitReason reason)
 {
-    if (!step->after)
-        step->after = g_array_new(FALSE, FALSE, sizeof(Wait));
-    g_array_append_vals(step->after, &(Wait){earlier, reason}, 1);
+    step->waits = g_renew(Wait, step->waits, step->wait_count + 1);
+    step->waits[step->wait_count++] = (Wait){earlier, reason};
 }
 
 Hazard *plan_add_hazard(Plan *plan, HazardKind kind, gboolean blocking, const char *format, ...)

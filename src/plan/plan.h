@@ -101,8 +101,9 @@ struct PlanResource {
     GPtrArray *dependencies; /* PlanResource, with any explicit provider, without the parent. */
 
     /* plan_seal() fills in the rest. */
-    GPtrArray *dependents;       /* PlanResource. */
-    GArray *routes;              /* Route, nearest first; NULL if it has no cause. */
+    GPtrArray *dependents; /* PlanResource. */
+    Route *routes;         /* Nearest first; NULL if it has no cause. */
+    guint route_count;
     const PlanStep *delete_step; /* Its delete or forget, or NULL. */
     const PlanStep *apply_step;  /* Its create, update or read; or else its import; or NULL. */
     guint hazards;               /* A bit for each HazardKind that names it. */
@@ -116,19 +117,24 @@ typedef enum {
     WAIT_REPLACE,    /* They are the halves of one replace. */
     WAIT_KEY,        /* It claims a unique key that the other releases. */
     WAIT_OPERATOR,
-    WAIT_TOOL, /* OpenTofu deletes before it changes what is linked to the old object. */
+    WAIT_TOOL,   /* OpenTofu deletes before it changes what is linked to the old object. */
+    WAIT_SHARED, /* It waits for many of the same steps as the other: see plan_waits(). */
 } WaitReason;
 
 typedef struct {
-    guint step;
+    guint step; /* The id of an earlier step, or of a junction. */
     WaitReason reason;
 } Wait;
 
+/* Also a junction: a point where many steps meet, so that each of many later ones waits once, and
+ * not for all of them. Its op is ACTION_SAME, it may have no resource, and its wave is that of the
+ * latest step behind it. */
 struct PlanStep {
-    guint id; /* Its index. */
+    guint id; /* Its index; the junctions are numbered on from the steps. */
     Action op;
     const PlanResource *resource;
-    GArray *after;           /* Wait; every one is for an earlier step. NULL if none. */
+    Wait *waits;
+    guint wait_count;
     gboolean last;           /* A delete that also waits for the program to end well. */
     gboolean no_call;        /* Only the state changes. */
     guint wave;              /* From 1. The steps of one wave may run at once. */
@@ -160,6 +166,7 @@ typedef struct {
     Decisions *decisions;
     GPtrArray *resources; /* PlanResource, in an order that does not depend on timing. */
     GPtrArray *steps;     /* PlanStep, by wave. */
+    GPtrArray *junctions; /* PlanStep, by wave, each after those that it waits for. */
     GPtrArray *hazards;   /* Hazard; plan_seal() puts the blocking and riskiest first. */
     Diagnostics *diagnostics;
     GPtrArray *output_changes; /* Change, of the stack's outputs. */
@@ -167,7 +174,8 @@ typedef struct {
 
     guint summary[ACTION_COUNT]; /* Filled in by plan_seal(). Leaves out implicit resources. */
     GHashTable *by_urn;
-    GHashTable *name_counts;
+    GHashTable *by_name;     /* To a resource; to NULL if several URNs have the name. */
+    GHashTable *shared_urns; /* Those that several resources have. */
 } Plan;
 
 Plan *plan_ref(const Plan *plan);
@@ -182,6 +190,8 @@ PlanResource *plan_add_resource(Plan *plan, const char *urn, const char *name, c
 PlanResource *plan_add_interned(Plan *plan, const char *urn, const char *name, const char *type,
                                 Action action);
 PlanStep *plan_add_step(Plan *plan, Action op, const PlanResource *resource);
+/* Once all steps are added. */
+PlanStep *plan_add_junction(Plan *plan, const PlanResource *resource);
 void step_add_wait(PlanStep *step, guint earlier, WaitReason reason);
 Hazard *plan_add_hazard(Plan *plan, HazardKind kind, gboolean blocking, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
@@ -201,6 +211,15 @@ gboolean plan_names_one(const Plan *plan, const char *name);
 /* What a flag should call it: its name, or its URN where the name would not do. */
 const char *plan_flag_name(const Plan *plan, const PlanResource *resource);
 
+/* The step or junction with this id. */
+const PlanStep *plan_step(const Plan *plan, guint id);
+/* The Waits of a step, in order, with the steps behind each junction in its place.
+ *
+ * That is too many to list for every step of a plan. A caller that does so passes `listed_by`, a
+ * table for each junction's first step, empty at the start. A later step then gets one WAIT_SHARED
+ * for that step, which keeps the order right. */
+GArray *plan_waits(const Plan *plan, const PlanStep *step, GHashTable *listed_by);
+
 /* A row of a refresh-only plan, in which the tool plans no action: the summary leaves it out. */
 gboolean plan_only_reports(const Plan *plan, const PlanResource *resource);
 
@@ -209,18 +228,3 @@ gboolean plan_has_errors(const Plan *plan);
 gboolean plan_is_blocked(const Plan *plan);
 
 const char *command_name(Command command);
-
-/* One link in a chain of causes. */
-typedef struct {
-    const PlanResource *resource;
-    const Cause *cause;
-} WhyLink;
-
-/* The WhyLinks from `resource` to the root of one of its routes. */
-GArray *plan_why(const Plan *plan, const PlanResource *resource, const Route *route);
-
-/* A sentence for each way in which `fresh` does something that `approved` does not. */
-GPtrArray *plan_departures(const Plan *approved, const Plan *fresh);
-/* The same, less what --yes allows: whatever befalls a resource that was undetermined, and the
- * making of one that `approved` could not show. */
-GPtrArray *plan_departures_foreseeable(const Plan *approved, const Plan *fresh);

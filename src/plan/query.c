@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "base/text.h"
-#include "resource/urn.h"
 
 #define MAX_CANDIDATES 20
 
@@ -41,9 +40,22 @@ static void refuse_unknown(const Plan *plan, const char *pattern, GError **error
               *candidates ? "\nThe stack has:" : "", candidates);
 }
 
+/* A resource with this URN, or with this name if that means one URN. */
+static const PlanResource *find_named(const Plan *plan, const char *name)
+{
+    const PlanResource *resource = plan_find(plan, name);
+    return resource ? resource : g_hash_table_lookup(plan->by_name, intern(name));
+}
+
 GPtrArray *plan_select(const Plan *plan, const char *pattern, GError **error)
 {
     g_autoptr(GPtrArray) matches = g_ptr_array_new();
+    const PlanResource *named = name_is_glob(pattern) ? NULL : find_named(plan, pattern);
+    if (named && !named->implicit && !g_hash_table_contains(plan->shared_urns, named->urn)) {
+        g_ptr_array_add(matches, (gpointer)named);
+        return g_steal_pointer(&matches);
+    }
+
     gboolean ambiguous = FALSE;
     FOR_EACH (PlanResource, resource, plan->resources) {
         if (resource->implicit || !name_matches(pattern, resource->name, resource->urn))
@@ -64,19 +76,16 @@ GPtrArray *plan_select(const Plan *plan, const char *pattern, GError **error)
     return g_steal_pointer(&matches);
 }
 
-static guint count_named(const Plan *plan, const char *interned)
-{
-    return GPOINTER_TO_UINT(g_hash_table_lookup(plan->name_counts, interned));
-}
-
 gboolean plan_names_one(const Plan *plan, const char *name)
 {
-    return count_named(plan, intern(name)) == 1 || plan_find(plan, name);
+    return find_named(plan, name) != NULL;
 }
 
 const char *plan_flag_name(const Plan *plan, const PlanResource *resource)
 {
-    return count_named(plan, resource->name) > 1 ? resource->urn : resource->name;
+    gpointer named = NULL;
+    gboolean is_known = g_hash_table_lookup_extended(plan->by_name, resource->name, NULL, &named);
+    return is_known && !named ? resource->urn : resource->name;
 }
 
 gboolean plan_only_reports(const Plan *plan, const PlanResource *resource)

@@ -2,6 +2,9 @@
 
 #include "base/each.h"
 
+/* A resource keeps the routes to its nearest roots, and no more than this. */
+#define MAX_ROUTES 16
+
 /* A resource whose cause `cause` is another's change. */
 typedef struct {
     PlanResource *resource;
@@ -24,19 +27,18 @@ static const PlanResource *upstream_of(const Plan *plan, const Cause *cause)
 
 static const Route *route_to(const PlanResource *resource, const Cause *root_cause)
 {
-    for (guint i = 0; resource->routes && i < resource->routes->len; i++)
-        if (g_array_index(resource->routes, Route, i).root_cause == root_cause)
-            return &g_array_index(resource->routes, Route, i);
+    for (guint i = 0; i < resource->route_count; i++)
+        if (resource->routes[i].root_cause == root_cause)
+            return &resource->routes[i];
     return NULL;
 }
 
 static void arrive(GArray *queue, PlanResource *resource, Route route)
 {
-    if (!resource->routes)
-        resource->routes = g_array_sized_new(FALSE, FALSE, sizeof(Route), 1);
-    if (resource->routes->len == MAX_ROUTES || route_to(resource, route.root_cause))
+    if (resource->route_count == MAX_ROUTES || route_to(resource, route.root_cause))
         return;
-    g_array_append_val(resource->routes, route);
+    resource->routes = g_renew(Route, resource->routes, resource->route_count + 1);
+    resource->routes[resource->route_count++] = route;
     g_array_append_vals(queue, &(Arrival){resource, route}, 1);
 }
 

@@ -6,8 +6,7 @@
 
 static void index_resource(Plan *plan, PlanResource *resource)
 {
-    gboolean has_twins = g_hash_table_size(plan->by_urn) < plan->resources->len;
-    if (has_twins && !resource->superseded)
+    if (!resource->superseded && g_hash_table_contains(plan->shared_urns, resource->urn))
         g_hash_table_insert(plan->by_urn, (gpointer)resource->urn, resource);
     if (resource->implicit)
         return;
@@ -28,10 +27,9 @@ static void index_steps(Plan *plan)
             resource->apply_step = step;
 
         step->wave = MAX(step->wave, step->last ? last_early_wave + 1 : 1);
-        for (guint i = 0; step->after && i < step->after->len; i++) {
-            const PlanStep *earlier = plan->steps->pdata[g_array_index(step->after, Wait, i).step];
-            step->wave = MAX(step->wave, earlier->wave + 1);
-        }
+        for (guint i = 0; i < step->wait_count; i++)
+            if (step->waits[i].reason != WAIT_SHARED)
+                step->wave = MAX(step->wave, plan_step(plan, step->waits[i].step)->wave + 1);
         if (!step->last)
             last_early_wave = MAX(last_early_wave, step->wave);
     }

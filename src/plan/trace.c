@@ -5,8 +5,7 @@
 
 const Route *trace_route(const PlanResource *resource)
 {
-    return resource->routes && resource->routes->len ? &g_array_index(resource->routes, Route, 0)
-                                                     : NULL;
+    return resource->routes;
 }
 
 static gboolean is_caused_by(const PlanResource *resource, const PlanResource *upstream)

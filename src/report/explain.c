@@ -140,6 +140,8 @@ static char *wait_reason(const PlanStep *step, const PlanStep *earlier, WaitReas
                                                      : "the old one must be gone first");
     case WAIT_KEY:
         return g_strdup_printf("it frees a unique key that %s claims", self);
+    case WAIT_SHARED:
+        return g_strdup_printf("%s waits for many of the same steps", self);
     case WAIT_TOOL:
         return g_strdup("they depend on one another, and the tool deletes before it changes");
     default:
@@ -149,9 +151,10 @@ static char *wait_reason(const PlanStep *step, const PlanStep *earlier, WaitReas
 
 static void add_waits(Styled *out, const Plan *plan, const PlanStep *step)
 {
-    guint count = step->after ? step->after->len : 0;
+    g_autoptr(GArray) waits = plan_waits(plan, step, NULL);
+    guint count = waits->len;
     for (guint i = 0; i < MIN(count, SHOWN_WAITS); i++) {
-        const Wait *wait = &g_array_index(step->after, Wait, i);
+        const Wait *wait = &g_array_index(waits, Wait, i);
         const PlanStep *earlier = g_ptr_array_index(plan->steps, wait->step);
         g_autofree char *reason = wait_reason(step, earlier, wait->reason);
         styled_line(out, 2)->hang = 8;
@@ -177,7 +180,7 @@ void explain_step(Styled *out, const Plan *plan, const PlanStep *step)
     add_waits(out, plan, step);
     if (step->last)
         styled_say(out, 2, ROLE_MUTED, "waits until the whole program has run without error");
-    else if (!step->after || step->after->len == 0)
+    else if (step->wait_count == 0)
         styled_say(out, 2, ROLE_MUTED, "waits for nothing");
     if (step->no_call)
         styled_say(out, 2, ROLE_MUTED, "changes only the state: no provider is called");

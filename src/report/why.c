@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/secrets.h"
 #include "plan/advice.h"
+#include "plan/routes.h"
 #include "report/diff.h"
 #include "report/diff/conceal.h"
 #include "resource/urn.h"
@@ -327,14 +328,14 @@ static void add_route(Styled *out, const Plan *plan, const PlanResource *resourc
 
 void explain_why(Styled *out, const Plan *plan, const PlanResource *resource)
 {
-    guint count = resource->routes ? resource->routes->len : 0;
+    guint count = resource->route_count;
     if (count == 0) {
         styled_say(out, 0, ROLE_TEXT, obvious_reason(plan, resource));
     }
     for (guint i = 0; i < count; i++) {
         if (i > 0)
             styled_line(out, 0);
-        add_route(out, plan, resource, &g_array_index(resource->routes, Route, i));
+        add_route(out, plan, resource, &resource->routes[i]);
     }
 
     g_autoptr(Styled) notes = styled_new();

@@ -1,7 +1,7 @@
 /* What another tool would do with its plan, once the operator's decisions are put in its words. */
 #pragma once
 
-#include "plan/catalog.h"
+#include "catalog/catalog.h"
 #include "review/foreign.h"
 
 /* A sealed plan, with the steps in that tool's order, and the hazards of that order. `decisions`

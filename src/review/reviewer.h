@@ -2,7 +2,7 @@
  * runs nothing. While a stream is still coming, partial plans answer the first request. */
 #pragma once
 
-#include "plan/catalog.h"
+#include "catalog/catalog.h"
 #include "plan/driver.h"
 #include "review/intake.h"
 

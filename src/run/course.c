@@ -14,7 +14,8 @@ typedef struct {
 
 struct Course {
     CourseListener listener;
-    Leg *legs;
+    Leg *legs; /* The `count` steps, and then the junctions. */
+    guint leg_count;
     guint count, open, running;
     GSequence *ready; /* Leg, by step id. */
     GHashTable *busy; /* The URNs that running steps change. */
@@ -29,16 +30,17 @@ Course *course_new(const Plan *plan, const CourseListener *listener)
     Course *course = g_new0(Course, 1);
     course->listener = *listener;
     course->count = course->open = plan->steps->len;
-    course->legs = g_new0(Leg, course->count);
+    course->leg_count = course->count + plan->junctions->len;
+    course->legs = g_new0(Leg, course->leg_count);
     course->ready = g_sequence_new(NULL);
     course->allowed = g_ptr_array_new();
     course->busy = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const PlanStep, step, plan->steps) {
-        Leg *leg = &course->legs[step->id];
-        leg->step = step;
-        leg->blockers = step->after ? step->after->len : 0;
+    for (guint id = 0; id < course->leg_count; id++) {
+        Leg *leg = &course->legs[id];
+        leg->step = plan_step(plan, id);
+        leg->blockers = leg->step->wait_count;
         for (guint i = 0; i < leg->blockers; i++) {
-            Leg *earlier = &course->legs[g_array_index(step->after, Wait, i).step];
+            Leg *earlier = &course->legs[leg->step->waits[i].step];
             if (!earlier->successors)
                 earlier->successors = g_ptr_array_new();
             g_ptr_array_add(earlier->successors, leg);
@@ -49,13 +51,18 @@ Course *course_new(const Plan *plan, const CourseListener *listener)
 
 void course_free(Course *course)
 {
-    for (guint i = 0; i < course->count; i++)
+    for (guint i = 0; i < course->leg_count; i++)
         g_clear_pointer(&course->legs[i].successors, g_ptr_array_unref);
     g_free(course->legs);
     g_sequence_free(course->ready);
     g_ptr_array_unref(course->allowed);
     g_hash_table_unref(course->busy);
     g_free(course);
+}
+
+static gboolean is_junction(const Leg *leg)
+{
+    return leg->step->op == ACTION_SAME;
 }
 
 static gboolean is_open(const Leg *leg)
@@ -90,9 +97,19 @@ guint course_open(const Course *course)
 
 gboolean course_is_awaited(const Course *course, const PlanStep *delete)
 {
-    FOR_EACH (const Leg, later, course->legs[delete->id].successors)
-        if (later->step->resource != delete->resource && !later->step->last && !later->needless)
-            return TRUE;
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_ptr_array_add(queue, &course->legs[delete->id]);
+    FOR_EACH (const Leg, leg, queue) {
+        FOR_EACH (Leg, later, leg->successors) {
+            if (later->step->last || later->needless)
+                continue;
+            if (!is_junction(later) && later->step->resource != delete->resource)
+                return TRUE;
+            if (is_junction(later) && g_hash_table_add(seen, later))
+                g_ptr_array_add(queue, later);
+        }
+    }
     return FALSE;
 }
 
@@ -118,7 +135,7 @@ static int compare_legs(gconstpointer left, gconstpointer right, G_GNUC_UNUSED g
 
 static void consider(Course *course, Leg *leg)
 {
-    if (!is_open(leg) || !leg->armed || leg->blockers > 0)
+    if (is_junction(leg) || !is_open(leg) || !leg->armed || leg->blockers > 0)
         return;
     if (!leg->place)
         leg->place = g_sequence_insert_sorted(course->ready, leg, compare_legs, NULL);
@@ -126,11 +143,16 @@ static void consider(Course *course, Leg *leg)
         announce(course, leg, STEP_READY, NULL);
 }
 
-static void release_successors(Course *course, const Leg *leg)
+static void release_successors(Course *course, Leg *first)
 {
-    FOR_EACH (Leg, later, leg->successors) {
-        later->blockers--;
-        consider(course, later);
+    g_autoptr(GPtrArray) passed = g_ptr_array_new();
+    g_ptr_array_add(passed, first);
+    FOR_EACH (const Leg, leg, passed) {
+        FOR_EACH (Leg, later, leg->successors) {
+            if (--later->blockers == 0 && is_junction(later))
+                g_ptr_array_add(passed, later);
+            consider(course, later);
+        }
     }
 }
 
@@ -143,9 +165,9 @@ void course_arm(Course *course, const PlanStep *step)
             continue;
         leg->armed = TRUE;
         consider(course, leg);
-        for (guint i = 0; leg->step->after && i < leg->step->after->len; i++) {
-            Leg *earlier = &course->legs[g_array_index(leg->step->after, Wait, i).step];
-            if (action_removes(earlier->step->op))
+        for (guint i = 0; i < leg->step->wait_count; i++) {
+            Leg *earlier = &course->legs[leg->step->waits[i].step];
+            if (action_removes(earlier->step->op) || is_junction(earlier))
                 g_ptr_array_add(queue, earlier);
         }
     }
@@ -172,11 +194,13 @@ void course_abandon(Course *course, const PlanStep *step, const char *why)
         if (leg->abandoned || (!is_open(leg) && leg->status != STEP_FAILED))
             continue;
         leg->abandoned = TRUE;
+        FOR_EACH (Leg, later, leg->successors)
+            g_ptr_array_add(queue, later);
+        if (is_junction(leg))
+            continue;
         if (is_open(leg))
             announce(course, leg, STEP_SKIPPED, leg == first ? why : knock_on);
         course->listener.on_abandoned(leg->step, course->listener.data);
-        FOR_EACH (Leg, later, leg->successors)
-            g_ptr_array_add(queue, later);
     }
 }
 

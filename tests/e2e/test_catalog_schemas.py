@@ -52,7 +52,7 @@ def resource_schemas(tofu):
 
 def test_table_names_only_real_types_and_inputs(tofu):
     schemas = resource_schemas(tofu)
-    table = yaml.safe_load((ROOT / "src/plan/types.yaml").read_text())
+    table = yaml.safe_load((ROOT / "src/catalog/types.yaml").read_text())
     mistakes, checked = [], set()
     for name, entry in table.items():
         for kind in [name, *listed(entry.get("also", []))]:

@@ -4,6 +4,7 @@
 #include "cli/interrupts.h"
 #include "cli/output.h"
 #include "cli/prompt.h"
+#include "plan/departure.h"
 #include "report/explain.h"
 
 #include <poll.h>

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/input.h"
 #include "config/file.h"
+#include "plan/departure.h"
 
 #include <errno.h>
 

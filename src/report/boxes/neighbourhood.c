@@ -1,6 +1,7 @@
 #include "report/boxes/neighbourhood.h"
 
 #include "base/each.h"
+#include "plan/routes.h"
 #include "plan/trace.h"
 #include "report/drawn_dag.h"
 

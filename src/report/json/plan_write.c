@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/path.h"
+#include "plan/routes.h"
 #include "report/diff/conceal.h"
 #include "report/json/masked.h"
 #include "report/json/words.h"
@@ -112,11 +113,10 @@ static json_t *chain_json(const Plan *plan, const PlanResource *resource, const 
 
 static void put_whys(json_t *json, const Plan *plan, const PlanResource *resource)
 {
-    guint count = resource->routes ? resource->routes->len : 0;
-    const Route *routes = count > 0 ? (const Route *)resource->routes->data : NULL;
+    const Route *routes = resource->routes;
     put(json, "why", routes ? chain_json(plan, resource, routes) : json_array());
     json_t *others = json_array();
-    for (guint i = 1; i < count; i++)
+    for (guint i = 1; i < resource->route_count; i++)
         json_array_append_new(others, chain_json(plan, resource, &routes[i]));
     put(json, "otherWhys", others);
 }
@@ -210,11 +210,12 @@ json_t *plan_json_diagnostic(const Diagnostic *diagnostic)
     return json;
 }
 
-static json_t *step_json(const Writer *writer, const PlanStep *step)
+static json_t *step_json(const Writer *writer, const PlanStep *step, GHashTable *listed_by)
 {
+    g_autoptr(GArray) waits = plan_waits(writer->plan, step, listed_by);
     json_t *after = json_array(), *reasons = json_array();
-    for (guint i = 0; step->after && i < step->after->len; i++) {
-        const Wait *wait = &g_array_index(step->after, Wait, i);
+    for (guint i = 0; i < waits->len; i++) {
+        const Wait *wait = &g_array_index(waits, Wait, i);
         json_array_append_new(after, json_integer(wait->step));
         json_array_append_new(reasons, plain_text(wait_reason_words[wait->reason]));
     }
@@ -329,9 +330,10 @@ void plan_json_write(FILE *stream, const Plan *plan, const PlanJsonStyle *style)
     json_dumpf(head, stream, JSON_EMBED);
     write_resources(&writer, style->whole_values);
 
+    g_autoptr(GHashTable) listed_by = g_hash_table_new(NULL, NULL);
     begin_array(&writer, "steps");
     FOR_EACH (const PlanStep, step, plan->steps)
-        write_item(&writer, step_json(&writer, step));
+        write_item(&writer, step_json(&writer, step, listed_by));
     fputc(']', stream);
 
     begin_array(&writer, "hazards");

@@ -8,13 +8,10 @@ const char *const chosen_by_words[] = {
 };
 
 const char *const wait_reason_words[] = {
-    [WAIT_DEPENDENCY] = "dependency",
-    [WAIT_DEPENDENT] = "dependent",
-    [WAIT_REPLACE] = "replace",
-    [WAIT_KEY] = "key",
-    [WAIT_OPERATOR] = "operator",
-    [WAIT_TOOL] = "tool",
-    NULL,
+    [WAIT_DEPENDENCY] = "dependency", [WAIT_DEPENDENT] = "dependent",
+    [WAIT_REPLACE] = "replace",       [WAIT_KEY] = "key",
+    [WAIT_OPERATOR] = "operator",     [WAIT_TOOL] = "tool",
+    [WAIT_SHARED] = "shared",         NULL,
 };
 
 const ResourceField resource_marks[] = {

@@ -4,7 +4,7 @@
 
 #include "base/each.h"
 #include "base/secrets.h"
-#include "plan/key_slots.h"
+#include "catalog/key_slots.h"
 
 typedef struct {
     const Item *item;

@@ -2,7 +2,7 @@
  * From here to a plan is pure computation, whatever orders the operator chooses. */
 #pragma once
 
-#include "plan/key_slots.h"
+#include "catalog/key_slots.h"
 #include "verdict/evaluate/evaluation.h"
 
 /* `claimer` is to have a unique key that `holder` has, or that it too is to have. */

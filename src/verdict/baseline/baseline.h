@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/loop.h"
-#include "plan/catalog.h"
+#include "catalog/catalog.h"
 #include "program/program.h"
 #include "state/store.h"
 #include "verdict/baseline/memory.h"

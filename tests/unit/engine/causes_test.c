@@ -27,8 +27,8 @@ TEST(the_far_end_of_a_cascade_is_not_blamed_on_its_own_code)
     const PlanResource *c = named(stage, "c");
     assert_int_equal(c->action, ACTION_REPLACE);
     assert_int_equal(c->causes->len, 1);
-    assert_int_equal(c->routes->len, 1);
-    assert_string_equal(g_array_index(c->routes, Route, 0).root->name, "a");
+    assert_int_equal(c->route_count, 1);
+    assert_string_equal(c->routes[0].root->name, "a");
 }
 
 TEST(each_key_of_a_map_is_traced_to_its_own_source_and_line)

@@ -94,18 +94,19 @@ static void check_plan(Trial *trial, const Plan *plan)
     FOR_EACH (const PlanResource, resource, plan->resources) {
         if (resource->action != ACTION_REPLACE)
             continue;
-        expect(trial, resource->routes && resource->routes->len > 0, "every replace has a root");
-        const Route *route = &g_array_index(resource->routes, Route, 0);
+        expect(trial, resource->route_count > 0, "every replace has a root");
+        const Route *route = &resource->routes[0];
         expect(trial, route->root_cause->kind != CAUSE_UPSTREAM, "a root is no link");
         expect(trial,
                (resource->delete_step->id < resource->apply_step->id) ==
                    (resource->strategy == STRATEGY_DELETE_FIRST),
                "a replace's steps are in its order");
     }
-    FOR_EACH (const PlanStep, step, plan->steps)
-        for (guint i = 0; step->after && i < step->after->len; i++)
-            expect(trial, g_array_index(step->after, Wait, i).step < step->id,
-                   "steps are in order");
+    FOR_EACH (const PlanStep, step, plan->steps) {
+        g_autoptr(GArray) waits = plan_waits(plan, step, NULL);
+        for (guint i = 0; i < waits->len; i++)
+            expect(trial, g_array_index(waits, Wait, i).step < step->id, "steps are in order");
+    }
 }
 
 /* Whether the run was whole: not cut short by a failure, nor narrowed by a decision. */

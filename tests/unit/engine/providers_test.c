@@ -83,7 +83,7 @@ TEST(a_default_provider_is_shown_as_the_root_of_what_it_replaces)
     stage_deploy(stage, things);
     assert_int_equal(stage->plan->summary[ACTION_REPLACE], 3);
     FOR_EACH (const PlanResource, resource, stage->plan->resources) {
-        const Route *route = &g_array_index(resource->routes, Route, 0);
+        const Route *route = &resource->routes[0];
         assert_string_equal(route->root->name, "default");
         assert_int_equal(route->root_cause->kind, CAUSE_PROVIDER);
         assert_contains(route->root_cause->detail, "region, \"east\" → \"west\"");

@@ -1,6 +1,7 @@
 #include "report/json/plan_json.h"
 
 #include "base/path.h"
+#include "plan/departure.h"
 #include "tests/support/check.h"
 #include "tests/support/plans.h"
 

@@ -1,13 +1,13 @@
-#include "plan/catalog.h"
+#include "catalog/catalog.h"
 
 #include "base/each.h"
 #include "base/intern.h"
+#include "catalog/key_rule.h"
 #include "config/document.h"
-#include "plan/key_rule.h"
 
 #include <gio/gio.h>
 
-#define BUILT_IN_TABLE "/belay/src/plan/types.yaml"
+#define BUILT_IN_TABLE "/belay/src/catalog/types.yaml"
 #define PROJECT_TABLE "belay.types.yaml"
 
 /* An identity may leave out where the object is, when the provider has a default for that. */

@@ -1,11 +1,11 @@
-#include "plan/key_rule.h"
+#include "catalog/key_rule.h"
 
 #include "base/each.h"
 #include "base/error.h"
 #include "base/path.h"
 #include "base/secrets.h"
 #include "base/value_json.h"
-#include "plan/catalog.h"
+#include "catalog/catalog.h"
 
 /* Several lists in one key multiply. */
 #define MAX_KEYS_PER_RULE 10000

@@ -1,5 +1,5 @@
 #include "base/each.h"
-#include "plan/catalog.h"
+#include "catalog/catalog.h"
 #include "tests/support/check.h"
 
 #define AWS "tf-aws:index:"

@@ -1,7 +1,7 @@
 /* Who holds each unique key, and who wants it. */
 #pragma once
 
-#include "plan/catalog.h"
+#include "catalog/catalog.h"
 
 /* A key within its scope: a provider, or NULL for all of them. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "plan/key_slots.h"
+#include "catalog/key_slots.h"
 
 #include "base/each.h"
 
