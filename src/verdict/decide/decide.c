@@ -50,6 +50,8 @@ static gboolean decide_goal(Verdict *verdict, Inquiry *inquiry)
         return decide_provider(verdict, inquiry);
     if (verdict_is_patch(verdict))
         return decide_patch(verdict, inquiry);
+    if (g_str_equal(verdict->type, STACK_REFERENCE_TYPE))
+        return decide_stack_reference(verdict, inquiry);
     if (verdict->goal->read_id)
         return decide_read(verdict, inquiry);
     if (verdict->goal->custom)
@@ -93,6 +95,14 @@ static gboolean decide(Verdict *verdict, Inquiry *inquiry, Command command)
     verdict->rewrites_record =
         verdict->action == ACTION_SAME && rewrites_record(verdict, inquiry->baseline);
     return TRUE;
+}
+
+gboolean verdict_needs_worker(const Verdict *verdict)
+{
+    gboolean is_custom = verdict->goal ? verdict->goal->custom : verdict->old->custom;
+    if (verdict->excluded || !is_custom || g_str_equal(verdict->type, STACK_REFERENCE_TYPE))
+        return FALSE;
+    return verdict_is_patch(verdict) || !g_str_has_prefix(verdict->type, "belay:");
 }
 
 void verdict_decide(Verdict *verdict, Baseline *baseline, Command command)

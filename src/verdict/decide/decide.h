@@ -3,9 +3,9 @@
 
 #include "verdict/verdict.h"
 
-/* Asks the providers. It blocks, and touches nothing of the engine's but this verdict. */
-void verdict_decide(Verdict *verdict, Baseline *baseline, Command command);
+/* Whether deciding it may mean a wait for a plugin. The others take less time than handing them to
+ * another thread would, and a stack reference reads the store, which is the engine's alone. */
+gboolean verdict_needs_worker(const Verdict *verdict);
 
-/* In its place for a pulumi:pulumi:StackReference. It reads the store, so it is for the engine's
- * thread. */
-void verdict_decide_stack_reference(Verdict *verdict, Baseline *baseline);
+/* Asks the providers. On a worker, it touches nothing of the engine's but this verdict. */
+void verdict_decide(Verdict *verdict, Baseline *baseline, Command command);

@@ -9,6 +9,7 @@
 gboolean decide_managed(Verdict *verdict, Inquiry *inquiry);
 gboolean decide_patch(Verdict *verdict, Inquiry *inquiry);
 gboolean decide_provider(Verdict *verdict, Inquiry *inquiry);
+gboolean decide_stack_reference(Verdict *verdict, Inquiry *inquiry);
 /* An entry with no goal: in a refresh, and otherwise. */
 gboolean decide_refresh(Verdict *verdict, Inquiry *inquiry);
 gboolean decide_leftover(Verdict *verdict, Inquiry *inquiry);

@@ -1,5 +1,5 @@
 /* The verdict on a reference to the outputs of another stack. */
-#include "verdict/decide/decide.h"
+#include "verdict/decide/kinds.h"
 
 #include "base/each.h"
 #include "base/error.h"
@@ -34,27 +34,22 @@ static Value *describe_stack(const char *name, const Value *outputs)
     return description;
 }
 
-void verdict_decide_stack_reference(Verdict *verdict, Baseline *baseline)
+gboolean decide_stack_reference(Verdict *verdict, Inquiry *inquiry)
 {
     const Value *given = value_get(verdict->goal->inputs, "name");
     verdict->action = ACTION_READ;
     if (value_has_unknown(given))
-        return;
+        return TRUE;
 
     const char *name = value_string(given) ? value_string(given) : verdict->name;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Value) outputs = load_outputs(&baseline->setup, name, &error);
-    if (!outputs) {
-        verdict->failed = TRUE;
-        verdict->action = ACTION_UNDETERMINED;
-        verdict->diagnostics = diagnostics_new();
-        diagnostics_add(verdict->diagnostics, SEVERITY_ERROR, verdict->goal->position, "%s: %s",
-                        verdict->name, error->message);
-        return;
-    }
+    GError *error = NULL;
+    g_autoptr(Value) outputs = load_outputs(&inquiry->baseline->setup, name, &error);
+    if (!outputs)
+        return inquiry_fail(inquiry, error);
     verdict->result = (Object){.id = g_strdup(name),
                                .inputs = value_ref(verdict->goal->inputs),
                                .outputs = describe_stack(name, outputs)};
     if (verdict->old && g_strcmp0(verdict->old->object.id, name) == 0)
         verdict->action = ACTION_SAME;
+    return TRUE;
 }

@@ -114,13 +114,6 @@ gboolean evaluation_any_changes(const Evaluation *evaluation, const GPtrArray *u
     return FALSE;
 }
 
-static void decide(gpointer data)
-{
-    Registration *registration = data;
-    Evaluation *evaluation = registration->evaluation;
-    verdict_decide(registration->verdict, evaluation->baseline, evaluation->options.command);
-}
-
 static void conclude(gpointer data)
 {
     Registration *registration = data;
@@ -146,19 +139,42 @@ static void refuse(gpointer data)
     evaluation_answer(registration->evaluation, registration->verdict, FALSE);
 }
 
-static void dispatch(Registration *registration, LoopJob work, LoopJob done)
+/* The program is never answered before its request has returned. */
+static void post(Registration *registration, LoopJob job)
 {
-    Loop *loop = registration->evaluation->baseline->setup.loop;
     registration->evaluation->undecided++;
-    if (work)
-        loop_work(loop, work, done, registration);
-    else
-        loop_post(loop, done, registration);
+    loop_post(registration->evaluation->baseline->setup.loop, job, registration);
+}
+
+static void decide(gpointer data)
+{
+    Registration *registration = data;
+    Evaluation *evaluation = registration->evaluation;
+    verdict_decide(registration->verdict, evaluation->baseline, evaluation->options.command);
+}
+
+static void decide_and_conclude(gpointer data)
+{
+    const Registration *registration = data;
+    if (!registration->evaluation->stopped)
+        decide(data);
+    conclude(data);
+}
+
+static void dispatch(Registration *registration)
+{
+    Evaluation *evaluation = registration->evaluation;
+    if (!verdict_needs_worker(registration->verdict)) {
+        post(registration, decide_and_conclude);
+        return;
+    }
+    evaluation->undecided++;
+    loop_work(evaluation->baseline->setup.loop, decide, conclude, registration);
 }
 
 void evaluation_decide_stored(Evaluation *evaluation, Verdict *verdict)
 {
-    dispatch(add_registration(evaluation, verdict), decide, conclude);
+    dispatch(add_registration(evaluation, verdict));
 }
 
 static void ask(gpointer data)
@@ -168,15 +184,11 @@ static void ask(gpointer data)
     Verdict *verdict = registration->verdict;
     const Verdict *provider = verdict->kin.provider;
 
-    if ((provider && !evaluation_has_result(evaluation, provider->urn)) ||
-        !question_pose(evaluation, verdict)) {
-        dispatch(registration, NULL, refuse);
-    } else if (g_str_equal(verdict->type, STACK_REFERENCE_TYPE)) {
-        verdict_decide_stack_reference(verdict, evaluation->baseline);
-        dispatch(registration, NULL, conclude);
-    } else {
-        dispatch(registration, decide, conclude);
-    }
+    if ((!provider || evaluation_has_result(evaluation, provider->urn)) &&
+        question_pose(evaluation, verdict))
+        dispatch(registration);
+    else
+        post(registration, refuse);
 }
 
 static gboolean find_provider(Evaluation *evaluation, Verdict *verdict)
@@ -202,7 +214,7 @@ static Verdict *enter(Evaluation *evaluation, Goal *goal, AnswerFunc on_answer, 
     if (identity_establish(evaluation, verdict) && find_provider(evaluation, verdict))
         evaluation_after(evaluation, verdict->kin.provider, ask, registration);
     else
-        dispatch(registration, NULL, refuse);
+        post(registration, refuse);
     return verdict;
 }
 
