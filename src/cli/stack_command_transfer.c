@@ -31,15 +31,12 @@ static void warn_of_masked_ids(const Snapshot *snapshot)
     }
 }
 
-static gboolean write_export(const json_t *json, const char *file, GError **error)
+static gboolean write_export(GBytes *content, const char *file, GError **error)
 {
-    if (!file) {
-        output_json(json);
-        return TRUE;
-    }
-    g_autofree char *text = json_dumps(json, JSON_INDENT(2));
-    g_autoptr(GBytes) content = g_string_free_to_bytes(g_string_append_c(g_string_new(text), '\n'));
-    return file_replace_private(file, content, error);
+    if (file)
+        return file_replace_private(file, content, error);
+    fwrite(g_bytes_get_data(content, NULL), 1, g_bytes_get_size(content), stdout);
+    return TRUE;
 }
 
 gboolean stack_export_run(const Arguments *arguments, GError **error)
@@ -55,10 +52,10 @@ gboolean stack_export_run(const Arguments *arguments, GError **error)
 
     gboolean reveal = arguments_has(arguments, "show-secrets");
     Cipher cipher = {workspace->vault, store_salt(workspace->store)};
-    g_autoptr(json_t) json = deployment_export(snapshot, &cipher, reveal, error);
-    if (json && !reveal)
+    g_autoptr(GBytes) content = deployment_export(snapshot, &cipher, reveal, error);
+    if (content && !reveal)
         warn_of_masked_ids(snapshot);
-    return json && write_export(json, file_of(arguments), error);
+    return content && write_export(content, file_of(arguments), error);
 }
 
 static GBytes *read_export(const char *file, GError **error)

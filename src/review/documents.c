@@ -1,7 +1,6 @@
 #include "review/documents.h"
 
 #include "base/error.h"
-#include "review/builder.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -14,7 +13,7 @@ enum {
 
 struct Documents {
     int fd;
-    Builder builder;
+    ValueBuilder builder;
     yajl_handle parser;
     GByteArray *raw;      /* Read, and not yet parsed. */
     const char *encoding; /* NULL until the first bytes have told. */
@@ -24,12 +23,13 @@ struct Documents {
     gboolean ended;
 };
 
-Documents *documents_new(int fd, DocumentFilter skips)
+Documents *documents_new(int fd, MemberFilter skips)
 {
     Documents *documents = g_new0(Documents, 1);
     documents->fd = fd;
+    documents->builder.max_depth = VALUE_MAX_DEPTH;
     documents->builder.skips = skips;
-    documents->parser = yajl_alloc(&builder_callbacks, NULL, &documents->builder);
+    documents->parser = value_builder_parser_new(&documents->builder);
     documents->raw = g_byte_array_sized_new(BLOCK_SIZE);
     documents->line = 1;
     yajl_config(documents->parser, yajl_allow_multiple_values, TRUE);
@@ -40,7 +40,7 @@ void documents_free(Documents *documents)
 {
     close(documents->fd);
     yajl_free(documents->parser);
-    builder_clear(&documents->builder);
+    value_builder_clear(&documents->builder);
     g_byte_array_unref(documents->raw);
     g_free(documents);
 }
@@ -118,8 +118,8 @@ static gboolean parse(Documents *documents, const char *text, gsize size, GError
     for (const char *at = text; (at = memchr(at, '\n', end - at)); at++)
         documents->line++;
     documents->token_size = tokens == documents->builder.tokens ? documents->token_size + size : 0;
-    if (documents->builder.too_deep)
-        return fail(error, "it is nested more than %d deep", VALUE_MAX_DEPTH);
+    if (documents->builder.refusal)
+        return fail(error, "%s", documents->builder.refusal);
     if (!parsed && documents->builder.tokens == 0)
         return fail(
             error, "it is not JSON; `tofu show -json PLAN` and `pulumi preview --json` print that");

@@ -3,18 +3,14 @@
  * Plans hold secrets in clear, so no error quotes the input. */
 #pragma once
 
-#include "base/value.h"
+#include "base/value_builder.h"
 
 #define DOCUMENTS_MAX_MEBIBYTES 512
 
 typedef struct Documents Documents;
 
-/* Whether to pass over the member `key` of `object`, which has the members before it. `section` is
- * the top-level key that it lies under. */
-typedef gboolean (*DocumentFilter)(const char *section, const Value *object, const char *key);
-
 /* Takes `fd`. */
-Documents *documents_new(int fd, DocumentFilter skips);
+Documents *documents_new(int fd, MemberFilter skips);
 void documents_free(Documents *documents);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Documents, documents_free)
 

@@ -6,5 +6,5 @@
 /* `tool` is TOOL_BELAY to tell from the document. */
 Foreign *terraform_read(const Value *document, Tool tool, GError **error);
 
-/* A DocumentFilter for the values that a plan gives twice, which are half of its size. */
+/* A MemberFilter for the values that a plan gives twice, which are half of its size. */
 gboolean terraform_repeats(const char *section, const Value *object, const char *key);

@@ -279,7 +279,7 @@ static const Field resource_fields[] = {
     {"outputs", &properties, offsetof(Entry, object.outputs)},
     {"parent", &interned, offsetof(Entry, parent)},
     {"provider", &provider, 0},
-    {"belay", &own, 0},
+    {OWN_KEY, &own, 0},
     {"dependencies", &name_list, offsetof(Entry, dependencies)},
     {"propertyDependencies", &link_map, offsetof(Entry, links)},
     {"external", &flag, offsetof(Entry, external)},

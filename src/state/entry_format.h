@@ -1,8 +1,10 @@
 /* An entry as a map in the shape of a resource in Pulumi's state. Stored records and exports both
- * use it. What Pulumi has no field for is under the key "belay". */
+ * use it. What Pulumi has no field for is under OWN_KEY. */
 #pragma once
 
 #include "resource/entry.h"
+
+#define OWN_KEY "belay"
 
 /* Secrets stay marked. So is any copy of one in an id, an init error or the private state. */
 Value *entry_to_value(const Entry *entry);

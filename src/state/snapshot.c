@@ -55,16 +55,31 @@ GPtrArray *snapshot_urns(const Snapshot *snapshot)
     return urns;
 }
 
-gint64 snapshot_subject_of(const Snapshot *snapshot, const Operation *operation)
+static guint subject_hash(gconstpointer entry)
 {
-    const Entry *subject = operation->entry;
-    FOR_EACH (const Entry, entry, snapshot->entries) {
-        if (operation->kind != OPERATION_CREATING && entry->urn == subject->urn &&
-            entry->superseded == subject->superseded &&
-            g_strcmp0(entry->object.id, subject->object.id) == 0)
-            return entry->key;
+    return g_direct_hash(((const Entry *)entry)->urn);
+}
+
+static gboolean subject_equal(gconstpointer a, gconstpointer b)
+{
+    const Entry *left = a;
+    const Entry *right = b;
+    return left->urn == right->urn && left->superseded == right->superseded &&
+           g_strcmp0(left->object.id, right->object.id) == 0;
+}
+
+void snapshot_find_subjects(Snapshot *snapshot)
+{
+    if (snapshot->operations->len == 0)
+        return;
+    g_autoptr(GHashTable) entries = g_hash_table_new(subject_hash, subject_equal);
+    /* Backwards, so that the first of two equals stays. */
+    for (guint i = snapshot->entries->len; i-- > 0;)
+        g_hash_table_add(entries, snapshot->entries->pdata[i]);
+    FOR_EACH (Operation, operation, snapshot->operations) {
+        const Entry *subject = g_hash_table_lookup(entries, operation->entry);
+        operation->entry->key = subject && operation->kind != OPERATION_CREATING ? subject->key : 0;
     }
-    return 0;
 }
 
 static gboolean entry_has_secret(const Entry *entry)

@@ -31,8 +31,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
 /* Takes `entry`. */
 void snapshot_take_operation(Snapshot *snapshot, gint64 key, OperationKind kind, Entry *entry);
 
-/* The key of the entry that an operation is about; 0 for a create. */
-gint64 snapshot_subject_of(const Snapshot *snapshot, const Operation *operation);
+/* Gives the entry of each operation the key of the entry that it is about; 0 for a create. */
+void snapshot_find_subjects(Snapshot *snapshot);
 
 /* Each URN of an entry or an operation, once. */
 GPtrArray *snapshot_urns(const Snapshot *snapshot);

@@ -38,6 +38,7 @@ Store *store_open(const StoreOptions *options, GError **error)
     store->directory = g_strdup(options->project_directory);
     store->project = intern(options->project);
     store->stack = intern(options->stack);
+    store->user = g_strconcat(g_get_user_name(), "@", g_get_host_name(), NULL);
     store->cipher.vault = options->vault;
     store->offered_salt = intern(options->salt);
     store->changes = g_array_new(FALSE, FALSE, sizeof(RecordChange));
@@ -58,6 +59,7 @@ void store_close(Store *store)
     g_array_unref(store->changes);
     g_array_unref(store->steps);
     g_free(store->notice);
+    g_free(store->user);
     g_free(store->directory);
     g_free(store);
 }

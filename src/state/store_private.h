@@ -2,7 +2,6 @@
 #pragma once
 
 #include "state/history.h"
-#include "state/record.h"
 
 /* The kinds of record, beside those of operations. */
 #define KIND_RESOURCE "resource"
@@ -74,6 +73,7 @@ struct Store {
     };
     char *directory;                        /* The project's; NULL in memory. */
     const char *project, *stack, *location; /* Interned. */
+    char *user;                             /* "ada@build" */
     Cipher cipher;            /* With the stored salt, or one that the next flush stores. */
     const char *offered_salt; /* Interned. */
     char *notice;

@@ -111,10 +111,9 @@ void store_replace(Store *store, const Snapshot *current, Snapshot *snapshot)
         entry->key = 0;
         store_put(store, entry);
     }
-    FOR_EACH (Operation, operation, snapshot->operations) {
-        operation->entry->key = snapshot_subject_of(snapshot, operation);
+    snapshot_find_subjects(snapshot);
+    FOR_EACH (Operation, operation, snapshot->operations)
         operation->key = store_open_operation(store, operation->kind, operation->entry);
-    }
 }
 
 void store_record_step(Store *store, const StepRecord *step)

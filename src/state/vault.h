@@ -6,6 +6,12 @@
 
 typedef struct Vault Vault;
 
+/* What the secrets of one stack are encrypted with. */
+typedef struct {
+    Vault *vault;
+    const char *salt; /* May be NULL while there is no secret. */
+} Cipher;
+
 /* Starts with the passphrase from PULUMI_CONFIG_PASSPHRASE or its _FILE, if either is set. */
 Vault *vault_new(void);
 void vault_free(Vault *vault);

@@ -154,7 +154,7 @@ static gboolean parse_state(GBytes *data)
     g_autoptr(Snapshot) snapshot = deployment_import(data, vault, NULL);
     if (!snapshot || !deployment_check(snapshot, "test", "dev", NULL))
         return FALSE;
-    json_decref(deployment_export(snapshot, &(Cipher){vault, NULL}, TRUE, NULL));
+    g_bytes_unref(deployment_export(snapshot, &(Cipher){vault, NULL}, TRUE, NULL));
     return TRUE;
 }
 

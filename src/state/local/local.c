@@ -3,14 +3,15 @@
 
 #include "base/error.h"
 #include "state/folder.h"
+#include "state/local/files.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
 
 static void point_to_copy(const Store *store, GError **error)
 {
-    g_autofree char *copy = folder_copy_path(store->directory);
-    g_autofree char *missing = folder_notice(store->directory);
+    g_autofree char *copy = files_copy_path(store->directory);
+    g_autofree char *missing = files_notice(store->directory);
     if (!error || missing || !g_file_test(copy, G_FILE_TEST_EXISTS))
         return;
     g_autoptr(GError) cause = g_steal_pointer(error);
@@ -21,8 +22,8 @@ static void point_to_copy(const Store *store, GError **error)
 static gboolean reconnect(Store *store, gboolean to_write, GError **error)
 {
     g_clear_pointer(&store->local->database, database_close);
-    store->local->database = to_write ? folder_open_to_write(store->directory, error)
-                                      : folder_open(store->directory, error);
+    store->local->database = to_write ? files_open_to_write(store->directory, error)
+                                      : files_open(store->directory, error);
     if (store->local->database)
         return TRUE;
     if (!to_write)
@@ -49,9 +50,10 @@ static char *lock_path(const Store *store)
 static gboolean lock_on_disk(Store *store, GError **error)
 {
     g_autofree char *path = lock_path(store);
-    if (!folder_make(store->directory, error) || !(store->local->lock = lock_acquire(path, error)))
+    if (!folder_make(store->directory, error) ||
+        !(store->local->lock = lock_acquire(path, store->user, error)))
         return FALSE;
-    g_autofree char *copy = folder_copy_path(store->directory);
+    g_autofree char *copy = files_copy_path(store->directory);
     store->local->copy_is_stale = !g_file_test(copy, G_FILE_TEST_EXISTS);
     return reconnect(store, TRUE, error);
 }
@@ -147,11 +149,11 @@ gboolean local_transact(Store *store, TransactionFunc body, gpointer data, GErro
 void local_refresh_copy(Store *store)
 {
     g_autoptr(GError) error = NULL;
-    if (!store->directory || folder_save_copy(store->directory, store->local->database, &error)) {
+    if (!store->directory || files_save_copy(store->directory, store->local->database, &error)) {
         store->local->copy_is_stale = FALSE;
         return;
     }
-    g_autofree char *copy = folder_copy_path(store->directory);
+    g_autofree char *copy = files_copy_path(store->directory);
     store_notify(store, "The state is saved, but its copy %s is out of date: %s", copy,
                  error->message);
 }
@@ -206,7 +208,7 @@ gboolean local_attach(Store *store, GError **error)
     store->local = g_new0(Local, 1);
     store->location = store->directory ? DATABASE_LOCATION : "memory";
     if (store->directory)
-        store->notice = folder_notice(store->directory);
+        store->notice = files_notice(store->directory);
     else if (!(store->local->database = database_new(error)))
         return FALSE;
     g_autofree char *revision = store_revision(store, error);

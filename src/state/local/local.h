@@ -1,8 +1,9 @@
 /* The store in .belay/state.db, or in memory. StoreClass has the contracts of its functions. */
 #pragma once
 
-#include "state/database.h"
-#include "state/lock.h"
+#include "state/local/database.h"
+#include "state/local/lock.h"
+#include "state/local/record.h"
 #include "state/store_private.h"
 
 struct Local {

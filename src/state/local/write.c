@@ -37,13 +37,12 @@ static gboolean write_step(const Store *store, const StepRecord *step, GError **
 static gboolean write_run(const Store *store, GError **error)
 {
     const OpenRun *run = &store->run;
-    g_autofree char *user = current_user();
     return database_run(store->local->database,
                         QUERY("REPLACE INTO runs (stack, number, command, decisions, user, "
                               "started, ended, result) VALUES (?, ?, ?, ?, ?, ?, nullif(?, 0), ?)",
                               SQL_TEXT(store->stack), SQL_INT(run->number), SQL_TEXT(run->command),
-                              SQL_TEXT(run->decisions), SQL_TEXT(user), SQL_INT(run->started),
-                              SQL_INT(run->ended), SQL_TEXT(run->result)),
+                              SQL_TEXT(run->decisions), SQL_TEXT(store->user),
+                              SQL_INT(run->started), SQL_INT(run->ended), SQL_TEXT(run->result)),
                         error);
 }
 

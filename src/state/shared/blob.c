@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/intern.h"
-#include "state/deployment.h"
+#include "base/value_text.h"
 
 enum {
     MAX_SIZE = 1 << 30,
@@ -45,35 +45,34 @@ static GBytes *decompress(GBytes *content, GError **error)
     return convert(content, gunzip, error);
 }
 
-json_t *blob_parse(const char *key, GBytes *content, GError **error)
+Value *blob_parse(const char *key, GBytes *content, GError **error)
 {
     g_autoptr(GBytes) plain = decompress(content, error);
-    json_t *json = plain ? deployment_parse(plain, error) : NULL;
-    if (!json)
+    Value *value = plain ? value_from_text(plain, error) : NULL;
+    if (!value)
         g_prefix_error(error, "%s: ", key);
-    return json;
+    return value;
 }
 
-json_t *blob_get(Bucket *bucket, const char *key, GError **error)
+Value *blob_get(Bucket *bucket, const char *key, GError **error)
 {
     g_autoptr(GBytes) content = bucket_get(bucket, key, error);
     return content ? blob_parse(key, content, error) : NULL;
 }
 
-GBytes *blob_format(const char *key, const json_t *json)
+GBytes *blob_format(const char *key, const Value *value)
 {
-    char *text = json_dumps(json, JSON_COMPACT);
-    g_autoptr(GBytes) plain = g_bytes_new_take(text, strlen(text));
+    g_autoptr(GBytes) plain = value_to_text(value, TEXT_COMPACT);
     if (!g_str_has_suffix(key, ".gz"))
         return g_steal_pointer(&plain);
     g_autoptr(GZlibCompressor) gzip = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
     return convert(plain, gzip, NULL);
 }
 
-gboolean blob_put(Bucket *bucket, const char *key, const json_t *json, const char *version,
+gboolean blob_put(Bucket *bucket, const char *key, const Value *value, const char *version,
                   GError **error)
 {
-    g_autoptr(GBytes) content = blob_format(key, json);
+    g_autoptr(GBytes) content = blob_format(key, value);
     return bucket_put(bucket, key, content, version, error);
 }
 
@@ -84,19 +83,22 @@ gboolean blob_is_named(const char *key, const char *suffix)
            g_strv_contains((const char *const[]){"", ".gz", ".zst", NULL}, found + strlen(suffix));
 }
 
-const char *blob_text(const json_t *object, const char *field)
+const char *blob_text(const Value *object, const char *field)
 {
-    return intern(json_string_value(json_object_get(object, field)));
+    return intern(value_string(value_get(object, field)));
 }
 
-gint64 blob_int(const json_t *object, const char *field)
+gint64 blob_int(const Value *object, const char *field)
 {
-    return json_integer_value(json_object_get(object, field));
+    return value_int(value_get(object, field));
 }
 
-json_t *blob_now(void)
+void blob_set_text(Value *object, const char *field, const char *text)
 {
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *text = g_date_time_format_iso8601(now);
-    return json_string(text);
+    value_map_take(object, field, text ? value_new_string(text) : NULL);
+}
+
+void blob_set_int(Value *object, const char *field, gint64 number)
+{
+    value_map_take(object, field, value_new_int(number));
 }

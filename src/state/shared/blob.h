@@ -1,23 +1,24 @@
 /* JSON objects in a bucket, plain or compressed. */
 #pragma once
 
-#include "base/value_json.h"
-#include "state/shared/bucket.h"
+#include "base/value.h"
+#include "state/bucket/bucket.h"
 
 /* An error names `key`, and quotes nothing. */
-json_t *blob_parse(const char *key, GBytes *content, GError **error);
-json_t *blob_get(Bucket *bucket, const char *key, GError **error);
+Value *blob_parse(const char *key, GBytes *content, GError **error);
+Value *blob_get(Bucket *bucket, const char *key, GError **error);
 
 /* Compressed if `key` ends in .gz. */
-GBytes *blob_format(const char *key, const json_t *json);
-gboolean blob_put(Bucket *bucket, const char *key, const json_t *json, const char *version,
+GBytes *blob_format(const char *key, const Value *value);
+gboolean blob_put(Bucket *bucket, const char *key, const Value *value, const char *version,
                   GError **error);
 
 /* Whether `key` ends in `suffix`, with or without a compression's extension after it. */
 gboolean blob_is_named(const char *key, const char *suffix);
 
 /* Interned; NULL if the field is not a string. */
-const char *blob_text(const json_t *object, const char *field);
-gint64 blob_int(const json_t *object, const char *field);
-/* Now, as RFC 3339 has it. */
-json_t *blob_now(void);
+const char *blob_text(const Value *object, const char *field);
+gint64 blob_int(const Value *object, const char *field);
+/* NULL leaves the field out. */
+void blob_set_text(Value *object, const char *field, const char *text);
+void blob_set_int(Value *object, const char *field, gint64 number);

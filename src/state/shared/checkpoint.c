@@ -3,9 +3,7 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/intern.h"
-#include "state/deployment.h"
-#include "state/deployment_value.h"
-#include "state/entry_format.h"
+#include "state/deployment/format.h"
 #include "state/shared/blob.h"
 
 static int compare_keys(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
@@ -40,34 +38,51 @@ static const Value *body_of(const Checkpoint *checkpoint, gint64 key)
     return record ? record->body : NULL;
 }
 
-gboolean checkpoint_set(Checkpoint *checkpoint, gint64 key, const char *kind, json_t *body,
+gboolean checkpoint_set(Checkpoint *checkpoint, gint64 key, const char *kind, const Value *body,
                         GError **error)
 {
     if (!body) {
         g_tree_remove(checkpoint->records, &(RecordChange){.key = key});
         return TRUE;
     }
-    if (!kind || !json_is_object(body))
+    if (!kind || value_kind(body) != VALUE_MAP)
         return fail(error, "a resource or an operation is malformed");
-    RecordChange record = {key, intern(kind), 0, value_from_json(body, NULL, NULL, error)};
-    if (!record.body)
-        return FALSE;
+    RecordChange record = {key, intern(kind), 0, value_ref(body)};
     RecordChange *kept = g_memdup2(&record, sizeof record);
     g_tree_replace(checkpoint->records, kept, kept);
     return TRUE;
 }
 
-GPtrArray *checkpoint_select(const Checkpoint *checkpoint, const char *kind)
+static gboolean is_resource(const RecordChange *record)
+{
+    return g_str_equal(record->kind, KIND_RESOURCE);
+}
+
+static gboolean is_operation(const RecordChange *record)
+{
+    return record->key != DEPLOYMENT_KEY && !is_resource(record);
+}
+
+static GPtrArray *select_records(const Checkpoint *checkpoint,
+                                 gboolean (*wanted)(const RecordChange *))
 {
     GPtrArray *records = g_ptr_array_new();
     for (GTreeNode *node = g_tree_node_first(checkpoint->records); node;
          node = g_tree_node_next(node)) {
-        RecordChange *record = g_tree_node_value(node);
-        if (kind ? g_str_equal(record->kind, kind)
-                 : record->key != DEPLOYMENT_KEY && !g_str_equal(record->kind, KIND_RESOURCE))
-            g_ptr_array_add(records, record);
+        if (wanted(g_tree_node_value(node)))
+            g_ptr_array_add(records, g_tree_node_value(node));
     }
     return records;
+}
+
+GPtrArray *checkpoint_resources(const Checkpoint *checkpoint)
+{
+    return select_records(checkpoint, is_resource);
+}
+
+GPtrArray *checkpoint_operations(const Checkpoint *checkpoint)
+{
+    return select_records(checkpoint, is_operation);
 }
 
 gint64 checkpoint_last_key(const Checkpoint *checkpoint)
@@ -76,60 +91,55 @@ gint64 checkpoint_last_key(const Checkpoint *checkpoint)
     return last ? MAX(((RecordChange *)g_tree_node_value(last))->key, 0) : 0;
 }
 
-/* Takes the list `field` out of `deployment`. Its items are of `kind`, or else operations. */
-static gboolean move_list(Checkpoint *checkpoint, json_t *deployment, const char *field,
-                          const char *kind, GError **error)
+static gboolean add_parts(Checkpoint *checkpoint, const DeploymentParts *parts, GError **error)
 {
-    json_t *list = json_object_get(deployment, field);
-    if (list && !json_is_array(list) && !json_is_null(list))
-        return fail(error, "\"%s\" must be a list", field);
-    gint64 key = checkpoint_last_key(checkpoint);
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        json_t *item = json_array_get(list, i);
-        json_t *body = kind ? item : json_object_get(item, "resource");
-        if (!checkpoint_set(checkpoint, ++key, kind ? kind : blob_text(item, "type"),
-                            body ? body : json_null(), error))
+    checkpoint->salt = parts->salt;
+    checkpoint->foreign = blob_text(value_get(parts->rest, "secrets_providers"), "type");
+    gint64 key = 0;
+    for (guint i = 0; i < value_count(parts->resources); i++) {
+        if (!checkpoint_set(checkpoint, ++key, KIND_RESOURCE, value_at(parts->resources, i), error))
             return FALSE;
     }
-    json_object_del(deployment, field);
-    return TRUE;
-}
-
-static gboolean read_deployment(Checkpoint *checkpoint, json_t *root, json_t *deployment,
-                                GError **error)
-{
-    checkpoint->salt = intern(deployment_salt(deployment));
-    if (checkpoint->salt)
-        json_object_del(deployment, "secrets_providers");
-    checkpoint->foreign = blob_text(json_object_get(deployment, "secrets_providers"), "type");
-    json_object_set(deployment, "features", json_object_get(root, "features"));
-    return move_list(checkpoint, deployment, "resources", KIND_RESOURCE, error) &&
-           move_list(checkpoint, deployment, "pending_operations", NULL, error) &&
-           checkpoint_set(checkpoint, DEPLOYMENT_KEY, KIND_DEPLOYMENT, deployment, error);
-}
-
-Checkpoint *checkpoint_from_json(json_t *root, GError **error)
-{
-    json_t *content = json_object_get(root, "checkpoint");
-    json_t *deployment = json_object_get(content, "latest");
-    if (!json_is_object(content) ||
-        (deployment && !json_is_object(deployment) && !json_is_null(deployment))) {
-        fail(error, "it is no checkpoint of belay or Pulumi");
-        return NULL;
+    for (guint i = 0; i < value_count(parts->operations); i++) {
+        const Value *operation = value_at(parts->operations, i);
+        const Value *resource = value_get(operation, "resource");
+        if (!checkpoint_set(checkpoint, ++key, blob_text(operation, "type"),
+                            resource ? resource : value_new_null(), error))
+            return FALSE;
     }
-    g_autoptr(Checkpoint) checkpoint = checkpoint_new();
-    checkpoint->includes = blob_text(json_object_get(content, OWN_KEY), "includes");
+    return checkpoint_set(checkpoint, DEPLOYMENT_KEY, KIND_DEPLOYMENT, parts->rest, error);
+}
+
+static gboolean read_document(Checkpoint *checkpoint, const Value *document, GError **error)
+{
+    const Value *content = value_get(document, "checkpoint");
     /* A stack that was never deployed has no deployment. */
-    if (!deployment_check_version(root, error) ||
-        (json_is_object(deployment) && !read_deployment(checkpoint, root, deployment, error)))
+    const Value *deployment = value_get(content, "latest");
+    if (value_kind(content) != VALUE_MAP ||
+        (!value_is_unset(deployment) && value_kind(deployment) != VALUE_MAP))
+        return fail(error, "it is no checkpoint of belay or Pulumi");
+    checkpoint->includes = blob_text(value_get(content, OWN_KEY), "includes");
+    g_auto(DeploymentParts) parts = {0};
+    return deployment_split(document, deployment, &parts, error) &&
+           add_parts(checkpoint, &parts, error);
+}
+
+Checkpoint *checkpoint_parse(const char *key, GBytes *content, GError **error)
+{
+    g_autoptr(Value) document = blob_parse(key, content, error);
+    if (!document)
         return NULL;
-    return g_steal_pointer(&checkpoint);
+    g_autoptr(Checkpoint) checkpoint = checkpoint_new();
+    if (read_document(checkpoint, document, error))
+        return g_steal_pointer(&checkpoint);
+    g_prefix_error(error, "%s: ", key);
+    return NULL;
 }
 
 /* References are never secret, so entries that are still encrypted can be sorted. */
 static Value *sorted_resources(const Checkpoint *checkpoint, GError **error)
 {
-    g_autoptr(GPtrArray) records = checkpoint_select(checkpoint, KIND_RESOURCE);
+    g_autoptr(GPtrArray) records = checkpoint_resources(checkpoint);
     g_autoptr(Snapshot) snapshot = snapshot_new();
     FOR_EACH (const RecordChange, record, records) {
         Entry *entry = entry_from_value(record->body, error);
@@ -146,37 +156,41 @@ static Value *sorted_resources(const Checkpoint *checkpoint, GError **error)
     return resources;
 }
 
-static json_t *export_of(const Checkpoint *checkpoint, GError **error)
+/* The deployment's other fields, with the time of this write in their manifest. */
+static Value *stamped_rest(const Checkpoint *checkpoint)
 {
-    Value *resources = sorted_resources(checkpoint, error);
-    if (!resources)
-        return NULL;
-    g_autoptr(GPtrArray) records = checkpoint_select(checkpoint, NULL);
-    Value *operations = records->len > 0 ? value_new_list() : NULL;
-    FOR_EACH (const RecordChange, record, records)
-        value_list_take(operations,
-                        deployment_operation_take(record->kind, value_ref(record->body)));
-
-    g_autoptr(Value) whole = value_merge(body_of(checkpoint, DEPLOYMENT_KEY), NULL);
-    value_map_take(whole, "resources", resources);
-    value_map_take(whole, "pending_operations", operations);
-    return deployment_wrap(whole, checkpoint->salt);
+    Value *rest = value_merge(body_of(checkpoint, DEPLOYMENT_KEY), NULL);
+    if (value_kind(value_get(rest, "manifest")) == VALUE_MAP) {
+        Value *manifest = value_copy(value_get(rest, "manifest"));
+        value_map_take(manifest, "time", deployment_now());
+        value_map_take(rest, "manifest", manifest);
+    }
+    return rest;
 }
 
-json_t *checkpoint_to_json(const Checkpoint *checkpoint, const char *project, const char *stack,
-                           GError **error)
+GBytes *checkpoint_format(const Checkpoint *checkpoint, const char *key, const char *project,
+                          const char *stack, GError **error)
 {
-    json_t *root = export_of(checkpoint, error);
-    if (!root)
+    g_auto(DeploymentParts) parts = {.resources = sorted_resources(checkpoint, error),
+                                     .rest = stamped_rest(checkpoint),
+                                     .salt = checkpoint->salt};
+    if (!parts.resources)
         return NULL;
-    json_t *deployment = json_object_get(root, "deployment");
-    json_object_set_new(json_object_get(deployment, "manifest"), "time", blob_now());
-    json_object_set_new(root, "checkpoint",
-                        json_pack("{ss+++ sO s{ss*}}", "stack", "organization/", project, "/",
-                                  stack, "latest", deployment, OWN_KEY, "includes",
-                                  checkpoint->includes));
-    json_object_del(root, "deployment");
-    return root;
+    g_autoptr(GPtrArray) operations = checkpoint_operations(checkpoint);
+    FOR_EACH (const RecordChange, record, operations)
+        deployment_take_operation(&parts, record->kind, value_ref(record->body));
+
+    g_autoptr(Value) document = deployment_join(&parts);
+    g_autofree char *name = g_strconcat("organization/", project, "/", stack, NULL);
+    Value *own = value_new_map();
+    blob_set_text(own, "includes", checkpoint->includes);
+    Value *content = value_new_map();
+    blob_set_text(content, "stack", name);
+    value_map_take(content, OWN_KEY, own);
+    value_map_take(content, "latest", value_ref(value_get(document, "deployment")));
+    value_map_take(document, "deployment", NULL);
+    value_map_take(document, "checkpoint", content);
+    return blob_format(key, document);
 }
 
 gboolean checkpoint_read(const Checkpoint *checkpoint, const Reading *reading, GError **error)
@@ -185,13 +199,12 @@ gboolean checkpoint_read(const Checkpoint *checkpoint, const Reading *reading, G
     for (GTreeNode *node = g_tree_node_first(checkpoint->records); node;
          node = g_tree_node_next(node)) {
         const RecordChange *record = g_tree_node_value(node);
-        g_autoptr(Value) body = deployment_decode(record->body, &cipher, error);
+        g_autoptr(Value) body = deployment_record_decode(record->body, &cipher, error);
         RecordChange decoded = {record->key, record->kind, record->key, body};
         if (!body || !reading_add(reading, &decoded, error))
             return FALSE;
     }
-    FOR_EACH (Operation, operation, reading->snapshot->operations)
-        operation->entry->key = snapshot_subject_of(reading->snapshot, operation);
+    snapshot_find_subjects(reading->snapshot);
     return TRUE;
 }
 

@@ -2,7 +2,6 @@
  * and written again without a passphrase, and what no run touched stays as it was. */
 #pragma once
 
-#include "base/value_json.h"
 #include "state/store_private.h"
 
 typedef struct {
@@ -13,19 +12,21 @@ typedef struct {
 } Checkpoint;
 
 Checkpoint *checkpoint_new(void);
-/* Records get their keys from their places in the file. */
-Checkpoint *checkpoint_from_json(json_t *root, GError **error);
+/* From the content of the object `key`. Records get their keys from their places in it. */
+Checkpoint *checkpoint_parse(const char *key, GBytes *content, GError **error);
 void checkpoint_free(Checkpoint *checkpoint);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checkpoint, checkpoint_free)
 
-json_t *checkpoint_to_json(const Checkpoint *checkpoint, const char *project, const char *stack,
-                           GError **error);
+/* As the content of the object `key`. */
+GBytes *checkpoint_format(const Checkpoint *checkpoint, const char *key, const char *project,
+                          const char *stack, GError **error);
 
 /* With no `body`, the record is removed. */
-gboolean checkpoint_set(Checkpoint *checkpoint, gint64 key, const char *kind, json_t *body,
+gboolean checkpoint_set(Checkpoint *checkpoint, gint64 key, const char *kind, const Value *body,
                         GError **error);
-/* Those of `kind`, or the operations if that is NULL; borrowed, and in the order of their keys. */
-GPtrArray *checkpoint_select(const Checkpoint *checkpoint, const char *kind);
+/* Their records, borrowed, and in the order of their keys. */
+GPtrArray *checkpoint_resources(const Checkpoint *checkpoint);
+GPtrArray *checkpoint_operations(const Checkpoint *checkpoint);
 gint64 checkpoint_last_key(const Checkpoint *checkpoint);
 
 /* Decrypts it into the snapshot of `reading`. */

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "net/backoff.h"
+#include "state/deployment/format.h"
 #include "state/shared/blob.h"
 #include "state/shared/layout.h"
 
@@ -64,14 +65,14 @@ static gboolean list_others(Claim *claim, GError **error)
     return claim->others != NULL;
 }
 
-static gboolean has_died(const Claim *claim, const json_t *lock)
+static gboolean has_died(const Claim *claim, const Value *lock)
 {
     pid_t pid = (pid_t)blob_int(lock, "pid");
     return claim->machine && g_strcmp0(blob_text(lock, "belayMachine"), claim->machine) == 0 &&
            pid > 0 && kill(pid, 0) != 0 && errno == ESRCH;
 }
 
-static char *describe(const json_t *lock, const char *key)
+static char *describe(const Value *lock, const char *key)
 {
     const char *user = blob_text(lock, "username");
     const char *host = blob_text(lock, "hostname");
@@ -90,7 +91,7 @@ static gboolean find_holder(Claim *claim, char **out_holder, GError **error)
         return FALSE;
     FOR_EACH (const BucketItem, item, claim->others) {
         g_autoptr(GError) problem = NULL;
-        g_autoptr(json_t) lock = blob_get(claim->bucket, item->key, &problem);
+        g_autoptr(Value) lock = blob_get(claim->bucket, item->key, &problem);
         if (!bucket_lacks(problem) && !has_died(claim, lock)) {
             *out_holder = describe(lock, item->key);
             break;
@@ -108,10 +109,12 @@ char *claim_holder(Claim *claim)
 
 static gboolean write_own(Claim *claim, GError **error)
 {
-    g_autofree char *user = g_utf8_make_valid(g_get_user_name(), -1);
-    g_autoptr(json_t) lock =
-        json_pack("{si ss ss so ss*}", "pid", getpid(), "username", user, "hostname",
-                  g_get_host_name(), "timestamp", blob_now(), "belayMachine", claim->machine);
+    g_autoptr(Value) lock = value_new_map();
+    blob_set_int(lock, "pid", getpid());
+    blob_set_text(lock, "username", g_get_user_name());
+    blob_set_text(lock, "hostname", g_get_host_name());
+    blob_set_text(lock, "belayMachine", claim->machine);
+    value_map_take(lock, "timestamp", deployment_now());
     return blob_put(claim->bucket, claim->key, lock, NULL, error);
 }
 

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "state/shared/bucket.h"
+#include "state/bucket/bucket.h"
 
 typedef struct Claim Claim;
 

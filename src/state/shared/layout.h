@@ -1,7 +1,7 @@
 /* Where a backend keeps things. All but the journal are Pulumi's own places. */
 #pragma once
 
-#include "state/shared/bucket.h"
+#include "state/bucket/bucket.h"
 
 #define META_KEY ".pulumi/meta.yaml"
 #define STACKS_FOLDER ".pulumi/stacks/"

@@ -19,13 +19,13 @@ static gboolean reencrypt_copy(const Store *store, const char *key, const Cipher
 {
     Bucket *bucket = store->shared->bucket;
     g_autoptr(GBytes) content = bucket_get(bucket, key, error);
-    g_autoptr(Checkpoint) copy = content ? replica_parse(key, content, NULL) : NULL;
+    g_autoptr(Checkpoint) copy = content ? checkpoint_parse(key, content, NULL) : NULL;
     if (!copy || !copy->salt || copy->salt != store->cipher.salt)
         return content != NULL;
     if (!checkpoint_reencrypt(copy, store->cipher.vault, cipher, error))
         return FALSE;
-    g_autoptr(json_t) json = checkpoint_to_json(copy, store->project, store->stack, error);
-    return json && blob_put(bucket, key, json, NULL, error);
+    g_autoptr(GBytes) rewritten = checkpoint_format(copy, key, store->project, store->stack, error);
+    return rewritten && bucket_put(bucket, key, rewritten, NULL, error);
 }
 
 static gboolean reencrypt_copies(const Store *store, const Cipher *cipher, GError **error)

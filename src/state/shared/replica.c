@@ -16,8 +16,8 @@ void replica_free(Replica *replica)
     g_clear_pointer(&replica->state, checkpoint_free);
     g_clear_pointer(&replica->batches, g_ptr_array_unref);
     g_bytes_unref(replica->content);
-    json_decref(replica->run);
-    json_decref(replica->steps);
+    value_unref(replica->run);
+    value_unref(replica->steps);
     g_free(replica->key);
     g_free(replica->version);
     g_free(replica->base);
@@ -56,36 +56,27 @@ static Replica *survey(Bucket *bucket, const char *project, const char *stack, G
     return g_steal_pointer(&replica);
 }
 
-Checkpoint *replica_parse(const char *key, GBytes *content, GError **error)
-{
-    g_autoptr(json_t) root = blob_parse(key, content, error);
-    Checkpoint *checkpoint = root ? checkpoint_from_json(root, error) : NULL;
-    if (root && !checkpoint)
-        g_prefix_error(error, "%s: ", key);
-    return checkpoint;
-}
-
 static gboolean read_checkpoint(Replica *replica, GError **error)
 {
     if (g_str_equal(replica->version, BUCKET_ABSENT))
         replica->state = checkpoint_new();
     else if ((replica->content = bucket_get(replica->bucket, replica->key, error)))
-        replica->state = replica_parse(replica->key, replica->content, error);
+        replica->state = checkpoint_parse(replica->key, replica->content, error);
     g_autofree char *hash = replica->content ? sha256_of(replica->content) : g_strdup("none");
     replica->base =
         g_strdup_printf(JOURNAL_FOLDER "%.32s-", replica->project, replica->stack, hash);
     return replica->state != NULL;
 }
 
-static gboolean apply_changes(Checkpoint *state, const json_t *batch, GError **error)
+static gboolean apply_changes(Checkpoint *state, const Value *batch, GError **error)
 {
-    const json_t *changes = json_object_get(batch, "changes");
-    if (!json_is_array(changes))
+    const Value *changes = value_get(batch, "changes");
+    if (value_kind(changes) != VALUE_LIST)
         return fail(error, "a batch of the journal is malformed");
-    for (size_t i = 0; i < json_array_size(changes); i++) {
-        const json_t *change = json_array_get(changes, i);
+    for (guint i = 0; i < value_count(changes); i++) {
+        const Value *change = value_at(changes, i);
         if (!checkpoint_set(state, blob_int(change, "key"), blob_text(change, "kind"),
-                            json_object_get(change, "body"), error))
+                            value_get(change, "body"), error))
             return FALSE;
     }
     if (blob_text(batch, "salt"))
@@ -93,17 +84,16 @@ static gboolean apply_changes(Checkpoint *state, const json_t *batch, GError **e
     return TRUE;
 }
 
-static gboolean replay(Replica *replica, const json_t *batch, GError **error)
+static gboolean replay(Replica *replica, const Value *batch, GError **error)
 {
-    json_t *run = json_object_get(batch, "run");
-    if (!replica->run || blob_int(run, "started") != blob_int(replica->run, "started")) {
-        json_decref(replica->steps);
-        replica->steps = json_array();
-    }
-    json_decref(replica->run);
-    replica->run = json_incref(run);
-    json_array_extend(replica->steps, json_object_get(batch, "steps"));
-    if (json_array_size(json_object_get(batch, "changes")) > 0)
+    const Value *run = value_get(batch, "run");
+    const Value *steps = value_get(batch, "steps");
+    if (!replica->run || blob_int(run, "started") != blob_int(replica->run, "started"))
+        value_assign(&replica->steps, value_new_list());
+    value_assign(&replica->run, value_ref(run));
+    for (guint i = 0; i < value_count(steps); i++)
+        value_list_take(replica->steps, value_ref(value_at(steps, i)));
+    if (value_count(value_get(batch, "changes")) > 0)
         replica->last_change = replica->last_batch;
     return apply_changes(replica->state, batch, error);
 }
@@ -121,7 +111,7 @@ static gboolean read_strays(Replica *replica, GError **error)
     FOR_EACH (const BucketItem, item, replica->batches) {
         if (g_str_has_prefix(item->key, replica->base) || is_folded(replica, item->key))
             continue;
-        g_autoptr(json_t) batch = blob_get(replica->bucket, item->key, error);
+        g_autoptr(Value) batch = blob_get(replica->bucket, item->key, error);
         if (!batch || !apply_changes(strays, batch, error))
             return FALSE;
     }
@@ -135,7 +125,7 @@ static gboolean read_journal(Replica *replica, GError **error)
         if (!g_str_has_prefix(item->key, replica->base))
             continue;
         replica->last_batch = g_ascii_strtoull(item->key + strlen(replica->base), NULL, 10);
-        g_autoptr(json_t) batch = blob_get(replica->bucket, item->key, error);
+        g_autoptr(Value) batch = blob_get(replica->bucket, item->key, error);
         if (!batch || !replay(replica, batch, error))
             return FALSE;
     }
@@ -201,7 +191,7 @@ static char *last_batch_key(const Replica *replica)
     return g_strdup_printf("%s%08u.json", replica->base, replica->last_batch);
 }
 
-gboolean replica_append(Replica *replica, json_t *batch, GError **error)
+gboolean replica_append(Replica *replica, const Value *batch, GError **error)
 {
     /* A write that failed may yet have landed, so its number is not used again. */
     replica->last_batch++;
@@ -217,8 +207,7 @@ GBytes *replica_format(Replica *replica, GError **error)
     g_autofree char *last = last_batch_key(replica);
     Checkpoint state = *replica->state;
     state.includes = last;
-    g_autoptr(json_t) json = checkpoint_to_json(&state, replica->project, replica->stack, error);
-    return json ? blob_format(replica->key, json) : NULL;
+    return checkpoint_format(&state, replica->key, replica->project, replica->stack, error);
 }
 
 gboolean replica_settle(Replica *replica, GBytes *content, GError **error)

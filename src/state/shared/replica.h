@@ -4,7 +4,7 @@
  * Writing a new checkpoint thus retires the whole journal at once. */
 #pragma once
 
-#include "state/shared/bucket.h"
+#include "state/bucket/bucket.h"
 #include "state/shared/checkpoint.h"
 
 typedef struct {
@@ -22,8 +22,8 @@ typedef struct {
     guint last_batch;   /* The last number that was used or tried. */
     guint last_change;  /* The last batch that changed a record; 0 if none did. */
     guint salvaged;     /* Open operations that come from the journal of a lost checkpoint. */
-    json_t *run;        /* The journal's last run, or NULL; see runs.c. */
-    json_t *steps;      /* That run's. */
+    Value *run;         /* The journal's last run, or NULL; see runs.c. */
+    Value *steps;       /* That run's. */
 } Replica;
 
 Replica *replica_read(Bucket *bucket, const char *project, const char *stack, GError **error);
@@ -37,13 +37,10 @@ char *replica_revision(const Replica *replica);
 gboolean replica_is_ahead(const Replica *replica);
 
 /* `batch` is {run, steps, salt, changes: [{key, kind, body}]}. */
-gboolean replica_append(Replica *replica, json_t *batch, GError **error);
+gboolean replica_append(Replica *replica, const Value *batch, GError **error);
 
 /* The state as the content of a checkpoint. */
 GBytes *replica_format(Replica *replica, GError **error);
 /* Makes `content`, unless that is NULL, the checkpoint, and removes the journal. The replica must
  * be refreshed before it is used again. */
 gboolean replica_settle(Replica *replica, GBytes *content, GError **error);
-
-/* A checkpoint from the content of any object, such as one in the history. */
-Checkpoint *replica_parse(const char *key, GBytes *content, GError **error);

@@ -5,8 +5,7 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/intern.h"
-#include "state/deployment_value.h"
-#include "state/lock.h"
+#include "state/entry_format.h"
 #include "state/shared/blob.h"
 #include "state/shared/layout.h"
 
@@ -18,48 +17,53 @@ enum {
     RECENT_RUNS = 3, /* Of those with steps. Each costs a plan one request. */
 };
 
-json_t *shared_run_json(const Store *store)
+Value *shared_run_value(const Store *store)
 {
-    const OpenRun *run = &store->run;
-    g_autofree char *name = current_user();
-    g_autofree char *user = g_utf8_make_valid(name, -1);
-    g_autofree char *decisions = g_utf8_make_valid(run->decisions, -1);
-    return json_pack("{ss ss ss sI sI ss*}", "command", run->command, "decisions", decisions,
-                     "user", user, "started", (json_int_t)run->started, "ended",
-                     (json_int_t)run->ended, "result", run->result);
+    Value *run = value_new_map();
+    blob_set_text(run, "command", store->run.command);
+    blob_set_text(run, "decisions", store->run.decisions);
+    blob_set_text(run, "user", store->user);
+    blob_set_int(run, "started", store->run.started);
+    blob_set_int(run, "ended", store->run.ended);
+    blob_set_text(run, "result", store->run.result);
+    return run;
 }
 
-json_t *shared_steps_json(const Store *store)
+Value *shared_steps_value(const Store *store)
 {
-    json_t *steps = json_array();
+    Value *steps = value_new_list();
     for (guint i = 0; i < store->steps->len; i++) {
         const StepRecord *step = &g_array_index(store->steps, StepRecord, i);
-        json_array_append_new(steps,
-                              json_pack("{ss ss ss* ss sI sf}", "op", step->op, "urn", step->urn,
-                                        "type", step->type, "status", step->status, "started",
-                                        (json_int_t)step->started, "seconds", step->seconds));
+        Value *item = value_new_map();
+        blob_set_text(item, "op", step->op);
+        blob_set_text(item, "urn", step->urn);
+        blob_set_text(item, "type", step->type);
+        blob_set_text(item, "status", step->status);
+        blob_set_int(item, "started", step->started);
+        value_map_take(item, "seconds", value_new_number(step->seconds));
+        value_list_take(steps, item);
     }
     return steps;
 }
 
-static const char *text_or(const json_t *object, const char *field, const char *otherwise)
+static const char *text_or(const Value *object, const char *field, const char *otherwise)
 {
     const char *text = blob_text(object, field);
     return text ? text : intern(otherwise);
 }
 
-static void add_steps(GPtrArray *steps, const json_t *list, gboolean newest_first)
+static void add_steps(GPtrArray *steps, const Value *list, gboolean newest_first)
 {
-    size_t count = json_array_size(list);
-    for (size_t i = 0; i < count; i++) {
-        const json_t *json = json_array_get(list, newest_first ? count - 1 - i : i);
+    guint count = value_count(list);
+    for (guint i = 0; i < count; i++) {
+        const Value *item = value_at(list, newest_first ? count - 1 - i : i);
         StepRecord step = {
-            .op = text_or(json, "op", ""),
-            .urn = text_or(json, "urn", ""),
-            .type = blob_text(json, "type"),
-            .status = text_or(json, "status", ""),
-            .started = blob_int(json, "started"),
-            .seconds = json_number_value(json_object_get(json, "seconds")),
+            .op = text_or(item, "op", ""),
+            .urn = text_or(item, "urn", ""),
+            .type = blob_text(item, "type"),
+            .status = text_or(item, "status", ""),
+            .started = blob_int(item, "started"),
+            .seconds = value_number(value_get(item, "seconds")),
         };
         g_ptr_array_add(steps, g_memdup2(&step, sizeof step));
     }
@@ -79,31 +83,39 @@ static const char *pulumi_kind(const char *command)
     return g_str_equal(command, "stack import") ? "import" : "update";
 }
 
-static json_t *count_by_op(const json_t *steps)
+static Value *count_by_op(const Value *steps)
 {
-    json_t *counts = json_object();
-    for (size_t i = 0; i < json_array_size(steps); i++) {
-        const char *op = text_or(json_array_get(steps, i), "op", "");
-        if (g_str_equal(text_or(json_array_get(steps, i), "status", ""), "done"))
-            json_object_set_new(counts, op, json_integer(blob_int(counts, op) + 1));
+    Value *counts = value_new_map();
+    for (guint i = 0; i < value_count(steps); i++) {
+        const char *op = text_or(value_at(steps, i), "op", "");
+        if (g_str_equal(text_or(value_at(steps, i), "status", ""), "done"))
+            blob_set_int(counts, op, blob_int(counts, op) + 1);
     }
     return counts;
 }
 
-/* The journal's last run as a record of the history. */
-static json_t *journal_record(const Replica *replica)
+/* The journal's last run as a record of the history. `result` may be NULL. */
+static Value *journal_record(const Replica *replica, const char *result)
 {
-    json_t *run = json_copy(replica->run);
-    json_object_set_new(run, "steps", json_integer((json_int_t)json_array_size(replica->steps)));
+    Value *run = value_merge(replica->run, NULL);
+    blob_set_int(run, "steps", value_count(replica->steps));
+    blob_set_text(run, "result", result);
     const char *command = text_or(run, "command", "");
+    g_autofree char *message = g_strconcat("belay ", command, NULL);
     gint64 started = blob_int(run, "started");
-    gint64 ended = MAX(blob_int(run, "ended"), started);
-    return json_pack("{ss sI sI ss+ ss s{} s{} si so so}", "kind", pulumi_kind(command),
-                     "startTime", (json_int_t)(started / G_USEC_PER_SEC), "endTime",
-                     (json_int_t)(ended / G_USEC_PER_SEC), "message", "belay ", command, "result",
-                     g_str_equal(text_or(run, "result", ""), "done") ? "succeeded" : "failed",
-                     "environment", "config", "version", 0, "resourceChanges",
-                     count_by_op(replica->steps), OWN_KEY, run);
+
+    Value *record = value_new_map();
+    blob_set_text(record, "kind", pulumi_kind(command));
+    blob_set_int(record, "startTime", started / G_USEC_PER_SEC);
+    blob_set_int(record, "endTime", MAX(blob_int(run, "ended"), started) / G_USEC_PER_SEC);
+    blob_set_text(record, "message", message);
+    blob_set_text(record, "result", g_strcmp0(result, "done") == 0 ? "succeeded" : "failed");
+    blob_set_int(record, "version", 0);
+    value_map_take(record, "environment", value_new_map());
+    value_map_take(record, "config", value_new_map());
+    value_map_take(record, "resourceChanges", count_by_op(replica->steps));
+    value_map_take(record, OWN_KEY, run);
+    return record;
 }
 
 gboolean shared_archive_run(const Replica *replica, GBytes *checkpoint, GError **error)
@@ -113,11 +125,10 @@ gboolean shared_archive_run(const Replica *replica, GBytes *checkpoint, GError *
     g_autofree char *state_key = journal_run_key(replica, STATE);
     g_autofree char *steps_key = journal_run_key(replica, STEPS);
     g_autofree char *record_key = journal_run_key(replica, RECORD);
-    g_autoptr(json_t) record = journal_record(replica);
-    if (!blob_text(replica->run, "result"))
-        json_object_set_new(json_object_get(record, OWN_KEY), "result", json_string("interrupted"));
+    g_autoptr(Value) record =
+        journal_record(replica, text_or(replica->run, "result", "interrupted"));
     return bucket_put(replica->bucket, state_key, checkpoint, NULL, error) &&
-           (json_array_size(replica->steps) == 0 ||
+           (value_count(replica->steps) == 0 ||
             blob_put(replica->bucket, steps_key, replica->steps, NULL, error)) &&
            blob_put(replica->bucket, record_key, record, NULL, error);
 }
@@ -145,14 +156,15 @@ static GPtrArray *list_runs(const Replica *replica, GError **error)
     return keys;
 }
 
-static json_t *get_record(const Replica *replica, const char *key, GError **error)
+static Value *get_record(const Replica *replica, const char *key, GError **error)
 {
-    return *key ? blob_get(replica->bucket, key, error) : journal_record(replica);
+    return *key ? blob_get(replica->bucket, key, error)
+                : journal_record(replica, blob_text(replica->run, "result"));
 }
 
-static PastRun read_record(const json_t *record, gint64 number)
+static PastRun read_record(const Value *record, gint64 number)
 {
-    const json_t *own = json_object_get(record, OWN_KEY);
+    const Value *own = value_get(record, OWN_KEY);
     if (own)
         return (PastRun){number,
                          text_or(own, "command", ""),
@@ -180,7 +192,7 @@ gboolean shared_last_run(const Replica *replica, gint64 *out_started, GError **e
     g_autoptr(GPtrArray) keys = list_runs(replica, error);
     if (!keys || keys->len == 0)
         return keys != NULL;
-    g_autoptr(json_t) record = get_record(replica, keys->pdata[keys->len - 1], NULL);
+    g_autoptr(Value) record = get_record(replica, keys->pdata[keys->len - 1], NULL);
     *out_started = read_record(record, keys->len).started;
     return TRUE;
 }
@@ -193,7 +205,7 @@ GPtrArray *shared_runs(Store *store, gint64 first, gint64 last, GError **error)
         return NULL;
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func(g_free);
     for (gint64 number = MIN(last, keys->len); number >= MAX(first, 1); number--) {
-        g_autoptr(json_t) record = get_record(replica, keys->pdata[number - 1], error);
+        g_autoptr(Value) record = get_record(replica, keys->pdata[number - 1], error);
         if (!record)
             return NULL;
         PastRun run = read_record(record, number);
@@ -221,8 +233,8 @@ GPtrArray *shared_steps(Store *store, gint64 number, GError **error)
     if (!key)
         return NULL;
     g_autoptr(GError) problem = NULL;
-    g_autoptr(json_t) list = *key ? blob_get(store->shared->bucket, key, &problem)
-                                  : json_incref(store->shared->replica->steps);
+    g_autoptr(Value) list = *key ? blob_get(store->shared->bucket, key, &problem)
+                                 : value_ref(store->shared->replica->steps);
     if (problem && !bucket_lacks(problem)) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return NULL;
@@ -237,8 +249,7 @@ GPtrArray *shared_recent_steps(Store *store)
     g_autoptr(GPtrArray) keys = list_keys(store->shared->replica, STEPS, NULL);
     GPtrArray *steps = g_ptr_array_new_with_free_func(g_free);
     for (guint age = 1; keys && age <= MIN(keys->len, RECENT_RUNS); age++) {
-        g_autoptr(json_t) list =
-            blob_get(store->shared->bucket, keys->pdata[keys->len - age], NULL);
+        g_autoptr(Value) list = blob_get(store->shared->bucket, keys->pdata[keys->len - age], NULL);
         add_steps(steps, list, TRUE);
     }
     return steps;
@@ -253,6 +264,6 @@ gboolean shared_read_past(const Reading *reading, GError **error)
     if (!*key)
         return checkpoint_read(shared->replica->state, reading, error);
     g_autoptr(GBytes) content = bucket_get(shared->bucket, key, error);
-    g_autoptr(Checkpoint) checkpoint = content ? replica_parse(key, content, error) : NULL;
+    g_autoptr(Checkpoint) checkpoint = content ? checkpoint_parse(key, content, error) : NULL;
     return checkpoint && checkpoint_read(checkpoint, reading, error);
 }

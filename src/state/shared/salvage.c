@@ -1,7 +1,7 @@
 #include "state/shared/salvage.h"
 
 #include "base/each.h"
-#include "state/deployment_value.h"
+#include "state/entry_format.h"
 
 static const char *field(const RecordChange *record, const char *name)
 {
@@ -25,20 +25,20 @@ static gboolean is_create(const RecordChange *record)
 
 static GPtrArray *all_records(const Checkpoint *checkpoint)
 {
-    GPtrArray *records = checkpoint_select(checkpoint, KIND_RESOURCE);
-    g_ptr_array_extend_and_steal(records, checkpoint_select(checkpoint, NULL));
+    GPtrArray *records = checkpoint_resources(checkpoint);
+    g_ptr_array_extend_and_steal(records, checkpoint_operations(checkpoint));
     return records;
 }
 
-static json_t *intent_of(const RecordChange *record, gboolean secrets_are_readable)
+static Value *intent_of(const RecordChange *record, gboolean secrets_are_readable)
 {
-    json_t *intent = value_to_json(record->body, NULL, NULL, NULL);
-    json_object_del(intent, "id");
-    json_object_del(intent, "outputs");
-    json_object_del(intent, OWN_KEY);
+    Value *intent = value_copy(record->body);
+    value_map_take(intent, "id", NULL);
+    value_map_take(intent, "outputs", NULL);
+    value_map_take(intent, OWN_KEY, NULL);
     if (!secrets_are_readable) {
-        json_object_del(intent, "inputs");
-        json_object_del(intent, "replacementTrigger");
+        value_map_take(intent, "inputs", NULL);
+        value_map_take(intent, "replacementTrigger", NULL);
     }
     return intent;
 }
@@ -60,7 +60,7 @@ guint salvage_creates(Checkpoint *state, const Checkpoint *strays)
             (*field(record, "id") &&
              !g_hash_table_add(known, g_strconcat(field(record, "urn"), "\n", NULL))))
             continue;
-        g_autoptr(json_t) intent = intent_of(record, !strays->salt || strays->salt == state->salt);
+        g_autoptr(Value) intent = intent_of(record, !strays->salt || strays->salt == state->salt);
         count++;
         checkpoint_set(state, -(gint64)count, operation_kind_name(OPERATION_CREATING), intent,
                        NULL);

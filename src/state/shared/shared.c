@@ -85,8 +85,8 @@ static gboolean summarise(Store *store, StackSummary *stack, GError **error)
         replica_read(store->shared->bucket, store->project, stack->name, error);
     if (!replica)
         return FALSE;
-    g_autoptr(GPtrArray) resources = checkpoint_select(replica->state, KIND_RESOURCE);
-    g_autoptr(GPtrArray) operations = checkpoint_select(replica->state, NULL);
+    g_autoptr(GPtrArray) resources = checkpoint_resources(replica->state);
+    g_autoptr(GPtrArray) operations = checkpoint_operations(replica->state);
     stack->resources = resources->len;
     stack->operations = operations->len;
     return shared_last_run(replica, &stack->last_run, error);
@@ -172,7 +172,7 @@ static void unlock(Store *store)
                      "The stack stays locked until `belay stack unlock` brings its checkpoint up "
                      "to date: %s",
                      error->message);
-    json_array_clear(shared->unsent);
+    value_assign(&shared->unsent, value_new_list());
     g_clear_error(&shared->ousted);
     shared->is_current = FALSE;
 }
@@ -197,7 +197,7 @@ static gboolean break_lock(Store *store, GError **error)
 /* If this fails, unlock() tries again and reports it. */
 static void end_run(Store *store)
 {
-    json_array_clear(store->shared->unsent);
+    value_assign(&store->shared->unsent, value_new_list());
     if (!store->shared->is_settled && store->shared->is_current)
         shared_fold(store, FALSE, NULL);
 }
@@ -234,7 +234,7 @@ static void finalize(Store *store)
     g_clear_pointer(&shared->replica, replica_free);
     claim_free(shared->claim);
     shared->bucket->class->free(shared->bucket);
-    json_decref(shared->unsent);
+    value_unref(shared->unsent);
     g_free(shared);
 }
 
@@ -268,7 +268,7 @@ gboolean shared_attach(Store *store, const Backend *backend, GError **error)
     *shared = (Shared){
         .bucket = bucket,
         .claim = claim_new(bucket, store->project, store->stack),
-        .unsent = json_array(),
+        .unsent = value_new_list(),
     };
     if (!layout_check(bucket, &shared->is_new, error) ||
         !(shared->replica = replica_read(bucket, store->project, store->stack, error)))

@@ -18,7 +18,7 @@ struct Shared {
     gboolean is_settled; /* The journal is known to be empty. */
     gint64 checked;      /* When the lock was last seen, on the monotonic clock. */
     GError *ousted;      /* Why it must not write again: another process may be writing. */
-    json_t *unsent;      /* The changes of the run's failed flushes, to go with its next. */
+    Value *unsent;       /* The changes of the run's failed flushes, to go with its next. */
 };
 
 /* The stack's state now. */
@@ -30,8 +30,8 @@ gboolean shared_write(Store *store, GError **error);
 gboolean shared_change_passphrase(Store *store, const Cipher *cipher, GError **error);
 
 /* The open run, and the steps that have gathered, as the journal holds them. */
-json_t *shared_run_json(const Store *store);
-json_t *shared_steps_json(const Store *store);
+Value *shared_run_value(const Store *store);
+Value *shared_steps_value(const Store *store);
 /* Enters the journal's last run in the history, with `checkpoint` as the state after it. */
 gboolean shared_archive_run(const Replica *replica, GBytes *checkpoint, GError **error);
 

@@ -3,22 +3,29 @@
 
 #include "base/error.h"
 #include "resource/urn.h"
-#include "state/deployment.h"
-#include "state/deployment_value.h"
+#include "state/deployment/format.h"
 #include "state/shared/blob.h"
 
-static json_t *change_json(const RecordChange *change, const Cipher *cipher, GError **error)
+/* Takes `encoded`. Without it, the change is a removal. */
+static Value *change_new(gint64 key, const char *kind, Value *encoded)
+{
+    Value *change = value_new_map();
+    blob_set_int(change, "key", key);
+    blob_set_text(change, "kind", encoded ? kind : NULL);
+    value_map_take(change, "body", encoded);
+    return change;
+}
+
+static Value *encode_change(const RecordChange *change, const Cipher *cipher, GError **error)
 {
     if (!change->body)
-        return json_pack("{sI}", "key", (json_int_t)change->key);
-    g_autoptr(Value) split = deployment_split_secret_fields(value_copy(change->body), FALSE);
+        return change_new(change->key, NULL, NULL);
+    g_autoptr(Value) body = value_copy(change->body);
     /* An import brings its old provider along, but its secrets are now this stack's. */
     if (change->key == DEPLOYMENT_KEY)
-        value_map_take(split, "secrets_providers", NULL);
-    g_autoptr(Value) encoded = deployment_value_encode(split, cipher, FALSE, error);
-    return encoded ? json_pack("{sI ss so}", "key", (json_int_t)change->key, "kind", change->kind,
-                               "body", value_to_json(encoded, NULL, NULL, NULL))
-                   : NULL;
+        value_map_take(body, "secrets_providers", NULL);
+    Value *encoded = deployment_record_encode(body, cipher, FALSE, error);
+    return encoded ? change_new(change->key, change->kind, encoded) : NULL;
 }
 
 static void warn_of_secret_id(Store *store, const RecordChange *change)
@@ -30,30 +37,30 @@ static void warn_of_secret_id(Store *store, const RecordChange *change)
                      urn_name(value_string(value_get(change->body, "urn"))));
 }
 
-static json_t *changes_json(Store *store, GError **error)
+static Value *encode_changes(Store *store, GError **error)
 {
-    g_autoptr(json_t) changes = json_copy(store->shared->unsent);
+    g_autoptr(Value) changes = value_copy(store->shared->unsent);
     for (guint i = 0; i < store->changes->len; i++) {
-        warn_of_secret_id(store, &g_array_index(store->changes, RecordChange, i));
-        json_t *change =
-            change_json(&g_array_index(store->changes, RecordChange, i), &store->cipher, error);
+        const RecordChange *gathered = &g_array_index(store->changes, RecordChange, i);
+        warn_of_secret_id(store, gathered);
+        Value *change = encode_change(gathered, &store->cipher, error);
         if (!change)
             return NULL;
-        json_array_append_new(changes, change);
+        value_list_take(changes, change);
     }
     return g_steal_pointer(&changes);
 }
 
 /* Results are facts, and worth sending late. An intent that was not durable is never acted on, so
  * it turns into its own removal, in case that the batch did land. */
-static void keep_unsent(Shared *shared, const json_t *changes)
+static void keep_unsent(Shared *shared, const Value *changes)
 {
-    json_array_clear(shared->unsent);
-    for (size_t i = 0; i < json_array_size(changes); i++) {
-        json_t *change = json_copy(json_array_get(changes, i));
-        if (operation_kind_parse(blob_text(change, "kind"), &(OperationKind){0}))
-            json_object_del(change, "body");
-        json_array_append_new(shared->unsent, change);
+    value_assign(&shared->unsent, value_new_list());
+    for (guint i = 0; i < value_count(changes); i++) {
+        const Value *change = value_at(changes, i);
+        gboolean is_intent = operation_kind_parse(blob_text(change, "kind"), &(OperationKind){0});
+        value_list_take(shared->unsent, is_intent ? change_new(blob_int(change, "key"), NULL, NULL)
+                                                  : value_ref(change));
     }
 }
 
@@ -65,7 +72,7 @@ static gboolean check_lock(Shared *shared, GError **error)
 
 /* The check after the write is what makes it count. One before it keeps a holder that was away for
  * a while out of its successor's journal. */
-static gboolean append(Shared *shared, json_t *batch, GError **error)
+static gboolean append(Shared *shared, const Value *batch, GError **error)
 {
     gboolean was_away =
         !shared->is_current || g_get_monotonic_time() - shared->checked > G_USEC_PER_SEC;
@@ -83,13 +90,15 @@ gboolean shared_write(Store *store, GError **error)
 {
     Shared *shared = store->shared;
     /* What is unsent covers all that a failed flush may have left, so that needs no refresh. */
-    gboolean ready = json_array_size(shared->unsent) > 0 || shared_replica(store, error);
-    json_t *changes = ready ? changes_json(store, error) : NULL;
+    gboolean ready = value_count(shared->unsent) > 0 || shared_replica(store, error);
+    Value *changes = ready ? encode_changes(store, error) : NULL;
     if (!changes)
         return FALSE;
-    g_autoptr(json_t) batch =
-        json_pack("{so so ss* so}", "run", shared_run_json(store), "steps",
-                  shared_steps_json(store), "salt", store->cipher.salt, "changes", changes);
+    g_autoptr(Value) batch = value_new_map();
+    value_map_take(batch, "run", shared_run_value(store));
+    value_map_take(batch, "steps", shared_steps_value(store));
+    value_map_take(batch, "changes", changes);
+    blob_set_text(batch, "salt", store->cipher.salt);
     shared->is_settled = FALSE;
     shared->is_current = append(shared, batch, error);
     keep_unsent(shared, shared->is_current ? NULL : changes);

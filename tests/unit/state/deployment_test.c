@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/value_json.h"
 #include "resource/special.h"
 #include "state/deployment.h"
 #include "tests/unit/state/fixture.h"
@@ -9,9 +10,9 @@
 
 static char *export_text(const Snapshot *snapshot, Vault *vault, gboolean reveal)
 {
-    g_autoptr(json_t) json =
+    g_autoptr(GBytes) text =
         deployment_export(snapshot, &(Cipher){vault, PULUMI_SALT}, reveal, NULL);
-    return json_dumps(json, JSON_COMPACT);
+    return g_strndup(g_bytes_get_data(text, NULL), g_bytes_get_size(text));
 }
 
 /* In `text`, ' stands for ". */
@@ -54,6 +55,28 @@ TEST(unknowns_and_maps_that_look_like_secrets_survive)
     assert_survives(entry, *state, FALSE);
 }
 
+TEST(the_deepest_value_and_awkward_scalars_survive)
+{
+    g_autoptr(Entry) entry =
+        thing("a", "{'k': [{}, [], null, 0.1, 1e300, -9223372036854775807, '\\u0001é']}");
+    Value *deep = value_new_string("canary");
+    for (guint depth = 0; depth < VALUE_MAX_DEPTH; depth++) {
+        Value *list = value_new_list();
+        value_list_take(list, deep);
+        deep = list;
+    }
+    value_assign(&entry->object.outputs, value_new_map());
+    value_map_take(entry->object.outputs, "deep", deep);
+    assert_survives(entry, *state, TRUE);
+}
+
+TEST(a_number_that_pulumi_writes_with_twenty_digits_is_read)
+{
+    g_autoptr(Snapshot) snapshot =
+        import_text(RESOURCES(NAMED("a", ", 'inputs': {'k': 20000000000000000000}")), *state, NULL);
+    assert_value(((Entry *)snapshot->entries->pdata[0])->object.inputs, "{'k': 2e19}");
+}
+
 TEST(what_belay_does_not_use_is_kept)
 {
     const char *original =
@@ -91,7 +114,7 @@ TEST(a_superseded_entry_is_exported_after_its_replacement)
     g_autofree char *text = export_text(snapshot, *state, FALSE);
     g_autoptr(Snapshot) exported = import_text(text, *state, NULL);
     assert_names(exported, "a a(old) b");
-    assert_contains(text, "{\"version\":3,\"deployment\"");
+    assert_contains(text, "\"version\": 3");
 }
 
 TEST(a_bad_export_is_explained_without_quoting_it)
@@ -100,6 +123,11 @@ TEST(a_bad_export_is_explained_without_quoting_it)
         {"", "empty"},
         {"{'version': 3, 'deployment': {'x': 'canary", "cut short"},
         {"{'version': 3,\n'deployment': canary}", "line 2"},
+        {"{'version': 3, 'deployment': {}} canary", "line 1"},
+        {"{'version': 3, 'deployment': {'canary': 1, 'canary': 2}}", "same key twice"},
+        {"{'version': 3, 'deployment': {'x': 'a\\u0000canary'}}", "NUL"},
+        {"{'version': 3, 'deployment': {'a\\u0000canary': 1}}", "NUL"},
+        {"{'version': 3, 'deployment': {'x': 1e999}}", "too large"},
         {"{'version': 4, 'terraform_version': '1.9'}", "no \"deployment\""},
         {"{'version': 5, 'deployment': {}}", "not 3 or 4"},
         {"{'version': 4, 'features': ['warp'], 'deployment': {}}", "\"warp\""},
@@ -138,6 +166,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_field_survives_export_and_import),
         cmocka_unit_test(unknowns_and_maps_that_look_like_secrets_survive),
+        cmocka_unit_test(the_deepest_value_and_awkward_scalars_survive),
+        cmocka_unit_test(a_number_that_pulumi_writes_with_twenty_digits_is_read),
         cmocka_unit_test(what_belay_does_not_use_is_kept),
         cmocka_unit_test(a_secret_within_a_secret_is_not_encrypted_twice),
         cmocka_unit_test(a_superseded_entry_is_exported_after_its_replacement),

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "state/folder.h"
 #include "state/history.h"
+#include "state/local/files.h"
 #include "state/stacks.h"
 #include "tests/unit/state/fixture.h"
 
@@ -90,7 +91,7 @@ TEST(files_are_private_ignored_and_free_of_secrets)
     put_in_a_run(store, entry);
 
     g_autofree char *folder = folder_path(project, "");
-    g_autofree char *copy = folder_copy_path(project);
+    g_autofree char *copy = files_copy_path(project);
     g_autofree char *copies = g_path_get_dirname(copy);
     g_autofree char *ignore = scratch_read(project, ".belay/.gitignore");
     assert_files_keep_secrets(folder);
@@ -173,7 +174,7 @@ TEST(a_cleaned_project_is_read_from_its_copy_and_says_so)
 
     g_autoptr(Store) store = open_store(project, "dev", *state);
     g_autofree char *notice = store_notice(store);
-    g_autofree char *copy = folder_copy_path(project);
+    g_autofree char *copy = files_copy_path(project);
     assert_contains(notice, copy);
     assert_null(store_notice(store));
     assert_stored(project, "dev", "a", *state);
@@ -181,7 +182,7 @@ TEST(a_cleaned_project_is_read_from_its_copy_and_says_so)
 
     deploy(project, "dev", "b", *state);
     assert_stored(project, "dev", "a b", *state);
-    assert_null(folder_notice(project));
+    assert_null(files_notice(project));
 }
 
 TEST(a_removed_stack_does_not_come_back_from_the_copy)

@@ -5,11 +5,5 @@
 #include "base/value.h"
 #include "state/vault.h"
 
-/* What the secrets of one stack are encrypted with. */
-typedef struct {
-    Vault *vault;
-    const char *salt; /* May be NULL while there is no secret. */
-} Cipher;
-
 GBytes *record_pack(const Value *value, const Cipher *cipher, GError **error);
 Value *record_unpack(const void *data, gsize size, const Cipher *cipher, GError **error);

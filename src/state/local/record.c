@@ -1,4 +1,4 @@
-#include "state/record.h"
+#include "state/local/record.h"
 
 #include "base/error.h"
 

@@ -1,4 +1,4 @@
-#include "state/shared/s3_client.h"
+#include "state/bucket/s3_client.h"
 
 #include "base/error.h"
 #include "base/sha256.h"

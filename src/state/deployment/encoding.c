@@ -1,6 +1,7 @@
-#include "state/deployment_value.h"
+#include "state/deployment/format.h"
 
 #include "base/error.h"
+#include "base/secrets.h"
 #include "base/value_json.h"
 #include "resource/special.h"
 
@@ -139,4 +140,41 @@ Value *deployment_value_encode(const Value *value, const Cipher *cipher, gboolea
 Value *deployment_value_decode(const Value *value, const Cipher *cipher, GError **error)
 {
     return convert(value, decode, &(Coder){.cipher = cipher}, error);
+}
+
+static Value *split_secret_fields(const Value *record, gboolean reveal)
+{
+    static const char *const text_fields[] = {"id", "importID", "initErrors"};
+    Value *resource = value_copy(record);
+    g_autoptr(Value) secret_fields = value_new_map();
+    for (guint i = 0; i < G_N_ELEMENTS(text_fields); i++) {
+        const Value *field = value_get(resource, text_fields[i]);
+        if (!value_has_secret(field))
+            continue;
+        value_map_take(secret_fields, text_fields[i], value_ref(field));
+        g_autoptr(Value) plain = value_to_plain(field);
+        value_map_take(resource, text_fields[i], reveal ? value_ref(plain) : secrets_hide(field));
+    }
+    if (value_count(secret_fields) > 0) {
+        g_autoptr(Value) addition = value_new_map();
+        value_map_take(addition, SECRET_FIELDS_KEY, g_steal_pointer(&secret_fields));
+        value_map_take(resource, OWN_KEY, value_merge(value_get(resource, OWN_KEY), addition));
+    }
+    return resource;
+}
+
+Value *deployment_record_encode(const Value *record, const Cipher *cipher, gboolean reveal,
+                                GError **error)
+{
+    g_autoptr(Value) split = split_secret_fields(record, reveal);
+    return deployment_value_encode(split, cipher, reveal, error);
+}
+
+Value *deployment_record_decode(const Value *encoded, const Cipher *cipher, GError **error)
+{
+    Value *decoded = deployment_value_decode(encoded, cipher, error);
+    const Value *secret_fields = value_get(value_get(decoded, OWN_KEY), SECRET_FIELDS_KEY);
+    if (value_kind(secret_fields) == VALUE_MAP)
+        value_assign(&decoded, value_merge(decoded, secret_fields));
+    return decoded;
 }

@@ -1,5 +1,5 @@
 /* file://. Modes follow the umask, as Pulumi's do, so that a team can share the folder. */
-#include "state/shared/bucket.h"
+#include "state/bucket/bucket.h"
 
 #include "base/each.h"
 #include "base/error.h"

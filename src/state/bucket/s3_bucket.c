@@ -1,11 +1,11 @@
 /* s3://, on AWS or a store that is compatible with it. */
-#include "state/shared/bucket.h"
+#include "state/bucket/bucket.h"
 
 #include "base/each.h"
 #include "base/error.h"
 #include "base/intern.h"
 #include "net/aws/xml.h"
-#include "state/shared/s3_client.h"
+#include "state/bucket/s3_client.h"
 
 enum {
     KEYS_PER_DELETE = 1000,

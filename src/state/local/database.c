@@ -1,4 +1,4 @@
-#include "state/database.h"
+#include "state/local/database.h"
 
 #include "base/error.h"
 
@@ -101,7 +101,8 @@ Database *database_open(const char *path, gboolean frozen, GError **error)
 
 Database *database_new(GError **error)
 {
-    g_autoptr(GBytes) schema = g_resources_lookup_data("/belay/src/state/schema.sql", 0, error);
+    g_autoptr(GBytes) schema =
+        g_resources_lookup_data("/belay/src/state/local/schema.sql", 0, error);
     g_autoptr(Database) database = schema ? connect_to(":memory:", error) : NULL;
     if (!database || !execute(database, g_bytes_get_data(schema, NULL), error))
         return NULL;

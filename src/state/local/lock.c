@@ -1,4 +1,4 @@
-#include "state/lock.h"
+#include "state/local/lock.h"
 
 #include "base/error.h"
 #include "base/text.h"
@@ -13,16 +13,10 @@ struct Lock {
     int fd;
 };
 
-char *current_user(void)
-{
-    return g_strconcat(g_get_user_name(), "@", g_get_host_name(), NULL);
-}
-
-static gboolean sign(int fd)
+static gboolean sign(int fd, const char *user)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *since = g_date_time_format(now, "%F %T %Z");
-    g_autofree char *user = current_user();
     g_autofree char *holder = g_strdup_printf("%s (pid %d) since %s", user, getpid(), since);
     return ftruncate(fd, 0) == 0 && write(fd, holder, strlen(holder)) > 0;
 }
@@ -33,10 +27,11 @@ static char *read_signature(int fd)
     return text_printable(read(fd, holder, sizeof holder - 1) > 0 ? holder : "another process");
 }
 
-Lock *lock_acquire(const char *path, GError **error)
+Lock *lock_acquire(const char *path, const char *user, GError **error)
 {
     int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (fd >= 0 && fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0 && sign(fd))
+    if (fd >= 0 && fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0 &&
+        sign(fd, user))
         return g_memdup2(&(Lock){fd}, sizeof(Lock));
 
     if (errno == EAGAIN) {

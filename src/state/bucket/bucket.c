@@ -1,4 +1,4 @@
-#include "state/shared/bucket.h"
+#include "state/bucket/bucket.h"
 
 #include "base/each.h"
 #include "base/error.h"
