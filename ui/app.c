@@ -107,7 +107,7 @@ void app_interrupt(App *app)
         return;
     }
     gboolean again = app->rollout->state >= ROLLOUT_STOPPING;
-    rollout_send(app->rollout, again ? REQUEST_CANCEL : REQUEST_STOP, NULL, FALSE);
+    rollout_send(app->rollout, again ? REQUEST_CANCEL : REQUEST_STOP, NULL);
 }
 
 void app_leave(App *app)
@@ -116,7 +116,7 @@ void app_leave(App *app)
     app->leaving = TRUE;
     app_open(app, NULL);
     if (rollout_is_active(app->rollout))
-        rollout_send(app->rollout, REQUEST_STOP, NULL, FALSE);
+        rollout_send(app->rollout, REQUEST_STOP, NULL);
     else if (app_is_planning(app) || app->what_if.request)
         driver->class->send(driver, &(Request){.kind = REQUEST_CANCEL});
 }
@@ -137,8 +137,7 @@ gboolean app_result(App *app, ReviewResult *out_result, GError **error)
         out_result->plan = plan_ref(app->draft->plan);
     if (app->rollout) {
         out_result->finished = g_steal_pointer(&app->rollout->finished);
-        out_result->started = app->rollout->progress->started;
-        out_result->events = g_ptr_array_ref(app->rollout->settled);
+        out_result->progress = g_steal_pointer(&app->rollout->progress);
     }
     return TRUE;
 }

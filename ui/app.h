@@ -63,7 +63,7 @@ App *app_new(const ReviewOptions *options, const Keymap *keymap, gint64 now);
 void app_free(App *app);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(App, app_free)
 
-Effect app_input(App *app, const Input *input);
+Effect app_input(App *app, const Gesture *gesture);
 void app_take_event(App *app, Event *event);
 /* Sets the clock. TRUE if that changes the screen. */
 gboolean app_tick(App *app, gint64 now);
@@ -81,6 +81,7 @@ void app_interrupt(App *app);
 /* Stops any run, and ends once its steps have. */
 void app_leave(App *app);
 gboolean app_is_over(const App *app);
+/* Hands over the plan and its run; after it, the app can only be freed. */
 gboolean app_result(App *app, ReviewResult *out_result, GError **error);
 
 /* For commands and views. */

@@ -44,40 +44,40 @@ static void paste(App *app, Keystroke key)
         type(app, key);
 }
 
-static Pane pane_under(const App *app, const Input *input)
+static Pane pane_under(const App *app, const Gesture *gesture)
 {
     Pane pane = 0;
-    while (pane < PANE_COUNT && !rect_contains(app->layout.panes[pane], input->x, input->y))
+    while (pane < PANE_COUNT && !rect_contains(app->layout.panes[pane], gesture->x, gesture->y))
         pane++;
     return pane;
 }
 
 /* The mouse only looks around: it decides nothing, and runs nothing. */
-static void point(App *app, const Input *input)
+static void point(App *app, const Gesture *gesture)
 {
-    Pane pane = app->dialog ? PANE_COUNT : pane_under(app, input);
+    Pane pane = app->dialog ? PANE_COUNT : pane_under(app, gesture);
     if (pane != PANE_COUNT)
         app_focus(app, pane);
-    if (input->kind == INPUT_WHEEL) {
-        do_move(app, input->rows);
+    if (gesture->kind == GESTURE_WHEEL) {
+        do_move(app, gesture->rows);
     } else if (pane == PANE_GRAPH || pane == PANE_STEPS) {
         Rect content = pane_content(app->layout.panes[pane]);
         const Cursor *cursor = pane == PANE_GRAPH ? &app->browser->graph : &app->browser->steps;
-        if (rect_contains(content, content.x, input->y))
-            do_move(app, cursor->top + input->y - content.y - cursor->row);
+        if (rect_contains(content, content.x, gesture->y))
+            do_move(app, cursor->top + gesture->y - content.y - cursor->row);
     }
 }
 
-Effect app_input(App *app, const Input *input)
+Effect app_input(App *app, const Gesture *gesture)
 {
     g_clear_pointer(&app->message, g_free);
     app->effect = (Effect){0};
-    if (input->kind == INPUT_KEY)
-        press(app, input->key);
-    else if (input->kind == INPUT_PASTED)
-        paste(app, input->key);
+    if (gesture->kind == GESTURE_KEY)
+        press(app, gesture->key);
+    else if (gesture->kind == GESTURE_PASTED)
+        paste(app, gesture->key);
     else
-        point(app, input);
+        point(app, gesture);
     app_follow_selection(app);
     return app->effect;
 }

@@ -1,6 +1,5 @@
 #include "ui/tui.h"
 
-#include "base/each.h"
 #include "base/error.h"
 #include "ui/editor.h"
 #include "ui/term/display.h"
@@ -119,9 +118,9 @@ static gboolean takes_keys(const Tui *tui)
 
 static void read_keys(Tui *tui)
 {
-    Input input;
-    while (takes_keys(tui) && display_read(tui->display, &input)) {
-        Effect effect = app_input(tui->app, &input);
+    Gesture gesture;
+    while (takes_keys(tui) && display_read(tui->display, &gesture)) {
+        Effect effect = app_input(tui->app, &gesture);
         perform(tui, &effect);
         g_free(effect.text);
         tui->dirty = TRUE;
@@ -146,12 +145,17 @@ static gboolean read_events(Tui *tui)
     return FALSE;
 }
 
+static void show(Display *display, App *app)
+{
+    g_autoptr(Canvas) canvas = display_canvas(display);
+    screen_prepare(app, canvas->width, canvas->height);
+    screen_draw(app, canvas);
+    display_show(display, canvas);
+}
+
 static void draw(Tui *tui)
 {
-    g_autoptr(Canvas) canvas = display_canvas(tui->display);
-    screen_prepare(tui->app, canvas->width, canvas->height);
-    screen_draw(tui->app, canvas);
-    display_show(tui->display, canvas);
+    show(tui->display, tui->app);
     app_after_frame(tui->app);
     tui->dirty = FALSE;
     tui->next_frame = g_get_monotonic_time() + FRAME_TIME;
@@ -211,34 +215,62 @@ static gboolean load_settings(const ReviewOptions *options, Theme *theme, Keymap
     g_autoptr(Diagnostics) mistakes = diagnostics_new();
     g_autofree char *directory = g_build_filename(g_get_user_config_dir(), "belay", NULL);
     g_autofree char *keys = g_build_filename(directory, "keys.yaml", NULL);
-    const char *no_colour = g_getenv("NO_COLOR");
     const char *name = options->theme ? options->theme : g_getenv("BELAY_THEME");
-    if (no_colour && *no_colour)
+    if (colour_is_refused())
         name = "monochrome";
+
     theme_load(theme, name && *name ? name : "default", directory, mistakes);
     if (g_file_test(keys, G_FILE_TEST_EXISTS))
         keymap_load(keymap, keys, mistakes);
     return !diagnostics_have_error(mistakes) || fail_with_diagnostics(error, mistakes);
 }
 
-gboolean tui_review(const ReviewOptions *options, ReviewResult *out_result, GError **error)
+static guint ignore_request(G_GNUC_UNUSED Driver *driver, G_GNUC_UNUSED const Request *request)
 {
+    return 1;
+}
 
+/* The frame is that of an app whose first plan has not come, so the review's own follows it
+ * smoothly. */
+static Display *open_early(const ReviewOptions *options)
+{
+    Theme theme;
+    g_autoptr(Keymap) keymap = keymap_new();
+    Display *display = load_settings(options, &theme, keymap, NULL) ? display_open(NULL) : NULL;
+    if (!display)
+        return NULL;
+
+    static const DriverClass SILENT = {.send = ignore_request};
+    ReviewOptions waiting = *options;
+    waiting.driver = &(Driver){.class = &SILENT};
+    g_autoptr(App) app = app_new(&waiting, keymap, g_get_monotonic_time());
+    display_set_theme(display, &theme);
+    show(display, app);
+    return display;
+}
+
+static gboolean review(Display *opened, const ReviewOptions *options, ReviewResult *out_result,
+                       GError **error)
+{
+    /* Declared first, so that the signals are still taken while the terminal is put back. */
+    g_autoptr(GMainContext) context = g_main_context_new();
+    g_autoptr(Display) display = opened;
     Theme theme;
     g_autoptr(Keymap) keymap = keymap_new();
     if (!load_settings(options, &theme, keymap, error))
         return FALSE;
 
-    /* The signals are taken first, or ncurses would install handlers that exit mid-step. */
-    g_autoptr(GMainContext) context = g_main_context_new();
+    /* These replace the handlers of ncurses, which would exit mid-step. */
     Tui tui = {.context = context, .dirty = TRUE};
     watch_signal(&tui, SIGHUP, on_hangup);
     watch_signal(&tui, SIGTERM, on_terminate);
     watch_signal(&tui, SIGINT, on_interrupt);
     watch_signal(&tui, SIGWINCH, on_resize);
-    g_autoptr(Display) display = display_open(&theme, error);
+    display = display ? display : display_open(error);
     if (!display)
         return FALSE;
+    display_set_theme(display, &theme);
+    display_take_keys(display);
     display_use_mouse(display, options->mouse);
 
     g_autoptr(App) app = app_new(options, keymap, g_get_monotonic_time());
@@ -249,3 +281,5 @@ gboolean tui_review(const ReviewOptions *options, ReviewResult *out_result, GErr
         turn(&tui);
     return app_result(app, out_result, error);
 }
+
+const TuiClass tui_class = {open_early, display_close, review};

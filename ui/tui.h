@@ -3,5 +3,4 @@
 
 #include "cli/cli.h"
 
-/* A ReviewFunc. It returns only when no step is running. */
-gboolean tui_review(const ReviewOptions *options, ReviewResult *out_result, GError **error);
+extern const TuiClass tui_class;

@@ -12,11 +12,6 @@ const Flag global_flags[] = {
     {0},
 };
 
-typedef struct {
-    Arguments *arguments;
-    const GPtrArray *flags;
-} Parse;
-
 const char *arguments_text(const Arguments *arguments, const char *flag)
 {
     return g_hash_table_lookup(arguments->flags, flag);
@@ -100,15 +95,13 @@ static gboolean add_decision(Arguments *arguments, const Flag *flag, const char 
     return TRUE;
 }
 
-static gboolean on_flag(const char *spelling, const char *value, gpointer data, GError **error)
+static gboolean set_flag(Arguments *arguments, const Flag *flag, const char *value, GError **error)
 {
-    const Parse *parse = data;
-    const Flag *flag = find_flag(parse->flags, spelling);
     if (flag->kind == FLAG_DECISION)
-        return add_decision(parse->arguments, flag, value, error);
+        return add_decision(arguments, flag, value, error);
     if (flag->kind == FLAG_SWITCH && !g_str_equal(value, "true") && !g_str_equal(value, "false"))
         return fail_with(error, BELAY_ERROR_USAGE, "--%s is true or false", flag->name);
-    g_hash_table_insert(parse->arguments->flags, (gpointer)flag->name, g_strdup(value));
+    g_hash_table_insert(arguments->flags, (gpointer)flag->name, g_strdup(value));
     return TRUE;
 }
 
@@ -128,64 +121,25 @@ static gboolean fail_unknown_flag(const GPtrArray *flags, const char *spelling, 
                      "unknown flag; put -- before a value that begins with a hyphen");
 }
 
-/* The word at `*index`, with a flag as "--name=value". Moves past a value in the next word. */
-static char *spell_word(const GPtrArray *flags, const GPtrArray *line, guint *index, GError **error)
+/* Reads the flag at `*index`, and moves past a value in the next word. GOption cannot do this: it
+ * reads --yes=false as --yes, and its errors quote words that may be secrets. */
+static gboolean read_flag(Arguments *arguments, const GPtrArray *flags, const GPtrArray *line,
+                          guint *index, GError **error)
 {
     const char *word = line->pdata[*index];
-    if (!is_flag(word))
-        return g_strdup(word);
     g_autofree char *spelling = g_strndup(word, strcspn(word, "="));
     const Flag *flag = find_flag(flags, spelling);
-    if (!flag) {
-        fail_unknown_flag(flags, spelling, error);
-        return NULL;
-    }
+    if (!flag)
+        return fail_unknown_flag(flags, spelling, error);
+
     const char *value = "true";
     if (word[strlen(spelling)] == '=')
         value = word + strlen(spelling) + 1;
     else if (flag->kind != FLAG_SWITCH)
         value = each_at(line, ++*index);
-    if (!value) {
-        fail_with(error, BELAY_ERROR_USAGE, "%s needs a value: %s", word, flag->value_name);
-        return NULL;
-    }
-    return g_strdup_printf("--%s=%s", flag->name, value);
-}
-
-/* GOption would read --yes=false as --yes, so every flag is declared to take a value, and a bare
- * switch is given one here. Stops at "--", and says how far it came. */
-static char **spell_out(const GPtrArray *flags, const GPtrArray *line, guint *out_end,
-                        GError **error)
-{
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, "belay");
-    guint i = 0;
-    for (; i < line->len && !g_str_equal(line->pdata[i], "--"); i++) {
-        g_autofree char *word = spell_word(flags, line, &i, error);
-        if (!word)
-            return NULL;
-        g_strv_builder_add(builder, word);
-    }
-    *out_end = i;
-    return g_strv_builder_end(builder);
-}
-
-static gboolean parse_flags(Parse *parse, char ***words, GError **error)
-{
-    g_autofree GOptionEntry *entries = g_new0(GOptionEntry, parse->flags->len + 1);
-    FOR_EACH (const Flag, flag, parse->flags) {
-        /* As a file name, a value arrives byte for byte, whatever the locale. */
-        entries[flag_index] = (GOptionEntry){.long_name = flag->name,
-                                             .flags = G_OPTION_FLAG_FILENAME,
-                                             .arg = G_OPTION_ARG_CALLBACK,
-                                             .arg_data = (gpointer)on_flag};
-    }
-    GOptionGroup *group = g_option_group_new("belay", "", "", parse, NULL);
-    g_option_group_add_entries(group, entries);
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_option_context_set_help_enabled(context, FALSE);
-    g_option_context_set_main_group(context, group);
-    return g_option_context_parse_strv(context, words, error);
+    if (!value)
+        return fail_with(error, BELAY_ERROR_USAGE, "%s needs a value: %s", word, flag->value_name);
+    return set_flag(arguments, flag, value, error);
 }
 
 gboolean arguments_parse(Arguments *arguments, const Subcommand *command, const GPtrArray *line,
@@ -193,22 +147,22 @@ gboolean arguments_parse(Arguments *arguments, const Subcommand *command, const 
 {
     arguments->decisions = decisions_new();
     arguments->flags = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-
     g_autoptr(GPtrArray) flags = command_flags(command);
-    guint end = 0;
-    g_auto(GStrv) words = spell_out(flags, line, &end, error);
-    if (!words || !parse_flags(&(Parse){arguments, flags}, &words, error))
-        return FALSE;
-    g_autoptr(Decisions) given = arguments->decisions;
-    arguments->decisions = decisions_in_force(given);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    gboolean flags_ended = FALSE;
+    for (guint i = 0; i < line->len; i++) {
+        if (flags_ended || !is_flag(line->pdata[i]))
+            g_strv_builder_add(words, line->pdata[i]);
+        else if (g_str_equal(line->pdata[i], "--"))
+            flags_ended = TRUE;
+        else if (!read_flag(arguments, flags, line, &i, error))
+            return FALSE;
+    }
 
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_addv(builder, (const char **)words + 1);
-    for (guint i = end + 1; i < line->len; i++)
-        g_strv_builder_add(builder, line->pdata[i]);
-    arguments->words = g_strv_builder_end(builder);
+    const char *directory = arguments_text(arguments, "cwd");
+    arguments->words = g_strv_builder_end(words);
     arguments->count = g_strv_length(arguments->words);
-    arguments->directory = arguments_text(arguments, "cwd");
+    arguments->directory = directory ? directory : ".";
     arguments->stack = arguments_text(arguments, "stack");
     arguments->backend = arguments_text(arguments, "backend");
     return TRUE;

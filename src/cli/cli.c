@@ -3,12 +3,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/about/complete.h"
+#include "cli/about/help.h"
+#include "cli/about/manual.h"
 #include "cli/arguments.h"
-#include "cli/complete.h"
-#include "cli/help.h"
-#include "cli/interrupts.h"
-#include "cli/manual.h"
-#include "cli/output.h"
+#include "cli/console/interrupts.h"
+#include "cli/console/output.h"
 #include "cli/plan/commands.h"
 
 #include <locale.h>
@@ -173,9 +173,9 @@ static gboolean describe_self(GPtrArray *line)
     return TRUE;
 }
 
-static gboolean dispatch(GPtrArray *line, ReviewFunc review, Chosen *chosen, GError **error)
+static gboolean dispatch(GPtrArray *line, const TuiClass *tui, Chosen *chosen, GError **error)
 {
-    g_auto(Arguments) arguments = {.review = review};
+    g_auto(Arguments) arguments = {.tui = tui};
     if (describe_self(line))
         return output_flush(error);
     if (!choose(line, chosen, error) ||
@@ -190,7 +190,7 @@ static gboolean dispatch(GPtrArray *line, ReviewFunc review, Chosen *chosen, GEr
     return output_flush(error);
 }
 
-ExitStatus cli_main(int argc, char **argv, ReviewFunc review)
+ExitStatus cli_main(int argc, char **argv, const TuiClass *tui)
 {
     /* Only the character set: numbers must be written the same in every locale. */
     setlocale(LC_CTYPE, "");
@@ -201,7 +201,7 @@ ExitStatus cli_main(int argc, char **argv, ReviewFunc review)
         g_ptr_array_add(line, argv[i]);
     g_autoptr(GError) error = NULL;
     Chosen chosen = {0};
-    if (dispatch(line, review, &chosen, &error))
+    if (dispatch(line, tui, &chosen, &error))
         return STATUS_DONE;
 
     output_notice("%s", error->message);

@@ -1,7 +1,7 @@
 /* The command line. */
 #pragma once
 
-#include "plan/driver.h"
+#include "report/progress.h"
 
 typedef enum {
     STATUS_DONE = 0,
@@ -25,14 +25,22 @@ typedef struct {
 
 /* How a review ended. The command line prints it once the screen is gone. */
 typedef struct {
-    Plan *plan;        /* The last whole plan, or NULL. */
-    Event *finished;   /* The end of the last run of `plan`, or NULL if it never ran. */
-    GPtrArray *events; /* The Events of that run that settled a step, or NULL. */
-    gint64 started;    /* When that run began, as Event.time. */
+    Plan *plan;         /* The last whole plan, or NULL. */
+    Event *finished;    /* The end of the last run of `plan`, or NULL if it never ran. */
+    Progress *progress; /* Of that run, or NULL. */
 } ReviewResult;
 
-/* The TUI. It is handed in, so that nothing in src/ depends on ui/. */
-typedef gboolean (*ReviewFunc)(const ReviewOptions *options, ReviewResult *out_result,
-                               GError **error);
+typedef struct Display Display;
 
-ExitStatus cli_main(int argc, char **argv, ReviewFunc review);
+/* The TUI. It is handed in, so that nothing in src/ depends on ui/. */
+typedef struct {
+    /* Takes the terminal and draws a first frame, while there is no driver yet. NULL if it cannot,
+     * and review() will say why. Until then, Ctrl-C restores the terminal and ends the process. */
+    Display *(*open)(const ReviewOptions *options);
+    void (*close)(Display *display);
+    /* Takes `opened`, which may be NULL. Returns only when no step is running. */
+    gboolean (*review)(Display *opened, const ReviewOptions *options, ReviewResult *out_result,
+                       GError **error);
+} TuiClass;
+
+ExitStatus cli_main(int argc, char **argv, const TuiClass *tui);

@@ -3,7 +3,6 @@
 
 #include "cli/cli.h"
 
-/* The value of a flag, by its long name. */
 typedef enum {
     FLAG_SWITCH,   /* --name, or --name=true|false */
     FLAG_TEXT,     /* --name VALUE; the last one wins. */
@@ -20,14 +19,14 @@ typedef struct {
 
 /* One command line, parsed. -C, -s and --backend are accepted by every command. */
 typedef struct {
-    const char *directory; /* -C, or NULL. */
+    const char *directory; /* -C, or else ".". */
     const char *stack;     /* -s, or NULL. */
     const char *backend;   /* --backend, or NULL. */
     guint count;           /* Of `words`; within the command's limits. */
     char **words;          /* What is left after the command and its flags; ends with NULL. */
     Decisions *decisions;  /* In the order of the command line. */
-    GHashTable *flags;
-    ReviewFunc review;
+    GHashTable *flags;     /* The value of each, by its long name. */
+    const TuiClass *tui;
 } Arguments;
 
 /* NULL if the flag was not given. */
@@ -61,19 +60,17 @@ typedef struct {
 
 extern const CommandGroup config_commands, plugin_commands, stack_commands, state_commands;
 
-/* `belay state resolve`, which needs the engine: the row for the state group's table. */
-gboolean resolve_run(const Arguments *arguments, GError **error);
-extern const Flag resolve_flags[];
-#define RESOLVE_SUBCOMMAND                                                                       \
-    {                                                                                            \
-        .name = "resolve", .synopsis = "NAME", .min_words = 1, .max_words = 1,                   \
-        .summary = "Settle an operation that was interrupted",                                   \
-        .examples = "belay state resolve db --adopt db-4f2a\nbelay state resolve '*' --discard", \
-        .flags = resolve_flags, .run = resolve_run                                               \
-    }
-
-/* The row for a command that asks for consent: see workspace_consent(). */
+/* Rows that several tables have. The first is for a command that calls workspace_consent(). */
 #define YES_FLAG                                              \
     {                                                         \
         "yes", 'y', FLAG_SWITCH, NULL, "Do it without asking" \
+    }
+
+#define JSON_FLAG                                  \
+    {                                              \
+        "json", 0, FLAG_SWITCH, NULL, "Print JSON" \
+    }
+#define SHOW_SECRETS_FLAG                                              \
+    {                                                                  \
+        "show-secrets", 0, FLAG_SWITCH, NULL, "Print secrets in clear" \
     }

@@ -6,9 +6,9 @@
 #include "base/input.h"
 #include "base/text.h"
 #include "base/value_json.h"
-#include "cli/output.h"
-#include "cli/prompt.h"
-#include "cli/values.h"
+#include "cli/console/output.h"
+#include "cli/console/prompt.h"
+#include "cli/console/values.h"
 #include "cli/workspace.h"
 #include "config/stack_config.h"
 
@@ -24,70 +24,70 @@ typedef struct {
     StackConfig *config;
     const char *key;
     Path *inner; /* With --path, the way into the key's value. */
-} Subject;
+} ConfigTarget;
 
-static void subject_clear(Subject *subject)
+static void target_clear(ConfigTarget *target)
 {
-    g_clear_pointer(&subject->config, stack_config_free);
-    g_clear_pointer(&subject->workspace, workspace_free);
-    g_free(subject->inner);
+    g_clear_pointer(&target->config, stack_config_free);
+    g_clear_pointer(&target->workspace, workspace_free);
+    g_free(target->inner);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ConfigTarget, target_clear)
 
-static gboolean read_key(Subject *subject, const char *word, GError **error)
+static gboolean read_key(ConfigTarget *target, const char *word, GError **error)
 {
-    subject->key = word;
-    if (arguments_has(subject->arguments, "path")) {
-        Path *path = subject->inner = path_parse(word, error);
+    target->key = word;
+    if (arguments_has(target->arguments, "path")) {
+        Path *path = target->inner = path_parse(word, error);
         if (!path)
             return FALSE;
-        subject->key = path->parts[0].key;
+        target->key = path->parts[0].key;
         memmove(path->parts, path->parts + 1, --path->length * sizeof(PathPart));
     }
-    if (subject->key && g_utf8_validate(word, -1, NULL) &&
-        g_regex_match_simple("^[^:]+(:[^:]+)?$", subject->key, 0, 0))
+    if (target->key && g_utf8_validate(word, -1, NULL) &&
+        g_regex_match_simple("^[^:]+(:[^:]+)?$", target->key, 0, 0))
         return TRUE;
     return fail_with(error, BELAY_ERROR_USAGE, "a config key is NAME or NAMESPACE:NAME");
 }
 
-static gboolean subject_open(Subject *subject, const Arguments *arguments, GError **error)
+static gboolean target_open(ConfigTarget *target, const Arguments *arguments, GError **error)
 {
-    subject->arguments = arguments;
-    if (arguments->count > 0 && !read_key(subject, arguments->words[0], error))
+    target->arguments = arguments;
+    if (arguments->count > 0 && !read_key(target, arguments->words[0], error))
         return FALSE;
-    subject->workspace = workspace_open(arguments, error);
-    if (!subject->workspace || !workspace_check_stack(subject->workspace, error))
+    target->workspace = workspace_open_existing(arguments, NULL, error);
+    if (!target->workspace)
         return FALSE;
 
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    subject->config =
-        stack_config_load(subject->workspace->settings, subject->workspace->stack, diagnostics);
+    target->config =
+        stack_config_load(target->workspace->settings, target->workspace->stack, diagnostics);
     output_diagnostics(diagnostics);
-    return subject->config || fail(error, "cannot read the config");
+    return target->config || fail(error, "cannot read the config");
 }
 
-static const Value *narrow(const Subject *subject, const Value *whole)
+static const Value *narrow(const ConfigTarget *target, const Value *whole)
 {
-    return subject->inner ? path_get(whole, subject->inner) : whole;
+    return target->inner ? path_get(whole, target->inner) : whole;
 }
 
 /* The value of `key`. Asks for the passphrase only if the part that is wanted needs it. */
-static Value *reveal(const Subject *subject, const char *key, GError **error)
+static Value *reveal(const ConfigTarget *target, const char *key, GError **error)
 {
-    g_autoptr(Value) whole = stack_config_value(subject->config, key, NULL, NULL);
-    if (value_has_unknown(narrow(subject, whole))) {
-        if (!workspace_need_passphrase(subject->workspace, error))
+    g_autoptr(Value) whole = stack_config_value(target->config, key, NULL, NULL);
+    if (value_has_unknown(narrow(target, whole))) {
+        if (!workspace_need_passphrase(target->workspace, error))
             return NULL;
         value_assign(&whole,
-                     stack_config_value(subject->config, key, subject->workspace->vault, error));
+                     stack_config_value(target->config, key, target->workspace->vault, error));
         if (!whole)
             return NULL;
     }
-    if (!narrow(subject, whole))
-        fail(error, "the stack %s has no config %s", subject->workspace->stack,
-             subject->arguments->words[0]);
-    return value_ref(narrow(subject, whole));
+    if (!narrow(target, whole))
+        fail(error, "the stack %s has no config %s", target->workspace->stack,
+             target->arguments->words[0]);
+    return value_ref(narrow(target, whole));
 }
 
 /* As `pulumi config --json` prints a value. */
@@ -105,9 +105,9 @@ static json_t *entry_json(const Value *value, gboolean shown)
 
 static gboolean get_run(const Arguments *arguments, GError **error)
 {
-    g_auto(Subject) subject = {0};
+    g_auto(ConfigTarget) target = {0};
     g_autoptr(Value) value =
-        subject_open(&subject, arguments, error) ? reveal(&subject, subject.key, error) : NULL;
+        target_open(&target, arguments, error) ? reveal(&target, target.key, error) : NULL;
     if (!value)
         return FALSE;
     if (arguments_has(arguments, "json")) {
@@ -132,15 +132,15 @@ static void print_json(const Value *values, gboolean show_secrets)
 
 static gboolean list_run(const Arguments *arguments, GError **error)
 {
-    g_auto(Subject) subject = {0};
-    if (!subject_open(&subject, arguments, error))
+    g_auto(ConfigTarget) target = {0};
+    if (!target_open(&target, arguments, error))
         return FALSE;
     gboolean show_secrets = arguments_has(arguments, "show-secrets");
-    g_autoptr(GPtrArray) keys = stack_config_keys(subject.config);
+    g_autoptr(GPtrArray) keys = stack_config_keys(target.config);
     g_autoptr(Value) values = value_new_map();
     FOR_EACH (const char, key, keys) {
-        Value *value = show_secrets ? reveal(&subject, key, error)
-                                    : stack_config_value(subject.config, key, NULL, error);
+        Value *value = show_secrets ? reveal(&target, key, error)
+                                    : stack_config_value(target.config, key, NULL, error);
         if (!value)
             return FALSE;
         value_map_take(values, key, value);
@@ -151,7 +151,7 @@ static gboolean list_run(const Arguments *arguments, GError **error)
     else if (keys->len > 0)
         values_print_all(values, show_secrets);
     else
-        output_notice("the stack %s has no config", subject.workspace->stack);
+        output_notice("the stack %s has no config", target.workspace->stack);
     return TRUE;
 }
 
@@ -191,9 +191,9 @@ static char *read_value_text(const Arguments *arguments, gboolean secret, GError
 }
 
 /* As in Pulumi, only a plain value within a structure is typed. */
-static Value *make_value(const Subject *subject, const char *text, gboolean secret)
+static Value *make_value(const ConfigTarget *target, const char *text, gboolean secret)
 {
-    if (!secret && subject->inner && subject->inner->length > 0) {
+    if (!secret && target->inner && target->inner->length > 0) {
         g_autoptr(Value) typed = value_parse(text, NULL);
         g_autofree char *canonical = value_scalar_text(typed);
         if (g_strcmp0(canonical, text) == 0 &&
@@ -205,57 +205,57 @@ static Value *make_value(const Subject *subject, const char *text, gboolean secr
 }
 
 /* A forgotten --secret must not put a password in the file. */
-static gboolean wants_secret(const Subject *subject)
+static gboolean wants_secret(const ConfigTarget *target)
 {
-    if (arguments_has(subject->arguments, "plaintext"))
+    if (arguments_has(target->arguments, "plaintext"))
         return FALSE;
-    g_autoptr(Value) old = stack_config_value(subject->config, subject->key, NULL, NULL);
-    return arguments_has(subject->arguments, "secret") || value_is_secret(narrow(subject, old)) ||
-           stack_config_declares_secret(subject->config, subject->key);
+    g_autoptr(Value) old = stack_config_value(target->config, target->key, NULL, NULL);
+    return arguments_has(target->arguments, "secret") || value_is_secret(narrow(target, old)) ||
+           stack_config_declares_secret(target->config, target->key);
 }
 
 /* One salt for state and config means one passphrase, and one slow key derivation. */
-static gboolean prepare_encryption(Subject *subject, GError **error)
+static gboolean prepare_encryption(ConfigTarget *target, GError **error)
 {
-    Workspace *workspace = subject->workspace;
+    Workspace *workspace = target->workspace;
     if (!workspace_need_passphrase(workspace, error))
         return FALSE;
-    if (stack_config_salt(subject->config))
+    if (stack_config_salt(target->config))
         return TRUE;
     const char *state_salt = store_salt(workspace->store);
     g_autofree char *salt =
         state_salt ? g_strdup(state_salt) : vault_make_salt(workspace->vault, error);
-    return salt && stack_config_set_salt(subject->config, salt, error);
+    return salt && stack_config_set_salt(target->config, salt, error);
 }
 
 static gboolean set_run(const Arguments *arguments, GError **error)
 {
     if (arguments_has(arguments, "secret") && arguments_has(arguments, "plaintext"))
         return fail_with(error, BELAY_ERROR_USAGE, "choose one of --secret and --plaintext");
-    g_auto(Subject) subject = {0};
-    if (!subject_open(&subject, arguments, error))
+    g_auto(ConfigTarget) target = {0};
+    if (!target_open(&target, arguments, error))
         return FALSE;
-    gboolean secret = wants_secret(&subject);
+    gboolean secret = wants_secret(&target);
     g_autofree char *text = read_value_text(arguments, secret, error);
     if (!text)
         return FALSE;
     if (!g_utf8_validate(text, -1, NULL))
         return fail(error, NOT_TEXT);
 
-    g_autoptr(Value) value = make_value(&subject, text, secret);
-    return (!secret || prepare_encryption(&subject, error)) &&
-           stack_config_set(subject.config, subject.key, subject.inner, value,
-                            subject.workspace->vault, error) &&
-           stack_config_save(subject.config, error);
+    g_autoptr(Value) value = make_value(&target, text, secret);
+    return (!secret || prepare_encryption(&target, error)) &&
+           stack_config_set(target.config, target.key, target.inner, value, target.workspace->vault,
+                            error) &&
+           stack_config_save(target.config, error);
 }
 
 static gboolean remove_run(const Arguments *arguments, GError **error)
 {
-    g_auto(Subject) subject = {0};
-    if (!subject_open(&subject, arguments, error))
+    g_auto(ConfigTarget) target = {0};
+    if (!target_open(&target, arguments, error))
         return FALSE;
-    if (stack_config_remove(subject.config, subject.key, subject.inner, error))
-        return stack_config_save(subject.config, error);
+    if (stack_config_remove(target.config, target.key, target.inner, error))
+        return stack_config_save(target.config, error);
     g_prefix_error(error, "cannot remove %s: ", arguments->words[0]);
     return FALSE;
 }

@@ -2,9 +2,8 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/value_json.h"
-#include "cli/output.h"
-#include "cli/stored.h"
-#include "cli/table.h"
+#include "cli/console/output.h"
+#include "cli/console/table.h"
 #include "cli/workspace.h"
 #include "program/load.h"
 #include "provider/install/lockfile.h"
@@ -103,7 +102,7 @@ static PackageSpec named_spec(const Project *project, const char *word, const ch
 /* Loading a program opens each package that it names. */
 static gboolean install_for_program(const Arguments *arguments, Packages *packages, GError **error)
 {
-    g_autoptr(Workspace) workspace = workspace_open(arguments, error);
+    g_autoptr(Workspace) workspace = workspace_open(arguments, NULL, error);
     if (!workspace)
         return FALSE;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();

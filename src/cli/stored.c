@@ -3,22 +3,7 @@
 #include "base/error.h"
 #include "base/secrets.h"
 #include "base/value_json.h"
-#include "cli/output.h"
 #include "state/history.h"
-
-Workspace *stored_open(const Arguments *arguments, const char *stack, GError **error)
-{
-    g_autoptr(Workspace) workspace = workspace_open_stack(arguments, stack, error);
-    return workspace && workspace_check_stack(workspace, error) ? g_steal_pointer(&workspace)
-                                                                : NULL;
-}
-
-void stored_notify(Workspace *workspace)
-{
-    g_autofree char *notice = store_notice(workspace->store);
-    if (notice)
-        output_notice("%s", notice);
-}
 
 static Snapshot *load(Store *store, gint64 number, GError **error)
 {
@@ -60,7 +45,7 @@ void stored_record(Workspace *workspace, const char *op, const Entry *entry)
 gboolean stored_commit(Workspace *workspace, GError **error)
 {
     gboolean committed = store_end_run(workspace->store, "done", error);
-    stored_notify(workspace);
+    workspace_notify(workspace);
     return committed;
 }
 

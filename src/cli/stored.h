@@ -5,20 +5,6 @@
 
 #include <jansson.h>
 
-#define JSON_FLAG                                  \
-    {                                              \
-        "json", 0, FLAG_SWITCH, NULL, "Print JSON" \
-    }
-#define SHOW_SECRETS_FLAG                                              \
-    {                                                                  \
-        "show-secrets", 0, FLAG_SWITCH, NULL, "Print secrets in clear" \
-    }
-
-/* The workspace of a stack that exists. `stack` is as for workspace_open_stack(). */
-Workspace *stored_open(const Arguments *arguments, const char *stack, GError **error);
-/* Prints what the store has to tell. */
-void stored_notify(Workspace *workspace);
-
 /* The state after the run `number`, or now if that is 0. Asks for the passphrase if need be. */
 Snapshot *stored_load(Workspace *workspace, gint64 number, GError **error);
 

@@ -1,10 +1,9 @@
 #include "cli/workspace.h"
 
-#include "base/each.h"
 #include "base/error.h"
 #include "base/intern.h"
-#include "cli/output.h"
-#include "cli/prompt.h"
+#include "cli/console/output.h"
+#include "cli/console/prompt.h"
 #include "config/stack_config.h"
 #include "state/stacks.h"
 
@@ -16,7 +15,7 @@ enum {
 static Backend choose_backend(const Arguments *arguments, const Project *project)
 {
     const char *variable = g_getenv("PULUMI_BACKEND_URL");
-    const char *here = arguments->directory ? arguments->directory : ".";
+    const char *here = arguments->directory;
     if (arguments->backend)
         return (Backend){arguments->backend, here};
     if (variable && *variable)
@@ -37,16 +36,16 @@ static gboolean read_config(Workspace *workspace, const Project *project, GError
     return TRUE;
 }
 
-static void pass_on_notice(Store *store)
+void workspace_notify(const Workspace *workspace)
 {
-    g_autofree char *notice = store_notice(store);
+    g_autofree char *notice = store_notice(workspace->store);
     if (notice)
         output_notice("%s", notice);
 }
 
 Project *workspace_find_project(const Arguments *arguments, GError **error)
 {
-    const char *start = arguments->directory ? arguments->directory : ".";
+    const char *start = arguments->directory;
     /* The search goes upwards, so a slip in -C would find some other project. */
     if (!g_file_test(start, G_FILE_TEST_IS_DIR)) {
         fail(error, "there is no folder %s", start);
@@ -59,7 +58,7 @@ Project *workspace_find_project(const Arguments *arguments, GError **error)
     return project;
 }
 
-Workspace *workspace_open_stack(const Arguments *arguments, const char *stack, GError **error)
+Workspace *workspace_open_quietly(const Arguments *arguments, const char *stack, GError **error)
 {
     g_autoptr(Project) project = workspace_find_project(arguments, error);
     if (!project)
@@ -68,11 +67,10 @@ Workspace *workspace_open_stack(const Arguments *arguments, const char *stack, G
         stack = arguments->stack ? arguments->stack : stack_selected(project->directory);
 
     g_autoptr(Workspace) workspace = g_new0(Workspace, 1);
-    workspace->directory = g_strdup(project->directory);
+    workspace->directory = project->directory;
     workspace->settings = project_ref(project);
     workspace->project = project->name;
     workspace->stack = intern(stack);
-    workspace->refresh = project->refresh;
     workspace->vault = vault_new();
     if (!stack_check_name(stack, error) || !read_config(workspace, project, error))
         return NULL;
@@ -87,15 +85,22 @@ Workspace *workspace_open_stack(const Arguments *arguments, const char *stack, G
         .backend = backend.url ? &backend : NULL,
     };
     workspace->store = store_open(&options, error);
-    if (!workspace->store)
-        return NULL;
-    pass_on_notice(workspace->store);
-    return g_steal_pointer(&workspace);
+    return workspace->store ? g_steal_pointer(&workspace) : NULL;
 }
 
-Workspace *workspace_open(const Arguments *arguments, GError **error)
+Workspace *workspace_open(const Arguments *arguments, const char *stack, GError **error)
 {
-    return workspace_open_stack(arguments, NULL, error);
+    Workspace *workspace = workspace_open_quietly(arguments, stack, error);
+    if (workspace)
+        workspace_notify(workspace);
+    return workspace;
+}
+
+Workspace *workspace_open_existing(const Arguments *arguments, const char *stack, GError **error)
+{
+    g_autoptr(Workspace) workspace = workspace_open(arguments, stack, error);
+    return workspace && workspace_check_stack(workspace, error) ? g_steal_pointer(&workspace)
+                                                                : NULL;
 }
 
 void workspace_free(Workspace *workspace)
@@ -104,7 +109,7 @@ void workspace_free(Workspace *workspace)
         return;
     if (workspace->store) {
         store_unlock(workspace->store);
-        pass_on_notice(workspace->store);
+        workspace_notify(workspace);
     }
     g_clear_pointer(&workspace->store, store_close);
     g_clear_pointer(&workspace->vault, vault_free);
@@ -112,7 +117,6 @@ void workspace_free(Workspace *workspace)
     g_free(workspace->salt);
     g_free(workspace->config_path);
     g_free(workspace->config_directory);
-    g_free(workspace->directory);
     g_free(workspace);
 }
 

@@ -6,14 +6,13 @@
 #include "state/store.h"
 
 typedef struct {
-    char *directory;        /* Absolute: the folder that holds Pulumi.yaml. */
+    const char *directory;  /* Absolute: the folder that holds Pulumi.yaml. */
     char *config_directory; /* Absolute: where the stacks' config files are. */
     char *config_path;      /* This stack's, which need not exist. */
     const char *project;    /* Interned, as are the next two. */
     const char *stack;      /* From -s, or else the selected one, or else "dev". */
     const char *theme;      /* The stack's `belay:theme`, or NULL. */
     char *salt;             /* The stack config's, or NULL. */
-    gboolean refresh;       /* Whether plans read the live state unless told otherwise. */
     Project *settings;      /* Pulumi.yaml, as it was when this was opened. */
     Vault *vault;
     Store *store; /* Open, and not locked. */
@@ -22,12 +21,19 @@ typedef struct {
 /* The project in or above -C or the current folder, and nothing more. */
 Project *workspace_find_project(const Arguments *arguments, GError **error);
 
-/* Finds the project in or above -C or the current folder. Creates nothing on disk. */
-Workspace *workspace_open(const Arguments *arguments, GError **error);
-/* The same for the stack `stack`, whatever -s says; NULL is as workspace_open(). */
-Workspace *workspace_open_stack(const Arguments *arguments, const char *stack, GError **error);
+/* Finds that project, and opens its stack `stack`; NULL means that of -s, or else the selected one.
+ * Creates nothing on disk. */
+Workspace *workspace_open(const Arguments *arguments, const char *stack, GError **error);
+/* The same, and then workspace_check_stack(). */
+Workspace *workspace_open_existing(const Arguments *arguments, const char *stack, GError **error);
+/* As workspace_open(), but what the store has to tell is left for the caller. Safe on any thread.
+ */
+Workspace *workspace_open_quietly(const Arguments *arguments, const char *stack, GError **error);
 void workspace_free(Workspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
+
+/* Prints what the store has to tell. */
+void workspace_notify(const Workspace *workspace);
 
 /* Fails for a stack that nobody has made, whose name is likely a slip. "dev" always exists. */
 gboolean workspace_check_stack(Workspace *workspace, GError **error);

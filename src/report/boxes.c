@@ -8,31 +8,31 @@ enum {
 };
 
 /* Takes each member in turn, if the picture still fits with it. */
-static void fit_members(Layout *layout, const Scene *scene, int height, gboolean compact)
+static void fit_members(Diagram *diagram, const Scene *scene, int height, gboolean compact)
 {
     const Neighbourhood *neighbourhood = scene->neighbourhood;
-    layout_rank(layout, neighbourhood, SET_OF(0), compact);
+    diagram_rank(diagram, neighbourhood, SET_OF(0), compact);
     if (height < BOX_HEIGHT) {
-        layout->slots[0].framed = FALSE;
+        diagram->slots[0].framed = FALSE;
         return;
     }
     for (guint member = 1; member < neighbourhood->count; member++) {
-        Layout larger;
-        if (layout_rank(&larger, neighbourhood, layout->members | SET_OF(member), compact) &&
-            layout_place(&larger, height) && scene_fits(scene, &larger))
-            *layout = larger;
+        Diagram larger;
+        if (diagram_rank(&larger, neighbourhood, diagram->members | SET_OF(member), compact) &&
+            diagram_place(&larger, height) && scene_fits(scene, &larger))
+            *diagram = larger;
     }
 }
 
-static void choose_layout(Layout *layout, const Scene *scene, int height)
+static void choose_diagram(Diagram *diagram, const Scene *scene, int height)
 {
-    fit_members(layout, scene, height, FALSE);
+    fit_members(diagram, scene, height, FALSE);
     if (height >= ROOMY_HEIGHT)
         return;
-    Layout compact;
+    Diagram compact;
     fit_members(&compact, scene, height, TRUE);
-    if (__builtin_popcountll(compact.members) > __builtin_popcountll(layout->members))
-        *layout = compact;
+    if (__builtin_popcountll(compact.members) > __builtin_popcountll(diagram->members))
+        *diagram = compact;
 }
 
 /* What is left out in one direction. */
@@ -99,9 +99,9 @@ void boxes_render(Styled *out, const Plan *plan, const PlanResource *centre, con
     scene_init(&scene, &neighbourhood, style);
 
     /* The last row is kept for counting what is left out. */
-    Layout layout;
-    choose_layout(&layout, &scene, (int)MIN(style->height - 1, MAX_ROWS));
-    scene_draw(&scene, &layout, out);
+    Diagram diagram;
+    choose_diagram(&diagram, &scene, (int)MIN(style->height - 1, MAX_ROWS));
+    scene_draw(&scene, &diagram, out);
     if (style->height > 1)
-        draw_footer(out, &neighbourhood, layout.members, style->width);
+        draw_footer(out, &neighbourhood, diagram.members, style->width);
 }

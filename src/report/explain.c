@@ -1,4 +1,4 @@
-/* Verdicts, steps, hazards and the confirmation. Causes are in why.c, decisions in permanent.c. */
+/* Verdicts, steps, hazards and the confirmation. Causes and decisions are in explain/. */
 #include "report/explain.h"
 
 #include "base/each.h"
@@ -59,6 +59,13 @@ char *explain_verdict(const PlanResource *resource)
         g_string_append(verdict, resource->strategy == STRATEGY_DELETE_FIRST ? ", delete first"
                                                                              : ", create first");
     return g_string_free(verdict, FALSE);
+}
+
+const char *explain_order(const PlanResource *resource, gboolean delete_first)
+{
+    if (delete_first)
+        return "Delete first";
+    return resource->action == ACTION_DELETE ? "Delete last" : "Create first";
 }
 
 void explain_source(Styled *out, Position source)
@@ -242,7 +249,7 @@ void explain_summary(Styled *out, const Plan *plan)
         explain_counts(out, plan->summary);
 }
 
-static void begin_fact(Styled *out, const char *label)
+void explain_fact(Styled *out, const char *label)
 {
     styled_line(out, 0)->hang = LABEL_WIDTH;
     styled_addf(out, ROLE_MUTED, "%-*s", LABEL_WIDTH, label);
@@ -269,7 +276,7 @@ static void add_consent_steps(Styled *out, const Plan *plan)
     if (count == 0)
         return;
     guint waves = plan_waves(plan);
-    begin_fact(out, "Steps");
+    explain_fact(out, "Steps");
     styled_addf(out, ROLE_TEXT, "%u in %u wave%s", count, waves, text_plural(waves));
     double seconds = plan_expected_seconds(plan);
     if (seconds >= 1) {
@@ -280,17 +287,17 @@ static void add_consent_steps(Styled *out, const Plan *plan)
 
 void explain_consent(Styled *out, const Plan *plan)
 {
-    begin_fact(out, "Stack");
+    explain_fact(out, "Stack");
     styled_addf(out, ROLE_STRONG, "%s/%s", plan->project, plan->stack);
     if (plan->backend) {
-        begin_fact(out, "Backend");
+        explain_fact(out, "Backend");
         styled_add(out, ROLE_TEXT, plan->backend);
     }
     FOR_EACH (const char, place, plan->places) {
-        begin_fact(out, place_index == 0 ? "Providers" : "");
+        explain_fact(out, place_index == 0 ? "Providers" : "");
         styled_add(out, ROLE_STRONG, place);
     }
-    begin_fact(out, "Changes");
+    explain_fact(out, "Changes");
     explain_summary(out, plan);
     if (plan->command == COMMAND_REFRESH)
         styled_add(out, ROLE_MUTED, "  (in the state only)");

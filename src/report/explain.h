@@ -7,6 +7,8 @@
 /* "will be replaced, delete first", "may be replaced, create first", "will be created". */
 char *explain_verdict(const PlanResource *resource);
 
+/* One of the two orders that it can have: "Delete first", "Create first" or "Delete last". */
+const char *explain_order(const PlanResource *resource, gboolean delete_first);
 /* Adds to the last line: "± db  aws_db_instance  will be replaced, delete first". */
 void explain_resource(Styled *out, const PlanResource *resource);
 /* Adds to the last line: "- delete  db". */
@@ -38,6 +40,8 @@ void explain_summary(Styled *out, const Plan *plan);
 void explain_counts(Styled *out, const guint counts[ACTION_COUNT]);
 /* What the operator consents to: stack, backend, each provider's place, and counts. */
 void explain_consent(Styled *out, const Plan *plan);
+/* Begins one more line of those. */
+void explain_fact(Styled *out, const char *label);
 /* The hazards to repeat beside that: all of the worst, and the first few of the rest. */
 void explain_consent_hazards(Styled *out, const Plan *plan);
 /* The flags that repeat the plan's decisions, and the code that makes each permanent. */

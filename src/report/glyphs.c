@@ -1,7 +1,5 @@
 #include "report/glyphs.h"
 
-#include "report/styled.h"
-
 enum {
     BOX_DRAWING_FIRST = 0x2500,
     BOX_DRAWING_LAST = 0x257f,

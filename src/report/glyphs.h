@@ -16,3 +16,6 @@ enum {
 /* The rounded line that joins `sides`; a space for none. */
 const char *glyph_for_sides(guint sides);
 const char *heavy_glyph_for_sides(guint sides);
+
+/* Reports draw with Unicode. This gives each of their glyphs one ASCII stand-in, or else 0. */
+char glyph_to_ascii(gunichar glyph);

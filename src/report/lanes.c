@@ -3,7 +3,7 @@
 #include "report/glyphs.h"
 
 enum {
-    MOST_LANES = 32, /* The bits of Row.joins. */
+    MOST_LANES = 32, /* The bits of LaneRow.joins. */
     TREE_DEPTH = 4,  /* Up to this column, a dot steps right of its dependencies, as in a tree. */
     SHORT_LANE = 12, /* Rows. */
     LONG_IDLE = 16,  /* Rows: about as far as the eye follows a lane that nothing joins. */
@@ -23,11 +23,11 @@ typedef struct {
     guint32 joins;  /* A bit for each column whose lane leads to the dot. */
     gboolean has_lane;
     guint undrawn; /* SIDE_UP and SIDE_DOWN, for edges that have no lane. */
-} Row;
+} LaneRow;
 
 struct Lanes {
     DrawnDag *dag;
-    Row *rows;
+    LaneRow *rows;
     guint max_lanes;
     guint *sources; /* For each row and column, the row whose lane comes in from above, or NONE. */
     guint columns;  /* In use. */
@@ -71,7 +71,7 @@ static void join_dependencies(Lanes *lanes, guint row)
 /* The last column never holds a lane, so every dot has a place. */
 static void place_dot(Lanes *lanes, guint index, guint reserved)
 {
-    Row *row = &lanes->rows[index];
+    LaneRow *row = &lanes->rows[index];
     const guint *sources = sources_at(lanes, index);
     guint limit = lanes->max_lanes;
     if (row->lane_end > 0)
@@ -102,7 +102,7 @@ static void measure_lanes(Lanes *lanes, guint longest_idle)
     const DrawnDag *dag = lanes->dag;
     for (guint row = 0; row < dag->count; row++) {
         const Neighbours *dependencies = &dag->dependencies[dag->order[row]];
-        lanes->rows[row] = (Row){0};
+        lanes->rows[row] = (LaneRow){0};
         for (guint i = 0; i < dependencies->count; i++) {
             guint source = dag->position[dependencies->nodes[i]];
             if (row - MAX(source, lanes->rows[source].lane_end) <= longest_idle)
@@ -129,7 +129,7 @@ Lanes *lanes_new(guint node_count, const GArray *edges, guint max_lanes)
     Lanes *lanes = g_new0(Lanes, 1);
     DrawnDag *dag = lanes->dag = drawn_dag_new(node_count, edges);
     lanes->max_lanes = CLAMP(max_lanes, 1, MOST_LANES);
-    lanes->rows = g_new0(Row, node_count);
+    lanes->rows = g_new0(LaneRow, node_count);
     lanes->sources = g_new(guint, ((gsize)node_count + 1) * lanes->max_lanes);
 
     lay_out(lanes, (Thrift){.longest_idle = G_MAXUINT});
@@ -169,14 +169,14 @@ typedef struct {
     Role role;
     Role gap_role; /* Of the line to the next column, if `linked`. */
     gboolean linked;
-} Cell;
+} LaneCell;
 
-static void draw_lanes(const Lanes *lanes, guint row, const LanePaint *paint, Cell *cells)
+static void draw_lanes(const Lanes *lanes, guint row, const LanePaint *paint, LaneCell *cells)
 {
     const guint *sources = sources_at(lanes, row);
     for (guint column = 0; column < lanes->columns; column++) {
         guint source = sources[column];
-        cells[column] = (Cell){.role = ROLE_EDGE, .gap_role = ROLE_EDGE};
+        cells[column] = (LaneCell){.role = ROLE_EDGE, .gap_role = ROLE_EDGE};
         if (source == NONE)
             continue;
         cells[column].sides = lanes->rows[source].lane_end > row ? SIDES_VERTICAL : SIDE_UP;
@@ -186,7 +186,7 @@ static void draw_lanes(const Lanes *lanes, guint row, const LanePaint *paint, Ce
 }
 
 /* Runs from one end of the row to its dot, gathering the lanes that join. */
-static void draw_link(const Row *row, guint start, Cell *cells)
+static void draw_link(const LaneRow *row, guint start, LaneCell *cells)
 {
     gboolean rightwards = start < row->column;
     guint onward = rightwards ? SIDE_RIGHT : SIDE_LEFT;
@@ -194,7 +194,7 @@ static void draw_link(const Row *row, guint start, Cell *cells)
     Role role = ROLE_EDGE;
     for (guint column = start; rightwards ? column < row->column : column > row->column;
          column += rightwards ? 1 : -1) {
-        Cell *cell = &cells[column];
+        LaneCell *cell = &cells[column];
         if (row->joins & 1U << column) {
             cell->sides |= begun ? SIDES_HORIZONTAL : onward;
             role = cell->role == ROLE_EDGE ? role : cell->role;
@@ -203,7 +203,7 @@ static void draw_link(const Row *row, guint start, Cell *cells)
             cell->sides = SIDES_HORIZONTAL;
             cell->role = role;
         }
-        Cell *gap = rightwards ? cell : cell - 1;
+        LaneCell *gap = rightwards ? cell : cell - 1;
         gap->linked = begun;
         gap->gap_role = role;
     }
@@ -212,14 +212,14 @@ static void draw_link(const Row *row, guint start, Cell *cells)
 void lanes_render_row(const Lanes *lanes, guint row, const LanePaint *paint, Styled *out)
 {
     static const char *const UNDRAWN[] = {"  ", " ↑", " ↓", " ↕"};
-    const Row *shape = &lanes->rows[row];
-    Cell cells[MOST_LANES] = {0};
+    const LaneRow *shape = &lanes->rows[row];
+    LaneCell cells[MOST_LANES] = {0};
     draw_lanes(lanes, row, paint, cells);
     draw_link(shape, 0, cells);
     draw_link(shape, MOST_LANES - 1, cells);
 
     for (guint column = 0; column < lanes->columns; column++) {
-        Cell *cell = &cells[column];
+        LaneCell *cell = &cells[column];
         const char *glyph = column == shape->column
                                 ? paint->dot(lanes_node_at(lanes, row), &cell->role, paint->data)
                                 : glyph_for_sides(cell->sides);

@@ -8,6 +8,7 @@
 
 enum {
     MAX_LANES = 12,
+    ROWS_AT_ONCE = 256,
     WIDEST_NAME_COLUMN = 40,
 };
 
@@ -58,8 +59,9 @@ static guint name_column_width(const Graph *graph)
     return MIN(widest, WIDEST_NAME_COLUMN);
 }
 
-void plan_graph_render(Styled *out, const Plan *plan)
+void plan_graph_write(const Plan *plan, void (*write)(const Styled *piece))
 {
+    g_autoptr(Styled) out = styled_new();
     g_auto(Graph) graph = graph_of(plan);
     g_autoptr(Lanes) lanes = lanes_new(graph.nodes->len, graph.edges, MAX_LANES);
     guint type_column = lanes_width(lanes) + strlen(" + ") + name_column_width(&graph);
@@ -74,10 +76,15 @@ void plan_graph_render(Styled *out, const Plan *plan)
         styled_addf(out, ROLE_TYPE, "  %s", type_short_name(resource->type));
         if (resource->action != ACTION_SAME)
             styled_addf(out, role, "  %s", action_name(resource->action));
+        if (out->len == ROWS_AT_ONCE) {
+            write(out);
+            g_ptr_array_set_size(out, 0);
+        }
     }
     styled_line(out, 0);
     styled_line(out, 0);
     explain_summary(out, plan);
+    write(out);
 }
 
 static void append_label(GString *dot, const char *text)

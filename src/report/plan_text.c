@@ -16,15 +16,15 @@ typedef struct {
     const Plan *plan;
     const PlanText *text;
     Styled *out;
-} Writer;
+} TextWriter;
 
-static void flush(Writer *writer)
+static void flush(TextWriter *writer)
 {
     writer->text->write(writer->out, writer->text->data);
     g_ptr_array_set_size(writer->out, 0);
 }
 
-static void add_heading(Writer *writer, const char *heading)
+static void add_heading(TextWriter *writer, const char *heading)
 {
     styled_line(writer->out, 0);
     styled_say(writer->out, 0, ROLE_STRONG, heading);
@@ -38,7 +38,7 @@ static void render_diff(Styled *out, const GPtrArray *changes, DiffStyle style, 
     styled_extend(out, diff, indent);
 }
 
-static void add_diff(Writer *writer, const GPtrArray *changes, guint indent)
+static void add_diff(TextWriter *writer, const GPtrArray *changes, guint indent)
 {
     render_diff(writer->out, changes, writer->text->diff, indent);
 }
@@ -53,7 +53,7 @@ void plan_text_properties(Styled *out, const PlanResource *resource, const DiffS
         value_render(out, inputs, indent);
 }
 
-static void add_resource(Writer *writer, const PlanResource *resource, const Cause *stated)
+static void add_resource(TextWriter *writer, const PlanResource *resource, const Cause *stated)
 {
     styled_line(writer->out, 2)->hang = DETAIL_INDENT;
     explain_resource(writer->out, resource);
@@ -79,7 +79,7 @@ GPtrArray *plan_text_groups(const Plan *plan)
     return trace_groups(replaced);
 }
 
-static void add_group(Writer *writer, GPtrArray *group)
+static void add_group(TextWriter *writer, GPtrArray *group)
 {
     g_autofree char *heading =
         g_strdup_printf("Root cause of %u replace%s", group->len, text_plural(group->len));
@@ -98,13 +98,13 @@ gboolean plan_text_lists(const Plan *plan, const PlanResource *resource)
                                    resource->interrupted || plan_only_reports(plan, resource));
 }
 
-static gboolean is_listed(const Writer *writer, const PlanResource *resource)
+static gboolean is_listed(const TextWriter *writer, const PlanResource *resource)
 {
     return !is_grouped(resource) && (plan_text_lists(writer->plan, resource) ||
                                      (writer->text->show_sames && !resource->implicit));
 }
 
-static void add_resources(Writer *writer)
+static void add_resources(TextWriter *writer)
 {
     g_autoptr(GPtrArray) groups = plan_text_groups(writer->plan);
     FOR_EACH (GPtrArray, group, groups)
@@ -134,7 +134,7 @@ static const char *step_remark(const PlanStep *step)
     return resource->certain ? "the new one" : "the new one, if it is replaced";
 }
 
-static void add_steps(Writer *writer)
+static void add_steps(TextWriter *writer)
 {
     const GPtrArray *steps = writer->plan->steps;
     if (steps->len == 0)
@@ -158,10 +158,10 @@ static void add_steps(Writer *writer)
 }
 
 /* Those that name `resource`, or all of them if it is NULL. */
-static void add_hazards(Writer *writer, const PlanResource *resource)
+static void add_hazards(TextWriter *writer, const PlanResource *resource)
 {
     const char *heading = "Hazards";
-    FOR_EACH (const Hazard, hazard, writer->plan->hazards) {
+    FOR_EACH (const Hazard, hazard, !resource || resource->hazards ? writer->plan->hazards : NULL) {
         if (resource && !g_ptr_array_find(hazard->resources, resource, NULL))
             continue;
         if (heading)
@@ -173,7 +173,7 @@ static void add_hazards(Writer *writer, const PlanResource *resource)
     }
 }
 
-static void add_title(Writer *writer)
+static void add_title(TextWriter *writer)
 {
     const Plan *plan = writer->plan;
     styled_line(writer->out, 0);
@@ -187,7 +187,7 @@ static void add_title(Writer *writer)
     }
 }
 
-static void add_summary(Writer *writer)
+static void add_summary(TextWriter *writer)
 {
     const Plan *plan = writer->plan;
     add_heading(writer, plan_has_changes(plan) ? "Summary: " : "No changes: ");
@@ -200,7 +200,7 @@ static void add_summary(Writer *writer)
 void plan_text_write(const Plan *plan, const PlanText *text)
 {
     g_autoptr(Styled) out = styled_new();
-    Writer writer = {plan, text, out};
+    TextWriter writer = {plan, text, out};
     add_title(&writer);
     add_resources(&writer);
     if (plan->output_changes && plan->output_changes->len > 0) {
@@ -217,7 +217,7 @@ void plan_text_write(const Plan *plan, const PlanText *text)
     flush(&writer);
 }
 
-static void add_own_steps(Writer *writer, const PlanResource *resource)
+static void add_own_steps(TextWriter *writer, const PlanResource *resource)
 {
     const PlanStep *first = resource->delete_step, *second = resource->apply_step;
     if (!first && !second)
@@ -245,7 +245,7 @@ static gboolean is_all_drift(const PlanResource *resource)
 void plan_text_why(const Plan *plan, const PlanResource *resource, const PlanText *text)
 {
     g_autoptr(Styled) out = styled_new();
-    Writer writer = {plan, text, out};
+    TextWriter writer = {plan, text, out};
     styled_line(out, 0);
     explain_resource(out, resource);
     explain_source(out, resource->source);

@@ -194,3 +194,21 @@ void progress_summarise(const Progress *progress, gboolean complete, guint count
             counts[ACTION_SAME] -= MIN(counts[ACTION_SAME], progress->earlier[action]);
     }
 }
+
+double progress_seconds(const Progress *progress, gint64 time)
+{
+    return (double)MAX(time - progress->started, 0) / G_USEC_PER_SEC;
+}
+
+Action progress_op(const Progress *progress, const PlanStep *step)
+{
+    Action done = progress->steps[step->id].op;
+    return done == ACTION_SAME ? step->op : done;
+}
+
+gboolean progress_has_down(const Progress *progress, const PlanResource *resource)
+{
+    return resource_goes_down(resource) &&
+           progress->steps[resource->delete_step->id].status == STEP_DONE &&
+           progress->steps[resource->apply_step->id].status != STEP_DONE;
+}

@@ -41,3 +41,10 @@ double step_progress_seconds(const StepProgress *step, gint64 now);
 /* What the run has really done, by action. Half of a replace counts as a create or a delete.
  * `complete` says that the run ended well, so that changes which need no step were made too. */
 void progress_summarise(const Progress *progress, gboolean complete, guint counts[ACTION_COUNT]);
+
+/* From the start of the run until `time`. */
+double progress_seconds(const Progress *progress, gint64 time);
+/* What the step did; or, if that turned out to be nothing, what it was to do. */
+Action progress_op(const Progress *progress, const PlanStep *step);
+/* Whether it has been deleted, and not yet created again. */
+gboolean progress_has_down(const Progress *progress, const PlanResource *resource);

@@ -239,6 +239,12 @@ guint char_width(gunichar character)
     return g_unichar_iswide(character) ? 2 : 1;
 }
 
+gboolean colour_is_refused(void)
+{
+    const char *value = g_getenv("NO_COLOR");
+    return value && *value;
+}
+
 static const struct {
     Role role;
     const char *glyph;

@@ -77,8 +77,8 @@ char *label_new(const char *text);
 /* Printable, and no wider than `columns`. It loses its middle, as long names differ at the end. */
 char *name_fit(const char *name, int columns);
 
-/* Reports draw with Unicode. This gives each of their glyphs one ASCII stand-in, or else 0. */
-char glyph_to_ascii(gunichar glyph);
+/* Whether NO_COLOR is set. */
+gboolean colour_is_refused(void);
 
 Role action_role(Action action);
 const char *action_glyph(Action action);

@@ -45,7 +45,7 @@ void do_effect(App *app, int kind);
 const char *why_not_edit(const App *app);
 
 /* decide.c */
-void decide(App *app, Proposal *proposal); /* Takes it. A paused run is stopped first. */
+void decide(App *app, Amendment *amendment); /* Takes it. A paused run is stopped first. */
 void decide_one(App *app, const Decision *decision);
 void do_switch(App *app);
 void do_switch_cascade(App *app);

@@ -29,22 +29,22 @@ const char *why_not_decide_selected(const App *app)
     return why_not_decide(app) ? why_not_decide(app) : why_not_select(app);
 }
 
-void decide(App *app, Proposal *proposal)
+void decide(App *app, Amendment *amendment)
 {
     app_open(app, NULL);
     if (why_not_decide(app)) {
         app_say(app, ROLE_WARNING, "%s", why_not_decide(app));
-        proposal_free(proposal);
+        amendment_free(amendment);
         return;
     }
     if (rollout_is_active(app->rollout))
-        rollout_send(app->rollout, REQUEST_STOP, NULL, FALSE);
-    draft_decide(app->draft, proposal);
+        rollout_send(app->rollout, REQUEST_STOP, NULL);
+    draft_decide(app->draft, amendment);
 }
 
 void decide_one(App *app, const Decision *decision)
 {
-    decide(app, proposal_take(decisions_with(app->draft->plan->decisions, decision)));
+    decide(app, amendment_take(decisions_with(app->draft->plan->decisions, decision)));
 }
 
 /* The resource whose order says which way a switch goes. */

@@ -58,7 +58,7 @@ static gboolean accept_offered_renames(App *app)
     }
     if (decisions->len == plan->decisions->len)
         return FALSE;
-    decide(app, proposal_take(g_steal_pointer(&decisions)));
+    decide(app, amendment_take(g_steal_pointer(&decisions)));
     return TRUE;
 }
 
@@ -109,7 +109,7 @@ static void ignore_in_scope(App *app, const Dialog *dialog)
             changes_property(resource, decision.path))
             g_array_append_val(decisions, decision);
     }
-    decide(app, proposal_take(decisions));
+    decide(app, amendment_take(decisions));
 }
 
 void do_ignore(App *app)

@@ -39,14 +39,14 @@ void do_recover(App *app)
 
 void do_mark_item(App *app)
 {
-    Item *item = dialog_item(app->dialog);
+    DialogItem *item = dialog_item(app->dialog);
     item->marked = !item->marked;
     do_move(app, 1);
 }
 
 void do_mark_all_items(App *app)
 {
-    FOR_EACH (Item, item, app->dialog->items)
+    FOR_EACH (DialogItem, item, app->dialog->items)
         item->marked = TRUE;
 }
 
@@ -71,7 +71,7 @@ void do_adopt(App *app)
 
 static void discard(App *app, const Dialog *dialog)
 {
-    FOR_EACH (const Item, item, dialog->items)
+    FOR_EACH (const DialogItem, item, dialog->items)
         draft_resolve(app->draft, item->resource->urn, NULL);
 }
 
@@ -80,10 +80,10 @@ void do_discard(App *app)
     Dialog *dialog = dialog_new(IN_QUESTION, "Discard");
     dialog->tone = ROLE_WARNING;
     dialog->accept = discard;
-    FOR_EACH (const Item, item, app->dialog->items)
+    FOR_EACH (const DialogItem, item, app->dialog->items)
         if (item->marked)
             dialog_add_item(dialog, item->label, item->note)->resource = item->resource;
-    const Item *selected = dialog_item(app->dialog);
+    const DialogItem *selected = dialog_item(app->dialog);
     if (!dialog->items->len)
         dialog_add_item(dialog, selected->label, selected->note)->resource = selected->resource;
     g_autofree char *question =

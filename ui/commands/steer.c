@@ -44,19 +44,19 @@ void do_next_step(App *app)
 {
     const PlanStep *step = app_step(app);
     gboolean chosen = !app->following && rollout_status(app->rollout, step) == STEP_READY;
-    rollout_send(app->rollout, REQUEST_NEXT, chosen ? step : NULL, FALSE);
+    rollout_send(app->rollout, REQUEST_NEXT, chosen ? step : NULL);
     app->following = TRUE;
 }
 
 void do_request(App *app, int kind)
 {
-    rollout_send(app->rollout, (RequestKind)kind, NULL, FALSE);
+    rollout_send(app->rollout, (RequestKind)kind, NULL);
     app->following = TRUE;
 }
 
 void do_request_for_step(App *app, int kind)
 {
-    rollout_send(app->rollout, (RequestKind)kind, app_step(app), FALSE);
+    rollout_send(app->rollout, (RequestKind)kind, app_step(app));
     app->following = TRUE;
 }
 
@@ -66,7 +66,7 @@ void do_toggle_breakpoint(App *app)
     breakpoints_toggle(&app->breakpoints, step);
     gboolean on = breakpoints_name(&app->breakpoints, step);
     if (rollout_is_active(app->rollout))
-        rollout_send(app->rollout, REQUEST_BREAK, step, on);
+        rollout_break(app->rollout, step, on);
     app_say(app, ROLE_MUTED, "%s before %s %s.", on ? "The run will pause" : "No breakpoint",
             action_name(step->op), step->resource->name);
 }
@@ -75,7 +75,7 @@ void do_toggle_delete_breakpoints(App *app)
 {
     gboolean on = app->breakpoints.deletes = !app->breakpoints.deletes;
     if (rollout_is_active(app->rollout))
-        rollout_send(app->rollout, REQUEST_BREAK_DELETES, NULL, on);
+        rollout_break(app->rollout, NULL, on);
     if (app->dialog)
         page_expire(&app->dialog->page);
     app_say(app, ROLE_MUTED, "The run will %s before every delete.",

@@ -11,7 +11,7 @@ enum {
 
 static void item_free(gpointer data)
 {
-    Item *item = data;
+    DialogItem *item = data;
     g_free(item->label);
     g_free(item->note);
     g_free(item);
@@ -56,9 +56,9 @@ void dialog_say(Dialog *dialog, Role role, const char *paragraph)
     styled_say(dialog->text, 0, role, paragraph);
 }
 
-Item *dialog_add_item(Dialog *dialog, const char *label, const char *note)
+DialogItem *dialog_add_item(Dialog *dialog, const char *label, const char *note)
 {
-    Item *item = g_new0(Item, 1);
+    DialogItem *item = g_new0(DialogItem, 1);
     item->label = label_new(label);
     item->note = label_new(note ? note : "");
     g_ptr_array_add(dialog->items, item);
@@ -67,7 +67,7 @@ Item *dialog_add_item(Dialog *dialog, const char *label, const char *note)
     return item;
 }
 
-Item *dialog_item(const Dialog *dialog)
+DialogItem *dialog_item(const Dialog *dialog)
 {
     return each_at(dialog->items, (guint)dialog->cursor.row);
 }

@@ -16,7 +16,7 @@ typedef struct {
     const PlanResource *resource;
     Decision decision;
     Filter filter;
-} Item;
+} DialogItem;
 
 typedef void (*PageWriter)(Styled *out, const App *app, int width);
 /* Called once the dialog is off the screen, so that it may open another. */
@@ -32,7 +32,7 @@ struct Dialog {
     int width;        /* That its text would like; 0 to go by what is in it. */
     gboolean lasting; /* It does not depend on the plan, so a new plan leaves it open. */
 
-    GPtrArray *items; /* Item. */
+    GPtrArray *items; /* DialogItem. */
     int label_width, note_width;
     Cursor cursor;
 
@@ -49,9 +49,9 @@ void dialog_free(Dialog *dialog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dialog, dialog_free)
 
 void dialog_say(Dialog *dialog, Role role, const char *paragraph);
-Item *dialog_add_item(Dialog *dialog, const char *label, const char *note);
+DialogItem *dialog_add_item(Dialog *dialog, const char *label, const char *note);
 /* The one under the cursor, or NULL. */
-Item *dialog_item(const Dialog *dialog);
+DialogItem *dialog_item(const Dialog *dialog);
 
 int dialog_width(const Dialog *dialog);
 

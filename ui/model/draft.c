@@ -5,24 +5,24 @@ static Decisions *standing(const Draft *draft)
     return g_array_ref(draft->plan ? draft->plan->decisions : draft->initial);
 }
 
-static void send_proposal(Draft *draft, RequestKind kind)
+static void send_amendment(Draft *draft, RequestKind kind)
 {
-    Request request = {kind, .decisions = draft->proposal->decisions};
+    Request request = {kind, .decisions = draft->amendment->decisions};
     draft->request = draft->held ? 0 : draft->driver->class->send(draft->driver, &request);
 }
 
-static void ask(Draft *draft, Asked asked, RequestKind kind, Proposal *proposal)
+static void ask(Draft *draft, Asked asked, RequestKind kind, Amendment *amendment)
 {
     draft->asked = asked;
-    draft->proposal = proposal;
-    send_proposal(draft, kind);
+    draft->amendment = amendment;
+    send_amendment(draft, kind);
 }
 
 static void forget_request(Draft *draft)
 {
     draft->asked = ASKED_NOTHING;
     draft->request = 0;
-    g_clear_pointer(&draft->proposal, proposal_free);
+    g_clear_pointer(&draft->amendment, amendment_free);
 }
 
 Draft *draft_new(Driver *driver, const Decisions *decisions)
@@ -32,7 +32,7 @@ Draft *draft_new(Driver *driver, const Decisions *decisions)
     draft->initial = decisions ? g_array_ref((Decisions *)decisions) : decisions_new();
     draft->undo = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     draft->redo = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    ask(draft, ASKED_PLAN, REQUEST_PLAN, proposal_take(standing(draft)));
+    ask(draft, ASKED_PLAN, REQUEST_PLAN, amendment_take(standing(draft)));
     return draft;
 }
 
@@ -46,14 +46,14 @@ void draft_free(Draft *draft)
     g_free(draft);
 }
 
-void draft_decide(Draft *draft, Proposal *proposal)
+void draft_decide(Draft *draft, Amendment *amendment)
 {
-    ask(draft, ASKED_DECISION, REQUEST_PLAN, proposal);
+    ask(draft, ASKED_DECISION, REQUEST_PLAN, amendment);
 }
 
-static Proposal *latest(GPtrArray *stack)
+static Amendment *latest(GPtrArray *stack)
 {
-    return proposal_take(g_array_ref(stack->pdata[stack->len - 1]));
+    return amendment_take(g_array_ref(stack->pdata[stack->len - 1]));
 }
 
 void draft_undo(Draft *draft)
@@ -68,15 +68,15 @@ void draft_redo(Draft *draft)
 
 void draft_replan(Draft *draft)
 {
-    ask(draft, ASKED_PLAN, REQUEST_REPLAN, proposal_take(standing(draft)));
+    ask(draft, ASKED_PLAN, REQUEST_REPLAN, amendment_take(standing(draft)));
 }
 
 void draft_resolve(Draft *draft, const char *name, const char *id)
 {
     forget_request(draft);
     draft->asked = ASKED_PLAN;
-    draft->proposal = proposal_take(standing(draft));
-    Request request = {REQUEST_RESOLVE, .decisions = draft->proposal->decisions, .name = name,
+    draft->amendment = amendment_take(standing(draft));
+    Request request = {REQUEST_RESOLVE, .decisions = draft->amendment->decisions, .name = name,
                        .text = id};
     draft->request = draft->driver->class->send(draft->driver, &request);
 }
@@ -91,7 +91,7 @@ void draft_release(Draft *draft, gboolean state_changed)
     draft->held = FALSE;
     draft->outdated |= state_changed;
     if (draft->asked != ASKED_NOTHING)
-        send_proposal(draft, REQUEST_PLAN);
+        send_amendment(draft, REQUEST_PLAN);
 }
 
 gboolean draft_awaits(const Draft *draft, const Event *event)
@@ -117,8 +117,8 @@ static void record(Draft *draft)
 
 gboolean draft_accept(Draft *draft, const Plan *plan)
 {
-    if (proposal_retry(draft->proposal, plan)) {
-        send_proposal(draft, REQUEST_PLAN);
+    if (amendment_retry(draft->amendment, plan)) {
+        send_amendment(draft, REQUEST_PLAN);
         return FALSE;
     }
     record(draft);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plan/driver.h"
-#include "ui/model/proposal.h"
+#include "ui/model/amendment.h"
 
 typedef enum {
     ASKED_NOTHING,
@@ -20,7 +20,7 @@ typedef struct {
 
     Asked asked;
     guint request; /* 0 while a run holds the request back. */
-    Proposal *proposal;
+    Amendment *amendment;
     gboolean held;
 
     GPtrArray *undo, *redo; /* Decisions, the latest last. */
@@ -31,7 +31,7 @@ Draft *draft_new(Driver *driver, const Decisions *decisions);
 void draft_free(Draft *draft);
 
 /* Each needs `asked` to be ASKED_NOTHING. */
-void draft_decide(Draft *draft, Proposal *proposal); /* Takes `proposal`. */
+void draft_decide(Draft *draft, Amendment *amendment); /* Takes `amendment`. */
 void draft_undo(Draft *draft);
 void draft_redo(Draft *draft);
 void draft_replan(Draft *draft);

@@ -1,7 +1,6 @@
 #include "ui/model/rollout.h"
 
 #include "base/each.h"
-#include "ui/model/timeline.h"
 
 Rollout *rollout_start(Driver *driver, const Plan *plan, const Breakpoints *breakpoints,
                        gboolean stepwise, gint64 now)
@@ -12,12 +11,11 @@ Rollout *rollout_start(Driver *driver, const Plan *plan, const Breakpoints *brea
     rollout->state = stepwise ? ROLLOUT_PAUSED : ROLLOUT_GOING;
     rollout->stepwise = stepwise;
     rollout->diagnostics = diagnostics_new();
-    rollout->settled = g_ptr_array_new_with_free_func((GDestroyNotify)event_free);
 
     FOR_EACH (const PlanStep, step, plan->steps)
         if (breakpoints_name(breakpoints, step))
-            rollout_send(rollout, REQUEST_BREAK, step, TRUE);
-    rollout_send(rollout, REQUEST_BREAK_DELETES, NULL, breakpoints->deletes);
+            rollout_break(rollout, step, TRUE);
+    rollout_break(rollout, NULL, breakpoints->deletes);
     driver->class->send(
         driver, &(Request){REQUEST_RUN, .plan = plan, .paused = stepwise, .attended = TRUE});
     return rollout;
@@ -28,7 +26,6 @@ void rollout_free(Rollout *rollout)
     progress_free(rollout->progress);
     g_free(rollout->pause_reason);
     g_ptr_array_unref(rollout->diagnostics);
-    g_ptr_array_unref(rollout->settled);
     g_clear_pointer(&rollout->finished, event_free);
     g_free(rollout);
 }
@@ -56,13 +53,6 @@ const PlanStep *rollout_current_step(const Rollout *rollout, const PlanResource 
     return rollout_status(rollout, first) == STEP_DONE ? second : first;
 }
 
-gboolean rollout_has_down(const Rollout *rollout, const PlanResource *resource)
-{
-    return resource_goes_down(resource) &&
-           rollout_status(rollout, resource->delete_step) == STEP_DONE &&
-           rollout_status(rollout, resource->apply_step) != STEP_DONE;
-}
-
 const PlanStep *rollout_front(const Rollout *rollout)
 {
     static const StepStatus URGENT[] = {STEP_FAILED, STEP_STARTED, STEP_READY};
@@ -77,14 +67,21 @@ const PlanStep *rollout_front(const Rollout *rollout)
     return NULL;
 }
 
-void rollout_send(Rollout *rollout, RequestKind kind, const PlanStep *step, gboolean on)
+void rollout_send(Rollout *rollout, RequestKind kind, const PlanStep *step)
 {
-    Request request = {kind, .step = step ? step->id : ANY_STEP, .on = on};
+    Request request = {kind, .step = step ? step->id : ANY_STEP};
     rollout->driver->class->send(rollout->driver, &request);
     if (kind == REQUEST_STOP)
         rollout->state = MAX(rollout->state, ROLLOUT_STOPPING);
     if (kind == REQUEST_CANCEL)
         rollout->state = ROLLOUT_CANCELLING;
+}
+
+void rollout_break(Rollout *rollout, const PlanStep *step, gboolean on)
+{
+    Request request = {step ? REQUEST_BREAK : REQUEST_BREAK_DELETES,
+                       .step = step ? step->id : ANY_STEP, .on = on};
+    rollout->driver->class->send(rollout->driver, &request);
 }
 
 /* A step that starts, or a failure that is dealt with, outdates the reason for a pause. */
@@ -100,9 +97,7 @@ void rollout_take_event(Rollout *rollout, Event *event)
     if (event->kind == EVENT_STEP && moves_on(rollout, event))
         g_clear_pointer(&rollout->pause_reason, g_free);
     progress_apply(rollout->progress, event);
-    if (event->kind == EVENT_STEP && event->status >= STEP_DONE) {
-        g_ptr_array_add(rollout->settled, g_steal_pointer(&owned));
-    } else if (event->kind == EVENT_DIAGNOSTIC) {
+    if (event->kind == EVENT_DIAGNOSTIC) {
         diagnostics_add(rollout->diagnostics, event->severity, NO_POSITION, "%s", event->text);
     } else if (event->kind == EVENT_FINISHED) {
         rollout->state = ROLLOUT_OVER;

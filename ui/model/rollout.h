@@ -19,7 +19,6 @@ typedef struct {
     gboolean stepwise;
     char *pause_reason;       /* Or NULL. */
     Diagnostics *diagnostics; /* From outside any step. */
-    GPtrArray *settled;       /* The Events that settled a step. */
     Event *finished;          /* Once it is over. */
 } Rollout;
 
@@ -34,12 +33,11 @@ StepStatus rollout_status(const Rollout *rollout, const PlanStep *step);
 /* The step that says most about how `resource` is doing, or NULL if it has none. */
 const PlanStep *rollout_current_step(const Rollout *rollout, const PlanResource *resource);
 
-/* Whether it has been deleted, and not yet created again. */
-gboolean rollout_has_down(const Rollout *rollout, const PlanResource *resource);
-
 /* The step that most needs watching: a failed one, a running one, or the next. May be NULL. */
 const PlanStep *rollout_front(const Rollout *rollout);
 
 /* `step` may be NULL. */
-void rollout_send(Rollout *rollout, RequestKind kind, const PlanStep *step, gboolean on);
+void rollout_send(Rollout *rollout, RequestKind kind, const PlanStep *step);
+/* Sets or clears a pause before `step`, or before every delete if that is NULL. */
+void rollout_break(Rollout *rollout, const PlanStep *step, gboolean on);
 void rollout_take_event(Rollout *rollout, Event *event);

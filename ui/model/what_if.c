@@ -6,7 +6,7 @@ void what_if_clear(WhatIf *what_if)
 {
     g_clear_pointer(&what_if->base, plan_unref);
     g_clear_pointer(&what_if->alternative, plan_unref);
-    g_clear_pointer(&what_if->proposal, proposal_free);
+    g_clear_pointer(&what_if->amendment, amendment_free);
     g_free(what_if->refusal);
     *what_if = (WhatIf){0};
 }
@@ -22,7 +22,7 @@ void what_if_follow(WhatIf *what_if, const Plan *plan, const PlanResource *subje
 
 static void ask(WhatIf *what_if, Driver *driver)
 {
-    Request request = {REQUEST_WHAT_IF, .decisions = what_if->proposal->decisions};
+    Request request = {REQUEST_WHAT_IF, .decisions = what_if->amendment->decisions};
     what_if->request = driver->class->send(driver, &request);
 }
 
@@ -32,7 +32,7 @@ void what_if_tick(WhatIf *what_if, Driver *driver, gint64 now)
         return;
     g_autoptr(GPtrArray) only = g_ptr_array_new();
     g_ptr_array_add(only, (gpointer)what_if->subject);
-    what_if->proposal = propose_switch(what_if->base, what_if->subject, only);
+    what_if->amendment = propose_switch(what_if->base, what_if->subject, only);
     what_if->due = 0;
     ask(what_if, driver);
 }
@@ -45,7 +45,7 @@ gboolean what_if_receive(WhatIf *what_if, Driver *driver, const Event *event)
     what_if->request = 0;
     if (event->kind == EVENT_REFUSED)
         what_if->refusal = g_strdup(event->text);
-    else if (proposal_retry(what_if->proposal, event->plan))
+    else if (amendment_retry(what_if->amendment, event->plan))
         ask(what_if, driver);
     else
         what_if->alternative = plan_ref(event->plan);

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "plan/driver.h"
-#include "ui/model/proposal.h"
+#include "ui/model/amendment.h"
 
 typedef struct {
     Plan *base;
     const PlanResource *subject; /* Of `base`; NULL when there is nothing to compare. */
     gint64 due;                  /* When to ask; 0 once asked. */
     guint request;
-    Proposal *proposal;
+    Amendment *amendment;
 
     /* The answer is one of these. */
     Plan *alternative;

@@ -17,9 +17,7 @@ enum {
 
 static const char *order_name(const PlanResource *resource, gboolean switched)
 {
-    if ((resource->strategy == STRATEGY_DELETE_FIRST) != switched)
-        return "Delete first";
-    return resource->action == ACTION_DELETE ? "Delete last" : "Create first";
+    return explain_order(resource, (resource->strategy == STRATEGY_DELETE_FIRST) != switched);
 }
 
 static void write_length(Styled *out, const Outage *outage)

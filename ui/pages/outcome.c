@@ -61,8 +61,7 @@ static void write_verdict(Styled *out, const Rollout *rollout)
 {
     const Progress *progress = rollout->progress;
     Outcome outcome = rollout->finished->outcome;
-    g_autofree char *duration =
-        text_duration((double)MAX(rollout->finished->time - progress->started, 0) / G_USEC_PER_SEC);
+    g_autofree char *duration = text_duration(progress_seconds(progress, rollout->finished->time));
     if (outcome == OUTCOME_DONE)
         styled_say(out, 0, ROLE_OK, "✓ Done");
     else if (outcome == OUTCOME_FAILED)
@@ -98,7 +97,7 @@ static void write_loose_ends(Styled *out, const Rollout *rollout)
         }
     }
     FOR_EACH (const PlanResource, resource, rollout->progress->plan->resources) {
-        if (rollout_has_down(rollout, resource)) {
+        if (progress_has_down(rollout->progress, resource)) {
             styled_say(out, 0, ROLE_DANGER, "▼ ");
             styled_add(out, ROLE_STRONG, resource->name);
             styled_add(out, ROLE_TEXT, " is down: it was deleted, and not created again");

@@ -129,8 +129,7 @@ void write_confirmation(Styled *out, const App *app, G_GNUC_UNUSED int width)
     explain_consent(out, plan);
     if (plan->decisions->len) {
         g_autofree char *flags = decisions_format(plan->decisions);
-        styled_line(out, 0)->hang = 10;
-        styled_add(out, ROLE_MUTED, "Decided   ");
+        explain_fact(out, "Decided");
         if (plan->decisions->len <= SHOWN_DECISIONS)
             styled_add(out, ROLE_ACCENT, flags);
         else
@@ -140,7 +139,7 @@ void write_confirmation(Styled *out, const App *app, G_GNUC_UNUSED int width)
     FOR_EACH (const PlanStep, step, plan->steps)
         pauses += breakpoints_stop_at(&app->breakpoints, step);
     if (pauses || app->options->stepwise) {
-        styled_say(out, 0, ROLE_MUTED, "Pauses    ");
+        explain_fact(out, "Pauses");
         if (app->options->stepwise)
             styled_add(out, ROLE_TEXT, "before the first step");
         else

@@ -10,7 +10,6 @@
 #include "report/explain.h"
 #include "resource/special.h"
 #include "resource/urn.h"
-#include "ui/model/search.h"
 
 enum {
     SHOWN_HAZARDS = 5

@@ -1,6 +1,7 @@
 #include "ui/term/canvas.h"
 
 #include "base/text.h"
+#include "report/glyphs.h"
 
 #define ELLIPSIS 0x2026
 

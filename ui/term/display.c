@@ -70,9 +70,8 @@ static void guard_against_crashes(void)
 
 static void configure_curses(void)
 {
-    raw();
+    cbreak();
     noecho();
-    nonl();
     curs_set(0);
     keypad(stdscr, TRUE);
     nodelay(stdscr, TRUE);
@@ -87,10 +86,9 @@ static void configure_curses(void)
     }
 }
 
-Display *display_open(const Theme *theme, GError **error)
+Display *display_open(GError **error)
 {
     g_autoptr(Display) display = g_new0(Display, 1);
-    display->theme = *theme;
     display->tty = fopen("/dev/tty", "r+e");
     if (!display->tty) {
         fail(error, "cannot open the terminal: %s; --plain needs none", g_strerror(errno));
@@ -107,6 +105,18 @@ Display *display_open(const Theme *theme, GError **error)
     configure_curses();
     send_sequence(display, PASTE_ON);
     return g_steal_pointer(&display);
+}
+
+void display_set_theme(Display *display, const Theme *theme)
+{
+    display->theme = *theme;
+    memset(display->brushes, 0, sizeof display->brushes);
+}
+
+void display_take_keys(G_GNUC_UNUSED Display *display)
+{
+    raw();
+    nonl();
 }
 
 void display_close(Display *display)
@@ -164,32 +174,32 @@ static Keystroke function_key(wint_t code)
     return 0;
 }
 
-static gboolean decode_mouse(Input *input)
+static gboolean decode_mouse(Gesture *gesture)
 {
     MEVENT mouse;
     if (getmouse(&mouse) != OK)
         return FALSE;
-    *input = (Input){INPUT_WHEEL, .x = mouse.x, .y = mouse.y};
+    *gesture = (Gesture){GESTURE_WHEEL, .x = mouse.x, .y = mouse.y};
     if (mouse.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
-        input->rows = mouse.bstate & BUTTON4_PRESSED ? -WHEEL_ROWS : WHEEL_ROWS;
+        gesture->rows = mouse.bstate & BUTTON4_PRESSED ? -WHEEL_ROWS : WHEEL_ROWS;
     else
-        input->kind = INPUT_CLICK;
-    return input->rows || mouse.bstate & BUTTON1_PRESSED;
+        gesture->kind = GESTURE_CLICK;
+    return gesture->rows || mouse.bstate & BUTTON1_PRESSED;
 }
 
-static gboolean decode_function(Display *display, wint_t code, Input *input)
+static gboolean decode_function(Display *display, wint_t code, Gesture *gesture)
 {
     if (code == PASTE_BEGINS || code == PASTE_ENDS)
         display->pasted_at = code == PASTE_BEGINS ? g_get_monotonic_time() : 0;
     if (display->pasted_at)
         return FALSE;
     if (code == KEY_MOUSE)
-        return decode_mouse(input);
-    *input = (Input){INPUT_KEY, .key = function_key(code)};
-    return input->key != 0;
+        return decode_mouse(gesture);
+    *gesture = (Gesture){GESTURE_KEY, .key = function_key(code)};
+    return gesture->key != 0;
 }
 
-static Input decode_character(Display *display, Keystroke key)
+static Gesture decode_character(Display *display, Keystroke key)
 {
     gint64 now = g_get_monotonic_time();
     /* If the end of a paste was lost, a typed Esc or Ctrl-C is the way out. */
@@ -197,11 +207,11 @@ static Input decode_character(Display *display, Keystroke key)
         display->pasted_at = 0;
     if (display->pasted_at) {
         display->pasted_at = now;
-        return (Input){INPUT_PASTED, .key = key};
+        return (Gesture){GESTURE_PASTED, .key = key};
     }
-    return (Input){INPUT_KEY, .key = key == '\n'   ? PRESS_ENTER
-                                     : key == '\b' ? PRESS_BACKSPACE
-                                                   : key};
+    return (Gesture){GESTURE_KEY, .key = key == '\n'   ? PRESS_ENTER
+                                         : key == '\b' ? PRESS_BACKSPACE
+                                                       : key};
 }
 
 /* After an Esc. A sequence that terminfo does not list must not be taken for a string of keys. */
@@ -221,14 +231,14 @@ static gboolean skip_unknown_sequence(void)
     return TRUE;
 }
 
-gboolean display_read(Display *display, Input *out_input)
+gboolean display_read(Display *display, Gesture *out_gesture)
 {
     wint_t code = 0;
     for (int kind = get_wch(&code); kind != ERR; kind = get_wch(&code)) {
-        if (kind == KEY_CODE_YES && decode_function(display, code, out_input))
+        if (kind == KEY_CODE_YES && decode_function(display, code, out_gesture))
             return TRUE;
         if (kind == OK && (code != PRESS_ESCAPE || !skip_unknown_sequence())) {
-            *out_input = decode_character(display, code);
+            *out_gesture = decode_character(display, code);
             return TRUE;
         }
     }

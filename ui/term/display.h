@@ -7,7 +7,12 @@
 
 typedef struct Display Display;
 
-Display *display_open(const Theme *theme, GError **error);
+/* Ctrl-C and Ctrl-Z are still signals, which ncurses handles unless the process does. */
+Display *display_open(GError **error);
+/* Before the first frame, and at any time after. */
+void display_set_theme(Display *display, const Theme *theme);
+/* From now on, those two are keys like any other. */
+void display_take_keys(Display *display);
 /* Puts the terminal back as it was. */
 void display_close(Display *display);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Display, display_close)
@@ -15,7 +20,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Display, display_close)
 /* Readable when input waits. */
 int display_fd(const Display *display);
 /* FALSE if there is no input now. */
-gboolean display_read(Display *display, Input *out_input);
+gboolean display_read(Display *display, Gesture *out_gesture);
 
 /* A blank canvas of the size that the terminal has now. */
 Canvas *display_canvas(Display *display);

@@ -25,17 +25,17 @@ enum {
 };
 
 typedef enum {
-    INPUT_KEY,
-    INPUT_PASTED, /* `key` is a character of pasted text, and never a command. */
-    INPUT_CLICK,
-    INPUT_WHEEL, /* By `rows`. */
-} InputKind;
+    GESTURE_KEY,
+    GESTURE_PASTED, /* `key` is a character of pasted text, and never a command. */
+    GESTURE_CLICK,
+    GESTURE_WHEEL, /* By `rows`. */
+} GestureKind;
 
 typedef struct {
-    InputKind kind;
+    GestureKind kind;
     Keystroke key;
     int x, y, rows;
-} Input;
+} Gesture;
 
 /* "j", "enter", "ctrl-d". Interned. */
 const char *keystroke_name(Keystroke key);

@@ -2,7 +2,6 @@
 
 #include "report/explain.h"
 #include "resource/urn.h"
-#include "ui/pages/pages.h"
 
 enum {
     LEAST_TITLE_WIDTH = 24

@@ -91,7 +91,7 @@ static const char *tag_in_run(const Rollout *rollout, const PlanResource *resour
     *out_role = failed ? ROLE_DANGER : ROLE_WARNING;
     if (failed)
         return "failed";
-    return rollout_has_down(rollout, resource) ? "down" : "";
+    return progress_has_down(rollout->progress, resource) ? "down" : "";
 }
 
 static void draw_position(const App *app, Pen *pen, const Row *row, int index)

@@ -97,8 +97,7 @@ static void draw_progress(const App *app, Pen *pen)
         styled_addf(text, ROLE_DANGER, "  %u failed", progress->counts[STEP_FAILED]);
     if (app->rollout->state == ROLLOUT_GOING) {
         double seconds_left = progress_seconds_left(progress, app->now);
-        g_autofree char *spent =
-            text_duration((double)(app->now - progress->started) / G_USEC_PER_SEC);
+        g_autofree char *spent = text_duration(progress_seconds(progress, app->now));
         g_autofree char *left = text_duration(MAX(seconds_left, 0));
         styled_addf(text, ROLE_MUTED, seconds_left < 1 ? "  %s" : "  %s, about %s left", spent,
                     left);
@@ -118,9 +117,7 @@ void draw_header(const App *app, Canvas *canvas, Rect rect)
 {
     const Plan *plan = app->browser->plan;
     Pen pen = pen_at(canvas, rect, 0);
-    gboolean both = plan->project && plan->stack && *plan->stack;
-    g_autofree char *name =
-        g_strconcat(plan->project ? plan->project : "", both ? "/" : "", plan->stack, NULL);
+    g_autofree char *name = explain_subject(plan);
     g_autofree char *fitted = name_fit(*name ? name : "belay", rect.width / 3);
     pen_printf(&pen, INK_BADGE, " %s ", fitted);
     pen.x++;

@@ -7,7 +7,7 @@ static void draw_items(const Dialog *dialog, Canvas *canvas, Rect frame, Rect ar
     int end = MIN(count, dialog->cursor.top + area.height);
 
     for (int row = dialog->cursor.top; row < end; row++) {
-        const Item *item = dialog->items->pdata[row];
+        const DialogItem *item = dialog->items->pdata[row];
         Rect line = {area.x - 2, area.y + row - dialog->cursor.top, area.width + 4, 1};
         gboolean selected = row == dialog->cursor.row && dialog->context != IN_QUESTION;
         Pen pen = pen_at(canvas, line, 0);

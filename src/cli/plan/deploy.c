@@ -1,13 +1,13 @@
 /* The commands that put a plan before the operator, in the TUI or as text, and may then run it. */
 #include "cli/plan/commands.h"
 
-#include "base/each.h"
 #include "base/error.h"
-#include "cli/output.h"
+#include "cli/console/output.h"
+#include "cli/console/prompt.h"
 #include "cli/plan/open.h"
 #include "cli/plan/run.h"
 #include "cli/plan/saved.h"
-#include "cli/prompt.h"
+#include "cli/plan/screen.h"
 #include "report/explain.h"
 
 static gboolean show_plan(Job *job, GError **error)
@@ -17,49 +17,12 @@ static gboolean show_plan(Job *job, GError **error)
     return output_flush(error);
 }
 
-static Progress *replay(const Plan *plan, const ReviewResult *result)
+/* A saved plan is checked in text, before the screen is taken. */
+static gboolean start(Job *job, GError **error)
 {
-    Progress *progress = progress_new(plan, result->started);
-    FOR_EACH (const Event, event, result->events)
-        progress_apply(progress, event);
-    return progress;
-}
-
-static void take_result(Job *job, ReviewResult *result)
-{
-    g_clear_pointer(&job->plan, plan_unref);
-    job->plan = result->plan;
-    job->finished = result->finished;
-    if (job->plan && job->finished)
-        job->progress = replay(job->plan, result);
-    g_clear_pointer(&result->events, g_ptr_array_unref);
-}
-
-/* Leaves the job's plan NULL if the operator quit before there was one. */
-static gboolean review_on_screen(Job *job, GError **error)
-{
-    const Workspace *workspace = job->workspace;
-    const char *theme = arguments_text(job->arguments, "theme");
-    const char *directory = job->arguments->directory;
-    ReviewOptions options = {
-        .driver = job->driver,
-        .command = job->command,
-        .project = workspace ? workspace->project : "",
-        .stack = workspace ? workspace->stack : "",
-        .project_directory = workspace   ? workspace->directory
-                             : directory ? directory
-                                         : ".",
-        .decisions = workspace || !job->plan ? job_decisions(job) : job->plan->decisions,
-        .approved = job->approved,
-        .preview = !job->runs,
-        .stepwise = arguments_has(job->arguments, "step"),
-        .theme = theme || !workspace ? theme : workspace->theme,
-        .mouse = arguments_has(job->arguments, "mouse"),
-    };
-    ReviewResult result = {0};
-    gboolean reviewed = job->arguments->review(&options, &result, error);
-    take_result(job, &result);
-    return reviewed && (!job->plan || job_check_errors(job, error));
+    if (job->screen && !arguments_text(job->arguments, "plan"))
+        return job_start_on_screen(job, error);
+    return job_start(job, error);
 }
 
 static gboolean refuse_unapproved(const char *advice, GError **error)
@@ -95,7 +58,7 @@ static gboolean plan_within_approval(Job *job, GError **error)
 
 static gboolean deploy_on_screen(Job *job, GError **error)
 {
-    if ((job->approved && !plan_within_approval(job, error)) || !review_on_screen(job, error))
+    if ((job->approved && !plan_within_approval(job, error)) || !job_review_on_screen(job, error))
         return FALSE;
     if (job->progress)
         return job_check_outcome(job, error);
@@ -119,7 +82,7 @@ static gboolean deploy(Job *job, GError **error)
     if (arguments_has(job->arguments, "step") && arguments_has(job->arguments, "yes") &&
         (!prompt_available() || arguments_has(job->arguments, "json")))
         return fail_with(error, BELAY_ERROR_USAGE, "--step needs a terminal, and no --json");
-    if (!job_start(job, error))
+    if (!start(job, error))
         return FALSE;
     return job->screen ? deploy_on_screen(job, error) : deploy_in_text(job, error);
 }
@@ -127,7 +90,7 @@ static gboolean deploy(Job *job, GError **error)
 static gboolean present(Job *job, GError **error)
 {
     if (job->screen)
-        return review_on_screen(job, error);
+        return job_review_on_screen(job, error);
     return job_plan(job, error) && show_plan(job, error);
 }
 
@@ -135,7 +98,7 @@ static gboolean preview(Job *job, GError **error)
 {
     const char *path = arguments_text(job->arguments, "save-plan");
     gboolean expects_none = arguments_has(job->arguments, "expect-no-changes");
-    if (!job_start(job, error) || !present(job, error))
+    if (!start(job, error) || !present(job, error))
         return FALSE;
     if (!job->plan)
         return (!path && !expects_none) ||

@@ -3,7 +3,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
-#include "cli/output.h"
+#include "cli/console/output.h"
 #include "cli/plan/job.h"
 #include "report/json/plan_json.h"
 #include "report/json/words.h"
@@ -11,11 +11,10 @@
 
 static void print_why_json(const Plan *plan, const GPtrArray *resources)
 {
-    json_t *array = json_array();
+    printf("{\n  \"version\": %d,\n  \"resources\": [", PLAN_JSON_VERSION);
     FOR_EACH (const PlanResource, resource, resources)
-        json_array_append_new(array, plan_json_resource(plan, resource));
-    g_autoptr(json_t) json = json_pack("{si so}", "version", PLAN_JSON_VERSION, "resources", array);
-    output_json(json);
+        output_json_item(plan_json_resource(plan, resource), resource_index, 2);
+    puts("\n  ]\n}");
 }
 
 static gboolean why(Job *job, GError **error)
@@ -37,6 +36,11 @@ static gboolean why(Job *job, GError **error)
     return TRUE;
 }
 
+static void print_unwrapped(const Styled *piece)
+{
+    output_styled(stdout, piece);
+}
+
 static gboolean graph(Job *job, GError **error)
 {
     gboolean dot = arguments_has(job->arguments, "dot");
@@ -51,9 +55,7 @@ static gboolean graph(Job *job, GError **error)
         g_autofree char *text = plan_graph_dot(job->plan);
         fputs(text, stdout);
     } else {
-        g_autoptr(Styled) out = styled_new();
-        plan_graph_render(out, job->plan);
-        output_styled(stdout, out);
+        plan_graph_write(job->plan, print_unwrapped);
     }
     return TRUE;
 }

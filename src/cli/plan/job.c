@@ -4,10 +4,10 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "base/text.h"
-#include "cli/interrupts.h"
-#include "cli/output.h"
+#include "cli/console/interrupts.h"
+#include "cli/console/output.h"
+#include "cli/console/prompt.h"
 #include "cli/plan/saved.h"
-#include "cli/prompt.h"
 #include "engine/session.h"
 #include "program/load.h"
 
@@ -26,14 +26,9 @@ gboolean job_has_terminal(void)
 
 gboolean job_wants_screen(const Arguments *arguments)
 {
-    return job_has_terminal() && g_strcmp0(g_getenv("TERM"), "dumb") != 0 &&
-           !arguments_has(arguments, "json") && !arguments_has(arguments, "plain") &&
-           !arguments_has(arguments, "markdown") && !arguments_has(arguments, "yes");
-}
-
-static void write_piece(const Styled *piece, G_GNUC_UNUSED gpointer data)
-{
-    output_wrapped(stdout, piece);
+    return job_has_terminal() && output_is_screen(stdout) && !arguments_has(arguments, "json") &&
+           !arguments_has(arguments, "plain") && !arguments_has(arguments, "markdown") &&
+           !arguments_has(arguments, "yes");
 }
 
 Job job_make(const Arguments *arguments, Command command, gboolean runs)
@@ -47,7 +42,7 @@ Job job_make(const Arguments *arguments, Command command, gboolean runs)
                  .side_by_side = arguments_has(arguments, "side-by-side"),
                  .unfolded = arguments_has(arguments, "unfold")},
         .show_sames = arguments_has(arguments, "show-sames"),
-        .write = write_piece,
+        .write = output_piece,
     };
     return (Job){
         .arguments = arguments,
@@ -59,6 +54,7 @@ Job job_make(const Arguments *arguments, Command command, gboolean runs)
 
 void job_clear(Job *job)
 {
+    g_clear_pointer(&job->display, job->arguments->tui->close);
     g_clear_pointer(&job->driver, driver_free);
     g_clear_pointer(&job->packages, packages_free);
     g_clear_pointer(&job->workspace, workspace_free);
@@ -147,7 +143,7 @@ static SessionOptions session_options(Job *job)
 {
     const Arguments *arguments = job->arguments;
     const Workspace *workspace = job->workspace;
-    gboolean usual_refresh = workspace->refresh || job->command == COMMAND_REFRESH;
+    gboolean usual_refresh = workspace->settings->refresh || job->command == COMMAND_REFRESH;
     /* A plan that is only printed can be given to --plan too, and has no place for a seed. */
     gboolean is_kept = job->runs || arguments_text(arguments, "save-plan");
     g_autofree char *seed = is_kept ? g_uuid_string_random() : NULL;
@@ -174,20 +170,16 @@ static SessionOptions session_options(Job *job)
 }
 
 /* Neither the engine's thread nor the TUI can ask for it while a plan is being made. */
-static gboolean ask_passphrase_ahead(Workspace *workspace, GError **error)
+gboolean job_asks_passphrase(const Job *job)
 {
-    if (vault_has_passphrase(workspace->vault) || !prompt_available() ||
-        !store_salt(workspace->store))
-        return TRUE;
-    return workspace_need_passphrase(workspace, error);
+    const Workspace *workspace = job->workspace;
+    return !vault_has_passphrase(workspace->vault) && prompt_available() &&
+           store_salt(workspace->store);
 }
 
-gboolean job_start(Job *job, GError **error)
+gboolean job_start_engine(Job *job, GError **error)
 {
     const Arguments *arguments = job->arguments;
-    job->workspace = workspace_open(arguments, error);
-    if (!job->workspace || !workspace_check_stack(job->workspace, error))
-        return FALSE;
     job->packages = packages_new(job->workspace->directory);
     installer_set_urls(packages_installer(job->packages), job->workspace->settings);
 
@@ -196,13 +188,19 @@ gboolean job_start(Job *job, GError **error)
     if (!read_parallel(arguments_text(arguments, "parallel"), &options.parallel, error) ||
         !read_timeout(arguments_text(arguments, "timeout"), &options.timeout, error) ||
         (saved && !read_approved(job, saved, &options, error)) ||
-        !ask_passphrase_ahead(job->workspace, error))
+        (job_asks_passphrase(job) && !workspace_need_passphrase(job->workspace, error)))
         return FALSE;
     job->parallel = options.parallel;
     job->seed = options.seed;
     job->reporter.target_dependents = options.target_dependents;
     job->driver = session_new(&options);
     return TRUE;
+}
+
+gboolean job_start(Job *job, GError **error)
+{
+    job->workspace = workspace_open_existing(job->arguments, NULL, error);
+    return job->workspace && job_start_engine(job, error);
 }
 
 const Decisions *job_decisions(const Job *job)

@@ -13,6 +13,7 @@ typedef struct {
     guint parallel;  /* From --parallel, or 0. */
     Reporter reporter;
 
+    Display *display; /* Shows a first frame until the review takes it; or NULL. */
     Workspace *workspace;
     Packages *packages;
     Driver *driver;
@@ -34,6 +35,10 @@ gboolean job_conclude(Job *job, gboolean (*work)(Job *job, GError **error), GErr
 
 /* Opens the workspace and starts the engine. */
 gboolean job_start(Job *job, GError **error);
+/* Only the latter, for a job that has its workspace. */
+gboolean job_start_engine(Job *job, GError **error);
+/* Whether that will ask for the passphrase on the terminal. */
+gboolean job_asks_passphrase(const Job *job);
 /* From --plan, or else from the flags. */
 const Decisions *job_decisions(const Job *job);
 

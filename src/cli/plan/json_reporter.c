@@ -1,7 +1,7 @@
 #include "cli/plan/reporter.h"
 
 #include "base/each.h"
-#include "cli/output.h"
+#include "cli/console/output.h"
 #include "report/json/masked.h"
 #include "report/json/plan_json.h"
 #include "report/json/words.h"
@@ -78,10 +78,8 @@ static void lines_step(G_GNUC_UNUSED Reporter *reporter, const Progress *progres
     if (event->kind != EVENT_STEP || step->status < STEP_STARTED)
         return;
 
-    /* A step that turned out to have nothing to do did not do its op. */
-    gboolean needless = step->op == ACTION_SAME;
     json_t *json =
-        json_pack("{ss so ss so si}", "op", action_name(needless ? planned->op : step->op), "name",
+        json_pack("{ss so ss so si}", "op", action_name(progress_op(progress, planned)), "name",
                   plain_text(planned->resource->name), "status", step_status_name(step->status),
                   "urn", plain_text(planned->resource->urn), "id", (int)planned->id);
     if (step->started && step->ended)

@@ -1,7 +1,7 @@
 #include "cli/plan/open.h"
 
 #include "base/error.h"
-#include "cli/output.h"
+#include "cli/console/output.h"
 #include "engine/viewer.h"
 #include "report/json/plan_json.h"
 #include "review/reviewer.h"
@@ -19,11 +19,12 @@ static void reattach_terminal(void)
     close(terminal);
 }
 
-static Intake *open_intake(const Arguments *arguments, const char *directory, GError **error)
+static Intake *open_intake(const Arguments *arguments, GError **error)
 {
     const char *first = arguments->words[0], *tool = arguments_text(arguments, "tool");
     const char *path = first && (first[0] != '-' || !first[1]) ? first : NULL;
-    PreviewOptions options = {directory, arguments->stack, TOOL_BELAY, .words = arguments->words};
+    PreviewOptions options = {arguments->directory, arguments->stack, TOOL_BELAY,
+                              .words = arguments->words};
     if (tool && (!tool_parse(tool, &options.tool) || options.tool == TOOL_BELAY)) {
         fail_with(error, BELAY_ERROR_USAGE, "--tool takes tofu, terraform or pulumi, not \"%s\"",
                   tool);
@@ -58,8 +59,7 @@ static gboolean view_saved(Job *job, const Intake *intake, GError **error)
 
 gboolean job_open_review(Job *job, GError **error)
 {
-    const char *directory = job->arguments->directory ? job->arguments->directory : ".";
-    g_autoptr(Intake) intake = open_intake(job->arguments, directory, error);
+    g_autoptr(Intake) intake = open_intake(job->arguments, error);
     if (!intake)
         return FALSE;
     job->screen = job_wants_screen(job->arguments);
@@ -67,7 +67,7 @@ gboolean job_open_review(Job *job, GError **error)
         return view_saved(job, intake, error);
 
     g_autoptr(Diagnostics) mistakes = diagnostics_new();
-    g_autoptr(Catalog) catalog = catalog_new(directory, mistakes);
+    g_autoptr(Catalog) catalog = catalog_new(job->arguments->directory, mistakes);
     output_diagnostics(mistakes);
     if (diagnostics_have_error(mistakes))
         return fail(error, "belay.types.yaml has mistakes");

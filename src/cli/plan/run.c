@@ -1,9 +1,9 @@
 #include "cli/plan/run.h"
 
 #include "base/each.h"
-#include "cli/interrupts.h"
-#include "cli/output.h"
-#include "cli/prompt.h"
+#include "cli/console/interrupts.h"
+#include "cli/console/output.h"
+#include "cli/console/prompt.h"
 #include "plan/departure.h"
 #include "report/explain.h"
 
@@ -23,48 +23,48 @@ typedef struct {
     guint answered; /* The step whose answer the engine has yet to act on, or ANY_STEP. */
     gboolean stopping;
     guint interruptions;
-} Run;
+} Follower;
 
-static void send(Run *run, RequestKind kind, guint step)
+static void send(Follower *follower, RequestKind kind, guint step)
 {
-    Driver *driver = run->job->driver;
+    Driver *driver = follower->job->driver;
     driver->class->send(driver, &(Request){.kind = kind, .step = step});
 }
 
-static void stop(Run *run)
+static void stop(Follower *follower)
 {
-    if (!run->stopping)
-        send(run, REQUEST_STOP, ANY_STEP);
-    run->stopping = TRUE;
+    if (!follower->stopping)
+        send(follower, REQUEST_STOP, ANY_STEP);
+    follower->stopping = TRUE;
 }
 
-static void lose_reader(Run *run)
+static void lose_reader(Follower *follower)
 {
-    if (run->stopping)
+    if (follower->stopping)
         return;
-    stop(run);
+    stop(follower);
     output_notice("stopping after the steps under way, since nobody is reading the output");
 }
 
-static void take_signal(Run *run, int number)
+static void take_signal(Follower *follower, int number)
 {
     if (number == SIGHUP) {
-        lose_reader(run);
+        lose_reader(follower);
         return;
     }
-    stop(run);
-    if (++run->interruptions == 2)
-        send(run, REQUEST_CANCEL, ANY_STEP);
-    reporter_say(&run->job->reporter, SEVERITY_WARNING,
-                 run->interruptions == 1
+    stop(follower);
+    if (++follower->interruptions == 2)
+        send(follower, REQUEST_CANCEL, ANY_STEP);
+    reporter_say(&follower->job->reporter, SEVERITY_WARNING,
+                 follower->interruptions == 1
                      ? "stopping: the steps under way will finish. Ctrl-C again cancels them."
                      : "cancelling the steps under way");
 }
 
-static void take_event(Run *run, Event *taken)
+static void take_event(Follower *follower, Event *taken)
 {
     g_autoptr(Event) event = taken;
-    Job *job = run->job;
+    Job *job = follower->job;
     Reporter *reporter = &job->reporter;
     if (event->kind == EVENT_STEP || event->kind == EVENT_OUTPUT) {
         progress_apply(job->progress, event);
@@ -78,12 +78,12 @@ static void take_event(Run *run, Event *taken)
     }
 }
 
-static const PlanStep *step_to_offer(Run *run)
+static const PlanStep *step_to_offer(Follower *follower)
 {
-    const Progress *progress = run->job->progress;
-    if (run->answered != ANY_STEP && progress->steps[run->answered].status == STEP_READY)
+    const Progress *progress = follower->job->progress;
+    if (follower->answered != ANY_STEP && progress->steps[follower->answered].status == STEP_READY)
         return NULL;
-    if (!run->stepwise || run->stopping || progress->counts[STEP_STARTED] > 0)
+    if (!follower->stepwise || follower->stopping || progress->counts[STEP_STARTED] > 0)
         return NULL;
     FOR_EACH (const PlanStep, step, progress->plan->steps) {
         if (progress->steps[step->id].status == STEP_READY)
@@ -93,68 +93,68 @@ static const PlanStep *step_to_offer(Run *run)
 }
 
 /* FALSE if the answer is none of those offered. */
-static gboolean obey(Run *run, const PlanStep *step, const char *answer)
+static gboolean obey(Follower *follower, const PlanStep *step, const char *answer)
 {
     if (!*answer)
         return FALSE;
     if (g_str_has_prefix("yes", answer)) {
-        send(run, REQUEST_NEXT, step->id);
+        send(follower, REQUEST_NEXT, step->id);
     } else if (g_str_has_prefix("skip", answer)) {
-        send(run, REQUEST_SKIP, step->id);
+        send(follower, REQUEST_SKIP, step->id);
     } else if (g_str_has_prefix("continue", answer)) {
-        run->stepwise = FALSE;
-        send(run, REQUEST_CONTINUE, ANY_STEP);
+        follower->stepwise = FALSE;
+        send(follower, REQUEST_CONTINUE, ANY_STEP);
     } else if (g_str_has_prefix("quit", answer)) {
-        stop(run);
+        stop(follower);
     } else {
         return FALSE;
     }
-    run->answered = step->id;
+    follower->answered = step->id;
     return TRUE;
 }
 
-static void offer(Run *run, const PlanStep *step)
+static void offer(Follower *follower, const PlanStep *step)
 {
     g_autoptr(Styled) out = styled_new();
     styled_line(out, 0);
-    explain_step(out, run->job->plan, step);
+    explain_step(out, follower->job->plan, step);
     output_wrapped(stdout, out);
     for (;;) {
         g_autofree char *answer =
             prompt_line("Run it? [y]es, [s]kip it and what needs it, [c]ontinue with all, [q]uit:");
-        if (obey(run, step, answer ? g_strstrip(answer) : "quit"))
+        if (obey(follower, step, answer ? g_strstrip(answer) : "quit"))
             return;
     }
 }
 
-static void wait_for_news(Run *run)
+static void wait_for_news(Follower *follower)
 {
     /* With no events asked for, a descriptor still reports that its other end has gone. */
-    struct pollfd fds[] = {{run->stopping ? -1 : STDOUT_FILENO, 0, 0},
-                           {run->job->driver->fd, POLLIN, 0},
-                           {interrupts_fd(run->interrupts), POLLIN, 0}};
+    struct pollfd fds[] = {{follower->stopping ? -1 : STDOUT_FILENO, 0, 0},
+                           {follower->job->driver->fd, POLLIN, 0},
+                           {interrupts_fd(follower->interrupts), POLLIN, 0}};
     if (!output_flush(NULL))
-        lose_reader(run);
+        lose_reader(follower);
     poll(fds, G_N_ELEMENTS(fds), TICK_MILLISECONDS);
     if (fds[0].revents)
-        lose_reader(run);
-    for (int number; (number = interrupts_next(run->interrupts));)
-        take_signal(run, number);
+        lose_reader(follower);
+    for (int number; (number = interrupts_next(follower->interrupts));)
+        take_signal(follower, number);
 }
 
-static void follow(Run *run)
+static void follow(Follower *follower)
 {
-    Job *job = run->job;
+    Job *job = follower->job;
     Reporter *reporter = &job->reporter;
     while (!job->finished) {
-        wait_for_news(run);
+        wait_for_news(follower);
         for (Event *event; !job->finished && (event = job->driver->class->receive(job->driver));)
-            take_event(run, event);
+            take_event(follower, event);
         if (reporter->class->tick)
             reporter->class->tick(reporter, job->progress, g_get_monotonic_time());
-        const PlanStep *step = job->finished ? NULL : step_to_offer(run);
+        const PlanStep *step = job->finished ? NULL : step_to_offer(follower);
         if (step)
-            offer(run, step);
+            offer(follower, step);
     }
 }
 
@@ -173,15 +173,16 @@ static void run_once(Job *job, Interrupts *interrupts)
     if (job->parallel)
         job->progress->parallel = job->parallel;
 
-    Run run = {job, interrupts, arguments_has(job->arguments, "step"), .answered = ANY_STEP};
+    Follower follower = {job, interrupts, arguments_has(job->arguments, "step"),
+                         .answered = ANY_STEP};
     Request request = {
         .kind = REQUEST_RUN,
         .plan = job->plan,
-        .paused = run.stepwise && job->plan->steps->len > 0,
+        .paused = follower.stepwise && job->plan->steps->len > 0,
         .allow_unforeseen = allows_unforeseen(job),
     };
     job->driver->class->send(job->driver, &request);
-    follow(&run);
+    follow(&follower);
 }
 
 static gboolean run_plan(Job *job, GError **error)

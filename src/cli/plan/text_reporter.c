@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
-#include "cli/output.h"
+#include "cli/console/output.h"
 #include "report/explain.h"
 #include "report/markdown.h"
 
@@ -89,7 +89,7 @@ static void report_step(Reporter *reporter, const Progress *progress, const Even
             styled_line(out, 0);
         }
         begin_progress_line(out, progress);
-        explain_op(out, step->op == ACTION_SAME ? planned->op : step->op, planned->resource);
+        explain_op(out, progress_op(progress, planned), planned->resource);
         add_status(out, step, event->time);
         if (step->status == STEP_DONE)
             add_time_left(reporter, out, progress, event->time);
@@ -129,9 +129,8 @@ static void add_unfinished(Styled *out, const Progress *progress)
                 total - progress->counts[STEP_DONE] - progress->counts[STEP_FAILED]);
     FOR_EACH (const PlanStep, planned, progress->plan->steps) {
         const StepProgress *step = &progress->steps[planned->id];
-        const PlanStep *create = planned->resource->apply_step;
-        gboolean is_down = planned->op == ACTION_DELETE && step->status == STEP_DONE && create &&
-                           progress->steps[create->id].status != STEP_DONE;
+        gboolean is_down =
+            planned->op == ACTION_DELETE && progress_has_down(progress, planned->resource);
         if (step->status != STEP_FAILED && !is_down)
             continue;
         styled_line(out, 2);
@@ -146,8 +145,7 @@ static void add_unfinished(Styled *out, const Progress *progress)
 static void add_result(Styled *out, const Progress *progress, const Event *finished)
 {
     gboolean complete = finished->outcome == OUTCOME_DONE;
-    g_autofree char *time =
-        text_duration((double)MAX(finished->time - progress->started, 0) / G_USEC_PER_SEC);
+    g_autofree char *time = text_duration(progress_seconds(progress, finished->time));
     styled_line(out, 0);
     styled_line(out, 0);
     if (complete)

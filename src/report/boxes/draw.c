@@ -10,7 +10,7 @@ enum {
     MARK_WIDTH = 2,
     LEGIBLE_NAME = 14,
     LONGEST_NAME = 48,
-    FRAME_PEN = MAX_SLOTS, /* The pens below this are nets. */
+    FRAME_STROKE = MAX_SLOTS, /* The strokes below this are nets. */
 };
 
 /* How much text a box has room for. */
@@ -39,11 +39,11 @@ void scene_clear(Scene *scene)
     }
 }
 
-static int rank_width(const Scene *scene, const Layout *layout, guint rank, Room room)
+static int rank_width(const Scene *scene, const Diagram *diagram, guint rank, Room room)
 {
     guint width = 1;
-    FOR_EACH_IN (index, layout->ranks[rank].slots) {
-        const Slot *slot = &layout->slots[index];
+    FOR_EACH_IN (index, diagram->ranks[rank].slots) {
+        const Slot *slot = &diagram->slots[index];
         guint name = MARK_WIDTH + MIN(scene->name_widths[slot->member], room.name);
         guint type = MIN(scene->type_widths[slot->member], room.type);
         if (slot->framed)
@@ -55,31 +55,31 @@ static int rank_width(const Scene *scene, const Layout *layout, guint rank, Room
 }
 
 /* Each track has a column to its left; after the last come one more, and the arrowheads. */
-static int channel_width(const Layout *layout, guint rank)
+static int channel_width(const Diagram *diagram, guint rank)
 {
-    return rank + 1 < layout->rank_count ? 2 * (int)layout->ranks[rank].tracks + 2 : 0;
+    return rank + 1 < diagram->rank_count ? 2 * (int)diagram->ranks[rank].tracks + 2 : 0;
 }
 
-static gboolean fits(const Scene *scene, const Layout *layout, Room room)
+static gboolean fits(const Scene *scene, const Diagram *diagram, Room room)
 {
     guint width = 0;
-    for (guint rank = 0; rank < layout->rank_count; rank++)
-        width += rank_width(scene, layout, rank, room) + channel_width(layout, rank);
+    for (guint rank = 0; rank < diagram->rank_count; rank++)
+        width += rank_width(scene, diagram, rank, room) + channel_width(diagram, rank);
     return width <= scene->style->width;
 }
 
-gboolean scene_fits(const Scene *scene, const Layout *layout)
+gboolean scene_fits(const Scene *scene, const Diagram *diagram)
 {
-    return fits(scene, layout, (Room){LEGIBLE_NAME, strlen(ROOT_LABEL)});
+    return fits(scene, diagram, (Room){LEGIBLE_NAME, strlen(ROOT_LABEL)});
 }
 
 /* Spare columns go to names first, and then to types. */
-static Room most_room(const Scene *scene, const Layout *layout)
+static Room most_room(const Scene *scene, const Diagram *diagram)
 {
-    Room room = {1, scene_fits(scene, layout) ? strlen(ROOT_LABEL) : 0};
-    while (room.name < LONGEST_NAME && fits(scene, layout, (Room){room.name + 1, room.type}))
+    Room room = {1, scene_fits(scene, diagram) ? strlen(ROOT_LABEL) : 0};
+    while (room.name < LONGEST_NAME && fits(scene, diagram, (Room){room.name + 1, room.type}))
         room.name++;
-    while (room.type < LONGEST_NAME && fits(scene, layout, (Room){room.name, room.type + 1}))
+    while (room.type < LONGEST_NAME && fits(scene, diagram, (Room){room.name, room.type + 1}))
         room.type++;
     return room;
 }
@@ -107,7 +107,7 @@ static Role line_role(const Neighbourhood *neighbourhood, guint source, const Sl
 /* One rank, being drawn. */
 typedef struct {
     const Scene *scene;
-    const Layout *layout;
+    const Diagram *diagram;
     Grid *grid;
     int left, right; /* Its first and last columns. */
     int arrows;      /* The last column before the next rank. */
@@ -117,14 +117,15 @@ static void draw_frame(const Column *column, const Slot *slot)
 {
     const Neighbourhood *neighbourhood = column->scene->neighbourhood;
     Grid *grid = column->grid;
-    Pen pen = {FRAME_PEN, frame_role(neighbourhood, slot->member), .heavy = slot->member == 0};
+    Stroke stroke = {FRAME_STROKE, frame_role(neighbourhood, slot->member),
+                     .heavy = slot->member == 0};
     int bottom = slot->top + slot->height - 1;
-    grid_line(grid, pen, column->left, slot->top, column->right, slot->top);
-    grid_line(grid, pen, column->left, bottom, column->right, bottom);
-    grid_line(grid, pen, column->left, slot->top, column->left, bottom);
-    grid_line(grid, pen, column->right, slot->top, column->right, bottom);
+    grid_line(grid, stroke, column->left, slot->top, column->right, slot->top);
+    grid_line(grid, stroke, column->left, bottom, column->right, bottom);
+    grid_line(grid, stroke, column->left, slot->top, column->left, bottom);
+    grid_line(grid, stroke, column->right, slot->top, column->right, bottom);
     if (slot->next)
-        grid_cap(grid, column->right, slot_exit(slot), pen.heavy ? "┠" : "├");
+        grid_cap(grid, column->right, slot_exit(slot), stroke.heavy ? "┠" : "├");
 
     /* Half a type says little, and is noise. */
     int width = (int)column->scene->type_widths[slot->member];
@@ -159,17 +160,17 @@ static int draw_label(const Column *column, const Slot *slot)
 
 static void draw_lines(const Column *column, const Slot *slot, int start)
 {
-    const Layout *layout = column->layout;
+    const Diagram *diagram = column->diagram;
     int row = slot_exit(slot);
-    int track = column->right + 2 + 2 * (int)layout->slots[slot->net].track;
+    int track = column->right + 2 + 2 * (int)diagram->slots[slot->net].track;
     FOR_EACH_IN (index, slot->next) {
-        const Slot *next = &layout->slots[index];
-        Pen pen = {.id = slot->net,
-                   .role = line_role(column->scene->neighbourhood, slot->member, next)};
-        int entry = slot_entry(layout, next, slot->net);
-        grid_line(column->grid, pen, start, row, track, row);
-        grid_line(column->grid, pen, track, row, track, entry);
-        grid_line(column->grid, pen, track, entry, column->arrows, entry);
+        const Slot *next = &diagram->slots[index];
+        Stroke stroke = {.id = slot->net,
+                         .role = line_role(column->scene->neighbourhood, slot->member, next)};
+        int entry = slot_entry(diagram, next, slot->net);
+        grid_line(column->grid, stroke, start, row, track, row);
+        grid_line(column->grid, stroke, track, row, track, entry);
+        grid_line(column->grid, stroke, track, entry, column->arrows, entry);
     }
 }
 
@@ -184,20 +185,20 @@ static void draw_slot(const Column *column, const Slot *slot)
     int label_end = draw_label(column, slot);
     draw_lines(column, slot, 1 + (slot->framed ? column->right : label_end));
     FOR_EACH_IN (net, slot->inputs)
-        grid_cap(column->grid, column->left - 1, slot_entry(column->layout, slot, net), "▶");
+        grid_cap(column->grid, column->left - 1, slot_entry(column->diagram, slot, net), "▶");
 }
 
-void scene_draw(const Scene *scene, const Layout *layout, Styled *out)
+void scene_draw(const Scene *scene, const Diagram *diagram, Styled *out)
 {
-    Room room = most_room(scene, layout);
+    Room room = most_room(scene, diagram);
     g_autoptr(Grid) grid = grid_new(scene->style->width, MIN(scene->style->height, MAX_ROWS));
-    Column column = {scene, layout, grid, .arrows = -1};
-    for (guint rank = 0; rank < layout->rank_count; rank++) {
+    Column column = {scene, diagram, grid, .arrows = -1};
+    for (guint rank = 0; rank < diagram->rank_count; rank++) {
         column.left = column.arrows + 1;
-        column.right = column.left + rank_width(scene, layout, rank, room) - 1;
-        column.arrows = column.right + channel_width(layout, rank);
-        FOR_EACH_IN (index, layout->ranks[rank].slots)
-            draw_slot(&column, &layout->slots[index]);
+        column.right = column.left + rank_width(scene, diagram, rank, room) - 1;
+        column.arrows = column.right + channel_width(diagram, rank);
+        FOR_EACH_IN (index, diagram->ranks[rank].slots)
+            draw_slot(&column, &diagram->slots[index]);
     }
     grid_render(grid, out);
 }

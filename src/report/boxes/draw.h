@@ -1,8 +1,8 @@
-/* Gives a layout its columns, and draws it. */
+/* Gives a diagram its columns, and draws it. */
 #pragma once
 
 #include "report/boxes.h"
-#include "report/boxes/layout.h"
+#include "report/boxes/diagram.h"
 
 typedef struct {
     const Neighbourhood *neighbourhood;
@@ -15,6 +15,6 @@ void scene_init(Scene *scene, const Neighbourhood *neighbourhood, const BoxStyle
 void scene_clear(Scene *scene);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scene, scene_clear)
 
-/* Whether `layout` fits the width, with enough of each name to tell it by. */
-gboolean scene_fits(const Scene *scene, const Layout *layout);
-void scene_draw(const Scene *scene, const Layout *layout, Styled *out);
+/* Whether `diagram` fits the width, with enough of each name to tell it by. */
+gboolean scene_fits(const Scene *scene, const Diagram *diagram);
+void scene_draw(const Scene *scene, const Diagram *diagram, Styled *out);

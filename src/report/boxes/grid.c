@@ -5,19 +5,19 @@
 typedef struct {
     const char *text; /* Begins here; "" in the other cells that it covers. */
     guint sides;
-    Pen pen;
-} Cell;
+    Stroke stroke;
+} GridCell;
 
 struct Grid {
     int width, height;
-    Cell *cells;
+    GridCell *cells;
     GStringChunk *texts;
 };
 
 Grid *grid_new(guint width, guint height)
 {
     Grid *grid = g_new(Grid, 1);
-    *grid = (Grid){(int)width, (int)height, g_new0(Cell, (gsize)width * height),
+    *grid = (Grid){(int)width, (int)height, g_new0(GridCell, (gsize)width * height),
                    g_string_chunk_new(width + 1)};
     return grid;
 }
@@ -31,41 +31,41 @@ void grid_free(Grid *grid)
     g_free(grid);
 }
 
-static Cell *cell_at(const Grid *grid, int x, int y)
+static GridCell *cell_at(const Grid *grid, int x, int y)
 {
     gboolean inside = x >= 0 && x < grid->width && y >= 0 && y < grid->height;
     return inside ? &grid->cells[y * grid->width + x] : NULL;
 }
 
 /* At a crossing, the vertical line passes in front. */
-static void touch(Cell *cell, Pen pen, guint sides)
+static void touch(GridCell *cell, Stroke stroke, guint sides)
 {
     if (!cell)
         return;
-    gboolean crossing = cell->sides && cell->pen.id != pen.id;
+    gboolean crossing = cell->sides && cell->stroke.id != stroke.id;
     if (crossing && !(sides & SIDES_VERTICAL))
         return;
-    if (!crossing && cell->sides && pen.role == ROLE_EDGE)
-        pen.role = cell->pen.role;
+    if (!crossing && cell->sides && stroke.role == ROLE_EDGE)
+        stroke.role = cell->stroke.role;
     cell->sides = crossing ? sides : cell->sides | sides;
-    cell->pen = pen;
+    cell->stroke = stroke;
 }
 
-void grid_line(Grid *grid, Pen pen, int x, int y, int to_x, int to_y)
+void grid_line(Grid *grid, Stroke stroke, int x, int y, int to_x, int to_y)
 {
     for (int at = MIN(x, to_x); at < MAX(x, to_x); at++) {
-        touch(cell_at(grid, at, y), pen, SIDE_RIGHT);
-        touch(cell_at(grid, at + 1, y), pen, SIDE_LEFT);
+        touch(cell_at(grid, at, y), stroke, SIDE_RIGHT);
+        touch(cell_at(grid, at + 1, y), stroke, SIDE_LEFT);
     }
     for (int at = MIN(y, to_y); at < MAX(y, to_y); at++) {
-        touch(cell_at(grid, x, at), pen, SIDE_DOWN);
-        touch(cell_at(grid, x, at + 1), pen, SIDE_UP);
+        touch(cell_at(grid, x, at), stroke, SIDE_DOWN);
+        touch(cell_at(grid, x, at + 1), stroke, SIDE_UP);
     }
 }
 
 void grid_cap(Grid *grid, int x, int y, const char *glyph)
 {
-    Cell *cell = cell_at(grid, x, y);
+    GridCell *cell = cell_at(grid, x, y);
     if (cell)
         cell->text = glyph;
 }
@@ -78,19 +78,19 @@ int grid_text(Grid *grid, int x, int y, Role role, const char *text, guint room)
     int width = (int)text_width(fitted);
     for (int i = 0; i < width; i++) {
         const char *part = i == 0 ? g_string_chunk_insert(grid->texts, fitted) : "";
-        *cell_at(grid, x + i, y) = (Cell){.text = part, .pen.role = role};
+        *cell_at(grid, x + i, y) = (GridCell){.text = part, .stroke.role = role};
     }
     return x + width;
 }
 
-static const char *cell_text(const Cell *cell)
+static const char *cell_text(const GridCell *cell)
 {
     if (cell->text)
         return cell->text;
-    return cell->pen.heavy ? heavy_glyph_for_sides(cell->sides) : glyph_for_sides(cell->sides);
+    return cell->stroke.heavy ? heavy_glyph_for_sides(cell->sides) : glyph_for_sides(cell->sides);
 }
 
-static void render_row(const Cell *cells, int width, Styled *out)
+static void render_row(const GridCell *cells, int width, Styled *out)
 {
     while (width > 0 && !cells[width - 1].text && !cells[width - 1].sides)
         width--;
@@ -100,9 +100,9 @@ static void render_row(const Cell *cells, int width, Styled *out)
     g_autoptr(GString) run = g_string_new(NULL);
     for (int x = 0; x < width; x++) {
         g_string_append(run, cell_text(&cells[x]));
-        if (x + 1 < width && cells[x + 1].pen.role == cells[x].pen.role)
+        if (x + 1 < width && cells[x + 1].stroke.role == cells[x].stroke.role)
             continue;
-        styled_add(out, cells[x].pen.role, run->str);
+        styled_add(out, cells[x].stroke.role, run->str);
         g_string_truncate(run, 0);
     }
 }

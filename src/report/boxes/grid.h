@@ -13,10 +13,10 @@ typedef struct {
     guint id; /* Lines with the same id join where they meet. Others cross. */
     Role role;
     gboolean heavy;
-} Pen;
+} Stroke;
 
 /* A horizontal or vertical line between the middles of two cells. */
-void grid_line(Grid *grid, Pen pen, int x, int y, int to_x, int to_y);
+void grid_line(Grid *grid, Stroke stroke, int x, int y, int to_x, int to_y);
 /* Ends a line with `glyph`, a constant, in the line's role. */
 void grid_cap(Grid *grid, int x, int y, const char *glyph);
 /* Writes `text` over any lines, cut in the middle to fit `room`. Gives the column after it. */

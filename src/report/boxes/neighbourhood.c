@@ -125,7 +125,7 @@ static void link_members(Neighbourhood *out, const Survey *survey, const GPtrArr
     for (guint i = 0; i + 1 < way->len; i++) {
         const PlanResource *effect = way->pdata[i];
         const PlanResource *cause = way->pdata[i + 1];
-        Member *member = &out->members[survey->notes[effect->index].member - 1];
+        NearResource *member = &out->members[survey->notes[effect->index].member - 1];
         member->needs = member->caused_by = SET_OF(survey->notes[cause->index].member - 1);
     }
     for (guint i = 0; i < out->count; i++) {

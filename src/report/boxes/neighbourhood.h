@@ -24,14 +24,14 @@ typedef struct {
     const PlanResource *resource;
     Set needs;     /* The members that it depends on. There are no cycles. */
     Set caused_by; /* The next member on the way to the root cause, if it is on that way. */
-} Member;
+} NearResource;
 
 typedef struct {
     guint all, changed;
 } Tally;
 
 typedef struct {
-    Member members[MAX_MEMBERS]; /* The centre, and then the most important first. */
+    NearResource members[MAX_MEMBERS]; /* The centre, and then the most important first. */
     guint count;
     guint order[MAX_MEMBERS]; /* Dependencies first. */
     Set upstream;             /* What the centre needs; all others but the centre need it. */

@@ -1,4 +1,4 @@
-#include "report/boxes/layout.h"
+#include "report/boxes/diagram.h"
 
 typedef struct {
     Set users[MAX_MEMBERS]; /* The dependents that each member has an arrow to. */
@@ -11,7 +11,7 @@ static void find_users(Skeleton *skeleton, const Neighbourhood *neighbourhood, S
     Set ancestors[MAX_MEMBERS] = {0};
     for (guint i = 0; i < neighbourhood->count; i++) {
         guint index = neighbourhood->order[i];
-        const Member *member = &neighbourhood->members[index];
+        const NearResource *member = &neighbourhood->members[index];
         Set direct = members & SET_OF(index) ? member->needs & members : 0;
         FOR_EACH_IN (dependency, direct)
             ancestors[index] |= ancestors[dependency];
@@ -47,49 +47,49 @@ static gboolean find_ranks(Skeleton *skeleton, const Neighbourhood *neighbourhoo
     return connected == members;
 }
 
-static guint add_slot(Layout *layout, Slot slot)
+static guint add_slot(Diagram *diagram, Slot slot)
 {
-    guint index = layout->slot_count++;
-    layout->slots[index] = slot;
-    layout->ranks[slot.rank].slots |= SET_OF(index);
-    layout->rank_count = MAX(layout->rank_count, slot.rank + 1);
+    guint index = diagram->slot_count++;
+    diagram->slots[index] = slot;
+    diagram->ranks[slot.rank].slots |= SET_OF(index);
+    diagram->rank_count = MAX(diagram->rank_count, slot.rank + 1);
     return index;
 }
 
-static void link_slots(Layout *layout, guint from, guint to)
+static void link_slots(Diagram *diagram, guint from, guint to)
 {
-    layout->slots[from].next |= SET_OF(to);
-    layout->slots[to].previous |= SET_OF(from);
+    diagram->slots[from].next |= SET_OF(to);
+    diagram->slots[to].previous |= SET_OF(from);
 }
 
 /* All the longer edges from one member share a chain of dummies. */
-static gboolean add_edges(Layout *layout, const guint *slot_of, guint member, Set users)
+static gboolean add_edges(Diagram *diagram, const guint *slot_of, guint member, Set users)
 {
     for (guint from = slot_of[member];;) {
-        guint rank = layout->slots[from].rank + 1;
+        guint rank = diagram->slots[from].rank + 1;
         FOR_EACH_IN (user, users) {
-            if (layout->slots[slot_of[user]].rank != rank)
+            if (diagram->slots[slot_of[user]].rank != rank)
                 continue;
-            link_slots(layout, from, slot_of[user]);
+            link_slots(diagram, from, slot_of[user]);
             users &= ~SET_OF(user);
         }
-        if (!users || layout->slot_count == MAX_SLOTS || rank >= layout->rank_count)
+        if (!users || diagram->slot_count == MAX_SLOTS || rank >= diagram->rank_count)
             return !users;
         guint dummy = add_slot(
-            layout, (Slot){.member = member, .dummy = TRUE, .rank = rank, .reaches = users});
-        link_slots(layout, from, dummy);
+            diagram, (Slot){.member = member, .dummy = TRUE, .rank = rank, .reaches = users});
+        link_slots(diagram, from, dummy);
         from = dummy;
     }
 }
 
-static void find_nets(Layout *layout)
+static void find_nets(Diagram *diagram)
 {
-    for (guint i = 0; i < layout->slot_count; i++) {
-        Slot *slot = &layout->slots[i];
-        while (layout->slots[slot->net].next != slot->next)
+    for (guint i = 0; i < diagram->slot_count; i++) {
+        Slot *slot = &diagram->slots[i];
+        while (diagram->slots[slot->net].next != slot->next)
             slot->net++;
         FOR_EACH_IN (next, slot->next)
-            layout->slots[next].inputs |= SET_OF(slot->net);
+            diagram->slots[next].inputs |= SET_OF(slot->net);
     }
 }
 
@@ -101,8 +101,8 @@ static void size_slot(Slot *slot, const Neighbourhood *neighbourhood, gboolean c
     slot->height = slot->framed ? MAX(BOX_HEIGHT, inputs + 2) : 1;
 }
 
-gboolean layout_rank(Layout *layout, const Neighbourhood *neighbourhood, Set members,
-                     gboolean compact)
+gboolean diagram_rank(Diagram *diagram, const Neighbourhood *neighbourhood, Set members,
+                      gboolean compact)
 {
     Skeleton skeleton = {0};
     find_users(&skeleton, neighbourhood, members);
@@ -112,19 +112,19 @@ gboolean layout_rank(Layout *layout, const Neighbourhood *neighbourhood, Set mem
     int lowest = 0;
     FOR_EACH_IN (member, members)
         lowest = MIN(lowest, skeleton.ranks[member]);
-    *layout = (Layout){.members = members, .centre_rank = -lowest};
+    *diagram = (Diagram){.members = members, .centre_rank = -lowest};
     guint slot_of[MAX_MEMBERS] = {0};
     FOR_EACH_IN (member, members) {
         guint rank = skeleton.ranks[member] - lowest;
         slot_of[member] =
-            add_slot(layout, (Slot){.member = member, .rank = rank, .reaches = SET_OF(member)});
+            add_slot(diagram, (Slot){.member = member, .rank = rank, .reaches = SET_OF(member)});
     }
     FOR_EACH_IN (member, members) {
-        if (!add_edges(layout, slot_of, member, skeleton.users[member]))
+        if (!add_edges(diagram, slot_of, member, skeleton.users[member]))
             return FALSE;
     }
-    find_nets(layout);
-    for (guint i = 0; i < layout->slot_count; i++)
-        size_slot(&layout->slots[i], neighbourhood, compact);
+    find_nets(diagram);
+    for (guint i = 0; i < diagram->slot_count; i++)
+        size_slot(&diagram->slots[i], neighbourhood, compact);
     return TRUE;
 }

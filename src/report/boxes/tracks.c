@@ -1,4 +1,4 @@
-#include "report/boxes/layout.h"
+#include "report/boxes/diagram.h"
 
 /* The rows on which a net meets the ranks on its left and its right. */
 typedef struct {
@@ -35,18 +35,19 @@ static guint next_net(const Net *nets, Set waiting)
     return best;
 }
 
-gboolean layout_route(Layout *layout, guint rank)
+gboolean diagram_route(Diagram *diagram, guint rank)
 {
     Net nets[MAX_SLOTS] = {0};
     Set all = 0;
-    FOR_EACH_IN (index, layout->ranks[rank].slots) {
-        const Slot *slot = &layout->slots[index];
+    FOR_EACH_IN (index, diagram->ranks[rank].slots) {
+        const Slot *slot = &diagram->slots[index];
         nets[slot->net].exits |= SET_OF(slot_exit(slot));
         FOR_EACH_IN (next, slot->next)
-            nets[slot->net].entries |= SET_OF(slot_entry(layout, &layout->slots[next], slot->net));
+            nets[slot->net].entries |=
+                SET_OF(slot_entry(diagram, &diagram->slots[next], slot->net));
         all |= slot->next ? SET_OF(slot->net) : 0;
     }
-    layout->ranks[rank].tracks = 0;
+    diagram->ranks[rank].tracks = 0;
     for (Set done = 0; done != all;) {
         guint net = next_net(nets, all & ~done);
         if (net == MAX_SLOTS)
@@ -54,10 +55,10 @@ gboolean layout_route(Layout *layout, guint rank)
         guint track = 0;
         FOR_EACH_IN (other, done) {
             if (net_span(&nets[net]) & net_span(&nets[other]))
-                track = MAX(track, layout->slots[other].track + 1);
+                track = MAX(track, diagram->slots[other].track + 1);
         }
-        layout->slots[net].track = track;
-        layout->ranks[rank].tracks = MAX(layout->ranks[rank].tracks, track + 1);
+        diagram->slots[net].track = track;
+        diagram->ranks[rank].tracks = MAX(diagram->ranks[rank].tracks, track + 1);
         done |= SET_OF(net);
     }
     return TRUE;

@@ -77,9 +77,9 @@ typedef struct {
     const GPtrArray *words;
     const guint *matching;
     Role role, changed_role;
-} Version;
+} WordedText;
 
-static void add_shared(const Version *version, const char *text, WordStyle style)
+static void add_shared(const WordedText *version, const char *text, WordStyle style)
 {
     glong length = g_utf8_strlen(text, -1);
     if (style.unfolded || length <= LONG_STRETCH) {
@@ -98,7 +98,7 @@ static gboolean is_blank(const char *text)
     return text[strspn(text, " \t\r\n")] == '\0';
 }
 
-static void add_version(const Version *version, WordStyle style)
+static void add_version(const WordedText *version, WordStyle style)
 {
     styled_add(version->out, version->role, quote_of(style.form));
     for (guint i = 0; i < version->words->len;) {
@@ -136,8 +136,9 @@ void words_render(Styled *before_out, Styled *after_out, const char *before, con
         match_in_order(&(Sequences){old_words, new_words, g_str_hash, g_str_equal});
     drop_stray_matches(new_words, sources);
     g_autofree guint *targets = match_reverse(sources, new_words->len, old_words->len);
-    add_version(&(Version){before_out, old_words, targets, ROLE_REMOVED, ROLE_REMOVED_WORD}, style);
-    add_version(&(Version){after_out, new_words, sources, ROLE_ADDED, ROLE_ADDED_WORD}, style);
+    add_version(&(WordedText){before_out, old_words, targets, ROLE_REMOVED, ROLE_REMOVED_WORD},
+                style);
+    add_version(&(WordedText){after_out, new_words, sources, ROLE_ADDED, ROLE_ADDED_WORD}, style);
 }
 
 gboolean words_differ_only_in_space(const char *a, const char *b)

@@ -3,12 +3,10 @@
 #include "base/each.h"
 #include "base/path.h"
 #include "plan/routes.h"
+#include "report/chain.h"
 #include "report/diff/conceal.h"
 #include "report/json/masked.h"
 #include "report/json/words.h"
-
-/* A longer chain gives only its two ends, or the JSON would grow as the square of its length. */
-#define LONGEST_CHAIN 256
 
 typedef struct {
     FILE *stream;
@@ -16,7 +14,7 @@ typedef struct {
     const char *newline;
     guint *place;  /* In `resources`, by a resource's index. */
     guint written; /* Items of the array that is open. */
-} Writer;
+} JsonWriter;
 
 static void put(json_t *object, const char *key, json_t *value)
 {
@@ -96,18 +94,13 @@ static json_t *link_json(const PlanResource *resource, const Cause *cause)
 static json_t *chain_json(const Plan *plan, const PlanResource *resource, const Route *route)
 {
     json_t *array = json_array();
-    if (route->distance >= LONGEST_CHAIN) {
-        json_t *first = link_json(resource, route->first);
-        put(first, "elided", json_integer(route->distance - 1));
-        json_array_append_new(array, first);
-        json_array_append_new(array, link_json(route->root, route->root_cause));
-        return array;
-    }
-    g_autoptr(GArray) chain = plan_why(plan, resource, route);
-    for (guint i = 0; i < chain->len; i++) {
-        const WhyLink *link = &g_array_index(chain, WhyLink, i);
+    g_auto(Chain) chain = chain_follow(plan, resource, route);
+    for (guint i = 0; i < chain.links->len; i++) {
+        const WhyLink *link = &g_array_index(chain.links, WhyLink, i);
         json_array_append_new(array, link_json(link->resource, link->cause));
     }
+    if (chain.elided)
+        put(json_array_get(array, 0), "elided", json_integer(chain.elided));
     return array;
 }
 
@@ -210,7 +203,7 @@ json_t *plan_json_diagnostic(const Diagnostic *diagnostic)
     return json;
 }
 
-static json_t *step_json(const Writer *writer, const PlanStep *step, GHashTable *listed_by)
+static json_t *step_json(const JsonWriter *writer, const PlanStep *step, GHashTable *listed_by)
 {
     g_autoptr(GArray) waits = plan_waits(writer->plan, step, listed_by);
     json_t *after = json_array(), *reasons = json_array();
@@ -235,7 +228,7 @@ static json_t *step_json(const Writer *writer, const PlanStep *step, GHashTable 
     return json;
 }
 
-static json_t *hazard_json(const Writer *writer, const Hazard *hazard)
+static json_t *hazard_json(const JsonWriter *writer, const Hazard *hazard)
 {
     json_t *names = json_array(), *places = json_array();
     FOR_EACH (const PlanResource, resource, hazard->resources) {
@@ -285,16 +278,17 @@ static json_t *head_json(const Plan *plan, const PlanJsonStyle *style)
     return json;
 }
 
-static void begin_array(Writer *writer, const char *key)
+static void begin_array(JsonWriter *writer, const char *key)
 {
     fprintf(writer->stream, ",%s\"%s\": [", writer->newline, key);
     writer->written = 0;
 }
 
-static void write_item(Writer *writer, json_t *item)
+static void write_item(JsonWriter *writer, json_t *item)
 {
     fprintf(writer->stream, "%s%s", writer->written++ > 0 ? "," : "", writer->newline);
-    json_dumpf(item, writer->stream, 0);
+    g_autofree char *text = json_dumps(item, 0);
+    fputs(text, writer->stream);
     json_decref(item);
 }
 
@@ -304,7 +298,7 @@ static json_t *whole_value_json(const PlanResource *resource, const Value *value
     return masked_value(concealed);
 }
 
-static void write_resources(Writer *writer, gboolean whole_values)
+static void write_resources(JsonWriter *writer, gboolean whole_values)
 {
     begin_array(writer, "resources");
     FOR_EACH (const PlanResource, resource, writer->plan->resources) {
@@ -324,7 +318,7 @@ static void write_resources(Writer *writer, gboolean whole_values)
 void plan_json_write(FILE *stream, const Plan *plan, const PlanJsonStyle *style)
 {
     g_autofree guint *place = g_new0(guint, plan->resources->len + 1);
-    Writer writer = {stream, plan, style->one_line ? " " : "\n ", place, 0};
+    JsonWriter writer = {stream, plan, style->one_line ? " " : "\n ", place, 0};
     g_autoptr(json_t) head = head_json(plan, style);
     fputc('{', stream);
     json_dumpf(head, stream, JSON_EMBED);

@@ -55,7 +55,7 @@ void console_free(Console *console)
     g_free(console);
 }
 
-void console_input(Console *console, Input input)
+void console_input(Console *console, Gesture input)
 {
     screen_prepare(console->app, console->width, console->height);
     g_free(console->effect.text);
@@ -67,14 +67,14 @@ void console_press(Console *console, const char *keys)
     g_auto(GStrv) names = g_strsplit(keys, " ", -1);
     for (char **name = names; *name; name++) {
         assert_true(keystroke_parse(*name));
-        console_input(console, (Input){INPUT_KEY, .key = keystroke_parse(*name)});
+        console_input(console, (Gesture){GESTURE_KEY, .key = keystroke_parse(*name)});
     }
 }
 
 void console_type(Console *console, const char *text)
 {
     for (const char *at = text; *at; at = g_utf8_next_char(at))
-        console_input(console, (Input){INPUT_KEY, .key = g_utf8_get_char(at)});
+        console_input(console, (Gesture){GESTURE_KEY, .key = g_utf8_get_char(at)});
 }
 
 void console_select(Console *console, const char *name)

@@ -24,7 +24,7 @@ void console_free(Console *console);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Console, console_free)
 
 /* A frame is laid out before each, as on a terminal. */
-void console_input(Console *console, Input input);
+void console_input(Console *console, Gesture input);
 /* Key names, with spaces between. */
 void console_press(Console *console, const char *keys);
 void console_type(Console *console, const char *text);

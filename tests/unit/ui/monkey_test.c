@@ -8,7 +8,7 @@ enum {
     MOVES = 400
 };
 
-static Input random_input(const Console *console, GRand *rand)
+static Gesture random_input(const Console *console, GRand *rand)
 {
     int x = g_rand_int_range(rand, 0, console->width);
     int y = g_rand_int_range(rand, 0, console->height);
@@ -16,21 +16,22 @@ static Input random_input(const Console *console, GRand *rand)
         console->keymap->pdata[g_rand_int_range(rand, 0, (int)console->keymap->len)];
     switch (g_rand_int_range(rand, 0, 20)) {
     case 0:
-        return (Input){INPUT_CLICK, .x = x, .y = y};
+        return (Gesture){GESTURE_CLICK, .x = x, .y = y};
     case 1:
-        return (Input){INPUT_WHEEL, .x = x, .y = y, .rows = g_rand_int_range(rand, -3, 4)};
+        return (Gesture){GESTURE_WHEEL, .x = x, .y = y, .rows = g_rand_int_range(rand, -3, 4)};
     case 2:
-        return (Input){INPUT_PASTED, .key = 'y'};
+        return (Gesture){GESTURE_PASTED, .key = 'y'};
     case 3:
-        return (Input){INPUT_KEY, .key = (Keystroke)g_rand_int_range(rand, 0, 0x3100)};
+        return (Gesture){GESTURE_KEY, .key = (Keystroke)g_rand_int_range(rand, 0, 0x3100)};
     case 4:
     case 5:
-        return (Input){INPUT_KEY, .key = app_context(console->app) == IN_CONFIRMATION ? '.' : 'X'};
+        return (Gesture){GESTURE_KEY,
+                         .key = app_context(console->app) == IN_CONFIRMATION ? '.' : 'X'};
     case 6:
     case 7:
-        return (Input){INPUT_KEY, .key = PRESS_ESCAPE};
+        return (Gesture){GESTURE_KEY, .key = PRESS_ESCAPE};
     default:
-        return (Input){INPUT_KEY, .key = bound->keys[0]};
+        return (Gesture){GESTURE_KEY, .key = bound->keys[0]};
     }
 }
 
@@ -88,9 +89,9 @@ static void act_as_engine(Console *console, GRand *rand)
 /* Returns whether it started a run. */
 static gboolean act_as_operator(Console *console, GRand *rand, const Plan **confirmed)
 {
-    Input input = random_input(console, rand);
+    Gesture input = random_input(console, rand);
     Context context = app_context(console->app);
-    gboolean confirms = context == IN_CONFIRMATION && input.kind == INPUT_KEY &&
+    gboolean confirms = context == IN_CONFIRMATION && input.kind == GESTURE_KEY &&
                         (input.key == 'y' || input.key == '.');
     gboolean unlocks = context == IN_PROMPT && console->app->dialog->masked;
     if (confirms)

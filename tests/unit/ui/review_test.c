@@ -218,7 +218,7 @@ TEST(a_click_selects_a_row)
     g_autoptr(Console) console = console_reviewing();
     console_screen(console);
     Rect content = pane_content(console->app->layout.panes[PANE_GRAPH]);
-    console_input(console, (Input){INPUT_CLICK, .x = content.x, .y = content.y});
+    console_input(console, (Gesture){GESTURE_CLICK, .x = content.x, .y = content.y});
     assert_string_equal(selected(console), "vpc");
 }
 

@@ -39,7 +39,7 @@ TEST(pasted_text_is_never_keys)
 {
     g_autoptr(Console) console = console_reviewing();
     console_press(console, "X");
-    console_input(console, (Input){INPUT_PASTED, .key = 'y'});
+    console_input(console, (Gesture){GESTURE_PASTED, .key = 'y'});
     assert_int_equal(console_count(console, REQUEST_RUN), 0);
 }
 
@@ -194,10 +194,10 @@ TEST(quitting_waits_for_running_steps_and_reports_them)
     ReviewResult result;
     assert_true(app_result(console->app, &result, NULL));
     assert_int_equal(result.finished->outcome, OUTCOME_STOPPED);
-    assert_int_equal(result.events->len, 1);
+    assert_int_equal(progress_settled(result.progress), 1);
     plan_unref(result.plan);
     event_free(result.finished);
-    g_ptr_array_unref(result.events);
+    progress_free(result.progress);
 }
 
 TEST(a_new_passphrase_is_masked_and_asked_for_twice)

@@ -1,17 +1,18 @@
-/* Why a resource changes: its chains of causes, and who chose the order of a replace. */
+/* Why a resource changes: its chains of causes. */
 #include "report/explain.h"
 
 #include "base/each.h"
 #include "base/path.h"
-#include "base/secrets.h"
-#include "plan/advice.h"
 #include "plan/routes.h"
+#include "report/chain.h"
 #include "report/diff.h"
 #include "report/diff/conceal.h"
+#include "report/explain/remarks.h"
 #include "resource/urn.h"
 
 enum {
-    CHAIN_END = 4, /* The links kept at each end of a long chain. */
+    WHOLE_CHAIN = 9, /* The most links that are all shown. */
+    CHAIN_END = 4,   /* The links kept at each end of a longer chain. */
     DRIFT_WIDTH = 72,
 };
 
@@ -143,31 +144,35 @@ static void add_handover(Styled *out, const WhyLink *next)
         styled_addf(out, ROLE_TEXT, " %s", effect(next->resource));
 }
 
-static void add_chain(Styled *out, const Plan *plan, const GArray *chain)
+static void add_link(Styled *out, const Plan *plan, const Chain *chain, guint index, guint depth)
 {
-    const WhyLink *links = (const WhyLink *)chain->data;
-    guint elided = chain->len > 2 * CHAIN_END + 1 ? chain->len - 2 * CHAIN_END : 0;
-    guint depth = 0;
-    add_chain_head(out, &links[0]);
-    for (guint i = 0; i < chain->len; i++) {
-        begin_branch(out, depth++);
-        if (elided && i == CHAIN_END) {
-            i += elided - 1;
-            styled_addf(out, ROLE_MUTED, "… and so on through %u more, until ", elided - 1);
-            styled_addf(out, ROLE_TEXT, "%s %s", links[i + 1].resource->name,
-                        fate(links[i + 1].resource));
-        } else {
-            add_cause(out, plan, links[i].cause);
-        }
-        if (i + 1 < chain->len)
-            add_handover(out, &links[i + 1]);
-    }
+    const WhyLink *link = &g_array_index(chain->links, WhyLink, index);
+    begin_branch(out, depth);
+    add_cause(out, plan, link->cause);
+    if (index + 1 < chain->links->len && !chain->elided)
+        add_handover(out, link + 1);
 }
 
-static void add_flag(Styled *out, const Plan *plan, const Decision *decision)
+static void add_chain(Styled *out, const Plan *plan, const Chain *chain)
 {
-    g_autofree char *flag = advice_for(plan, decision);
-    styled_add(out, ROLE_ACCENT, flag);
+    const WhyLink *links = (const WhyLink *)chain->links->data;
+    guint count = chain->links->len;
+    guint length = count + chain->elided;
+    guint end = length > WHOLE_CHAIN ? MIN(CHAIN_END, count / 2) : count;
+    guint depth = 0;
+    add_chain_head(out, &links[0]);
+    for (guint i = 0; i < end; i++)
+        add_link(out, plan, chain, i, depth++);
+    if (end == count)
+        return;
+
+    const WhyLink *resumed = &links[count - end];
+    begin_branch(out, depth++);
+    styled_addf(out, ROLE_MUTED, "… and so on through %u more, until ", length - 2 * end - 1);
+    styled_addf(out, ROLE_TEXT, "%s %s", resumed->resource->name, fate(resumed->resource));
+    add_handover(out, resumed);
+    for (guint i = count - end; i < count; i++)
+        add_link(out, plan, chain, i, depth++);
 }
 
 static void add_drift_values(Styled *out, const PlanResource *root, const Cause *cause)
@@ -180,108 +185,6 @@ static void add_drift_values(Styled *out, const PlanResource *root, const Cause 
     g_autoptr(Styled) values = styled_new();
     diff_render(values, drifted, &(DiffStyle){.width = DRIFT_WIDTH});
     styled_extend(out, values, 2);
-}
-
-/* Never suggests writing the live value into the code: the stored value would then differ from
- * it, and the replace would only move to the plan without refresh. */
-static void add_drift_advice(Styled *out, const Plan *plan, const PlanResource *root,
-                             const Cause *cause, guint indent)
-{
-    if (plan->command != COMMAND_UP)
-        return;
-    if (cause->needs_refresh) {
-        styled_say(out, indent, ROLE_WARNING, "Only refresh shows this: ");
-        styled_addf(out, ROLE_TEXT, "a plan with %srefresh=false would not see it.",
-                    tool_reads_hcl(plan->tool) ? "-" : "--");
-    }
-    if (cause->kind != CAUSE_DRIFT || !cause->path || secrets_appear_in(cause->path))
-        return;
-    styled_say(out, indent, ROLE_TEXT, "To leave it as it is now: ");
-    add_flag(out, plan,
-             &(Decision){
-                 .kind = DECISION_IGNORE, .name = plan_flag_name(plan, root), .path = cause->path});
-}
-
-static char *order_reason(const Plan *plan, const PlanResource *resource)
-{
-    static const char *const options[TOOL_COUNT] = {
-        [TOOL_BELAY] = "its option deleteBeforeReplace says so",
-        [TOOL_OPENTOFU] = "it or a dependent has create_before_destroy",
-        [TOOL_TERRAFORM] = "it or a dependent has create_before_destroy",
-        [TOOL_PULUMI] = "its provider or its option deleteBeforeReplace says so",
-    };
-    const PlanResource *other = resource->chosen_for ? plan_find(plan, resource->chosen_for) : NULL;
-    const char *name = other ? other->name : "another resource";
-    switch (resource->chosen_by) {
-    case CHOSEN_BY_PROVIDER:
-        return g_strdup("the provider asks for it");
-    case CHOSEN_BY_OPTION:
-        return g_strdup(options[plan->tool]);
-    case CHOSEN_BY_DEPENDENT:
-        return g_strdup_printf("%s is created first, and needs the new %s", name, resource->name);
-    case CHOSEN_BY_CASCADE:
-        return g_strdup_printf("%s is deleted first, and cannot go while %s holds it", name,
-                               resource->name);
-    case CHOSEN_BY_COLLISION:
-        if (plan->tool != TOOL_BELAY)
-            return g_strdup_printf("that is the default for %s; create first would collide",
-                                   tool_title(plan->tool));
-        if (!other || other->urn == resource->urn)
-            return g_strdup("the old and the new one would share a unique key");
-        return g_strdup_printf("%s needs a unique key that the old %s holds", name, resource->name);
-    case CHOSEN_BY_OPERATOR:
-        return g_strdup("you chose it");
-    default:
-        return g_strdup_printf("that is the default for %s",
-                               plan->tool == TOOL_BELAY ? "its provider" : tool_title(plan->tool));
-    }
-}
-
-static void add_order(Styled *out, const Plan *plan, const PlanResource *resource)
-{
-    gboolean delete_first = resource->strategy == STRATEGY_DELETE_FIRST;
-    g_autofree char *reason = order_reason(plan, resource);
-    styled_line(out, 0)->hang = 2;
-    styled_add(out, ROLE_STRONG, delete_first ? "Delete first" : "Create first");
-    styled_addf(out, ROLE_TEXT, ", because %s.", reason);
-    /* These orders follow from another resource's, or from a key: the flag is no simple way out. */
-    if (resource->action != ACTION_REPLACE || resource->chosen_by > CHOSEN_BY_OPTION)
-        return;
-    styled_add(out, ROLE_TEXT, " To switch: ");
-    add_flag(out, plan,
-             &(Decision){.kind = delete_first ? DECISION_CREATE_FIRST : DECISION_DELETE_FIRST,
-                         .name = plan_flag_name(plan, resource)});
-}
-
-static void add_renames(Styled *out, const Plan *plan, const PlanResource *resource)
-{
-    if (resource->renamed_from) {
-        const char *old_name = urn_name(resource->renamed_from);
-        styled_line(out, 0)->hang = 2;
-        styled_add(out, ROLE_TEXT, "The state knows it as ");
-        styled_add(out, ROLE_STRONG,
-                   g_str_equal(old_name, resource->name) ? resource->renamed_from : old_name);
-        styled_add(out, ROLE_TEXT, ".");
-    }
-    const PlanResource *twin = resource->rename_to ? plan_find(plan, resource->rename_to) : NULL;
-    if (!twin)
-        return;
-    styled_line(out, 0)->hang = 2;
-    styled_addf(out, ROLE_TEXT, "The new %s could be this same resource. To keep it: ", twin->name);
-    add_flag(out, plan,
-             &(Decision){.kind = DECISION_RENAME,
-                         .name = plan_flag_name(plan, resource),
-                         .other = plan_flag_name(plan, twin)});
-}
-
-static void add_doubt(Styled *out, const PlanResource *resource)
-{
-    if (resource->action != ACTION_REPLACE || resource->certain)
-        return;
-    styled_line(out, 0)->hang = 2;
-    styled_add(out, ROLE_UNKNOWN, "Not certain: ");
-    styled_add(out, ROLE_TEXT,
-               "the value is known only during the run. If it is unchanged, there is no replace.");
 }
 
 /* For a resource with no recorded cause, the action speaks for itself. */
@@ -318,20 +221,18 @@ static const char *obvious_reason(const Plan *plan, const PlanResource *resource
 static void add_route(Styled *out, const Plan *plan, const PlanResource *resource,
                       const Route *route)
 {
-    g_autoptr(GArray) chain = plan_why(plan, resource, route);
-    if (chain->len > 0)
-        add_chain(out, plan, chain);
+    g_auto(Chain) chain = chain_follow(plan, resource, route);
+    add_chain(out, plan, &chain);
     if (route->root_cause->kind == CAUSE_DRIFT || route->root_cause->needs_refresh)
         add_drift_values(out, route->root, route->root_cause);
-    add_drift_advice(out, plan, route->root, route->root_cause, 2);
+    remark_on_drift(out, plan, route->root, route->root_cause, 2);
 }
 
 void explain_why(Styled *out, const Plan *plan, const PlanResource *resource)
 {
     guint count = resource->route_count;
-    if (count == 0) {
+    if (count == 0)
         styled_say(out, 0, ROLE_TEXT, obvious_reason(plan, resource));
-    }
     for (guint i = 0; i < count; i++) {
         if (i > 0)
             styled_line(out, 0);
@@ -339,10 +240,10 @@ void explain_why(Styled *out, const Plan *plan, const PlanResource *resource)
     }
 
     g_autoptr(Styled) notes = styled_new();
-    add_doubt(notes, resource);
+    remark_on_doubt(notes, resource);
     if (resource->strategy != STRATEGY_NONE)
-        add_order(notes, plan, resource);
-    add_renames(notes, plan, resource);
+        remark_on_order(notes, plan, resource);
+    remark_on_renames(notes, plan, resource);
     if (notes->len > 0)
         styled_line(out, 0);
     styled_extend(out, notes, 0);
@@ -370,12 +271,12 @@ void explain_links(Styled *out, const Plan *plan, const PlanResource *resource, 
             }
             add_cause(out, plan, cause);
         }
-        add_drift_advice(out, plan, resource, cause, 0);
+        remark_on_drift(out, plan, resource, cause, 0);
     }
-    add_doubt(out, resource);
+    remark_on_doubt(out, resource);
     if (resource->strategy != STRATEGY_NONE && resource->chosen_by != CHOSEN_BY_DEFAULT)
-        add_order(out, plan, resource);
-    add_renames(out, plan, resource);
+        remark_on_order(out, plan, resource);
+    remark_on_renames(out, plan, resource);
 }
 
 void explain_root(Styled *out, const Route *route)

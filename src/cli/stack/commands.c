@@ -1,12 +1,12 @@
 /* `belay stack`: its table, and the commands that make, list and remove stacks. */
-#include "cli/stack_command.h"
+#include "cli/stack/commands.h"
 
 #include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/value_json.h"
-#include "cli/output.h"
-#include "cli/table.h"
+#include "cli/console/output.h"
+#include "cli/console/table.h"
 #include "state/stacks.h"
 
 #include <errno.h>
@@ -32,7 +32,7 @@ static const char *named_stack(const Arguments *arguments, GError **error)
 static gboolean run_init(const Arguments *arguments, GError **error)
 {
     const char *name = named_stack(arguments, error);
-    g_autoptr(Workspace) workspace = name ? workspace_open_stack(arguments, name, error) : NULL;
+    g_autoptr(Workspace) workspace = name ? workspace_open(arguments, name, error) : NULL;
     StackSummary summary;
     if (!workspace || !summarise(workspace, &summary, error))
         return FALSE;
@@ -51,7 +51,7 @@ static gboolean run_init(const Arguments *arguments, GError **error)
 static gboolean run_select(const Arguments *arguments, GError **error)
 {
     const char *name = named_stack(arguments, error);
-    g_autoptr(Workspace) workspace = name ? workspace_open_stack(arguments, name, error) : NULL;
+    g_autoptr(Workspace) workspace = name ? workspace_open(arguments, name, error) : NULL;
     if (!workspace)
         return FALSE;
     if (arguments_has(arguments, "create") && !workspace_check_stack(workspace, NULL))
@@ -88,7 +88,7 @@ static void print_stacks(const GPtrArray *stacks, const char *current)
 
 static gboolean run_ls(const Arguments *arguments, GError **error)
 {
-    g_autoptr(Workspace) workspace = workspace_open(arguments, error);
+    g_autoptr(Workspace) workspace = workspace_open(arguments, NULL, error);
     if (!workspace)
         return FALSE;
     g_autoptr(GPtrArray) stacks = stacks_list(workspace->store, workspace->config_directory, error);
@@ -137,7 +137,7 @@ static char *describe_removal(const Workspace *workspace, const char *config, gu
 static gboolean run_rm(const Arguments *arguments, GError **error)
 {
     const char *name = named_stack(arguments, error);
-    g_autoptr(Workspace) workspace = name ? stored_open(arguments, name, error) : NULL;
+    g_autoptr(Workspace) workspace = name ? workspace_open_existing(arguments, name, error) : NULL;
     guint count = 0;
     if (!workspace || !check_removable(workspace, arguments, &count, error))
         return FALSE;
@@ -150,7 +150,7 @@ static gboolean run_rm(const Arguments *arguments, GError **error)
         !check_removable(workspace, arguments, &count, error) ||
         !store_delete(workspace->store, error))
         return FALSE;
-    stored_notify(workspace);
+    workspace_notify(workspace);
     if (stack_selected(workspace->directory) == workspace->stack &&
         !stack_select(workspace->directory, DEFAULT_STACK, error))
         return FALSE;
@@ -162,7 +162,7 @@ static gboolean run_rm(const Arguments *arguments, GError **error)
 
 static gboolean run_unlock(const Arguments *arguments, GError **error)
 {
-    g_autoptr(Workspace) workspace = stored_open(arguments, NULL, error);
+    g_autoptr(Workspace) workspace = workspace_open_existing(arguments, NULL, error);
     if (!workspace)
         return FALSE;
     g_autofree char *holder = store_lock_holder(workspace->store);

@@ -1,13 +1,13 @@
 /* `belay stack export` and `belay stack import`. */
-#include "cli/stack_command.h"
+#include "cli/stack/commands.h"
 
 #include "base/each.h"
 #include "base/error.h"
 #include "base/input.h"
 #include "base/secrets.h"
 #include "base/text.h"
-#include "cli/output.h"
-#include "cli/prompt.h"
+#include "cli/console/output.h"
+#include "cli/console/prompt.h"
 #include "config/file.h"
 #include "resource/urn.h"
 #include "state/deployment.h"
@@ -45,7 +45,7 @@ gboolean stack_export_run(const Arguments *arguments, GError **error)
     gint64 number = 0;
     if (version && !stored_parse_run(version, &number, error))
         return FALSE;
-    g_autoptr(Workspace) workspace = stored_open(arguments, NULL, error);
+    g_autoptr(Workspace) workspace = workspace_open_existing(arguments, NULL, error);
     g_autoptr(Snapshot) snapshot = workspace ? stored_load(workspace, number, error) : NULL;
     if (!snapshot)
         return FALSE;
@@ -124,7 +124,7 @@ static guint count_forgotten(const Snapshot *current, const Snapshot *imported)
 
 gboolean stack_import_run(const Arguments *arguments, GError **error)
 {
-    g_autoptr(Workspace) workspace = stored_open(arguments, NULL, error);
+    g_autoptr(Workspace) workspace = workspace_open_existing(arguments, NULL, error);
     g_autoptr(Snapshot) current = workspace ? stored_load(workspace, 0, error) : NULL;
     g_autoptr(Snapshot) imported = current ? load_export(workspace, arguments, error) : NULL;
     if (!imported)

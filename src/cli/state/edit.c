@@ -1,10 +1,11 @@
 /* `belay state rm`, `rename`, `protect` and `unprotect`. */
-#include "cli/state_command.h"
+#include "cli/state/commands.h"
 
 #include "base/each.h"
 #include "base/error.h"
 #include "base/intern.h"
-#include "cli/output.h"
+#include "cli/console/output.h"
+#include "cli/state/selection.h"
 #include "resource/urn.h"
 
 typedef gboolean (*EntryTest)(const Selection *selection, const Entry *entry);

@@ -1,16 +1,16 @@
-#include "cli/manual.h"
+#include "cli/about/manual.h"
 
+#include "cli/about/help.h"
 #include "cli/arguments.h"
-#include "cli/help.h"
 
 #include <stdio.h>
 
 typedef struct {
     const char *name; /* NULL ends a table. */
     const char *meaning;
-} Item;
+} Definition;
 
-static const Item variables[] = {
+static const Definition variables[] = {
     {"PULUMI_CONFIG_PASSPHRASE, PULUMI_CONFIG_PASSPHRASE_FILE", "The passphrase for secrets"},
     {"PULUMI_BACKEND_URL", "The shared backend, as --backend"},
     {"BELAY_PLUGIN_PATH", "Folders of Terraform providers, separated by colons"},
@@ -20,7 +20,7 @@ static const Item variables[] = {
     {0},
 };
 
-static const Item files[] = {
+static const Definition files[] = {
     {"Pulumi.yaml, Pulumi.STACK.yaml", "The project, and a stack's config"},
     {"belay.lock.yaml", "The plugins' versions and hashes"},
     {"belay.types.yaml", "The project's own facts about resource types"},
@@ -49,10 +49,10 @@ static void print_item(const char *name, const char *meaning)
     print_text(meaning);
 }
 
-static void print_items(const char *heading, const Item *items)
+static void print_items(const char *heading, const Definition *items)
 {
     printf(".SH %s\n", heading);
-    for (const Item *item = items; item->name; item++)
+    for (const Definition *item = items; item->name; item++)
         print_item(item->name, item->meaning);
 }
 

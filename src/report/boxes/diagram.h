@@ -37,18 +37,18 @@ typedef struct {
     Rank ranks[MAX_SLOTS];
     guint rank_count;
     guint centre_rank;
-} Layout;
+} Diagram;
 
 /* Makes the slots for `members`, which include the centre. With `compact`, only a slot that needs
  * a frame has one. FALSE if there are too many, or one is cut off from the centre. */
-gboolean layout_rank(Layout *layout, const Neighbourhood *neighbourhood, Set members,
-                     gboolean compact);
+gboolean diagram_rank(Diagram *diagram, const Neighbourhood *neighbourhood, Set members,
+                      gboolean compact);
 /* Gives slots their rows, and nets their tracks. FALSE if that cannot be done within `height`,
  * which is at most MAX_ROWS. */
-gboolean layout_place(Layout *layout, int height);
+gboolean diagram_place(Diagram *diagram, int height);
 /* Assigns the tracks between `rank` and the next. FALSE if two nets would have to overlap. */
-gboolean layout_route(Layout *layout, guint rank);
+gboolean diagram_route(Diagram *diagram, guint rank);
 
 /* The row on which lines leave a slot, and the one on which `net` enters it. */
 int slot_exit(const Slot *slot);
-int slot_entry(const Layout *layout, const Slot *slot, guint net);
+int slot_entry(const Diagram *diagram, const Slot *slot, guint net);

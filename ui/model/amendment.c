@@ -1,20 +1,20 @@
-#include "ui/model/proposal.h"
+#include "ui/model/amendment.h"
 
 #include "base/each.h"
 
-Proposal *proposal_take(Decisions *decisions)
+Amendment *amendment_take(Decisions *decisions)
 {
-    Proposal *proposal = g_new0(Proposal, 1);
-    proposal->decisions = decisions;
-    return proposal;
+    Amendment *amendment = g_new0(Amendment, 1);
+    amendment->decisions = decisions;
+    return amendment;
 }
 
-void proposal_free(Proposal *proposal)
+void amendment_free(Amendment *amendment)
 {
-    g_clear_pointer(&proposal->decisions, g_array_unref);
-    g_clear_pointer(&proposal->outright, g_array_unref);
-    g_clear_pointer(&proposal->switched, g_ptr_array_unref);
-    g_free(proposal);
+    g_clear_pointer(&amendment->decisions, g_array_unref);
+    g_clear_pointer(&amendment->outright, g_array_unref);
+    g_clear_pointer(&amendment->switched, g_ptr_array_unref);
+    g_free(amendment);
 }
 
 gboolean resource_can_switch(const PlanResource *resource)
@@ -56,7 +56,7 @@ static void add(Decisions *decisions, DecisionKind kind, const Plan *plan,
     g_array_append_val(decisions, decision);
 }
 
-Proposal *propose_switch(const Plan *plan, const PlanResource *lead, const GPtrArray *resources)
+Amendment *propose_switch(const Plan *plan, const PlanResource *lead, const GPtrArray *resources)
 {
     gboolean to_delete_first = !is_deleted_first(lead);
     DecisionKind kind = to_delete_first ? DECISION_DELETE_FIRST : DECISION_CREATE_FIRST;
@@ -67,43 +67,43 @@ Proposal *propose_switch(const Plan *plan, const PlanResource *lead, const GPtrA
 
     g_autoptr(GHashTable) decided = g_hash_table_new(NULL, NULL);
     guint orders = 1U << DECISION_DELETE_FIRST | 1U << DECISION_CREATE_FIRST;
-    Proposal *proposal = proposal_take(others(plan, orders, switching, decided));
-    proposal->strategy = to_delete_first ? STRATEGY_DELETE_FIRST : STRATEGY_CREATE_FIRST;
-    proposal->switched = g_ptr_array_new();
-    proposal->outright = g_array_copy(proposal->decisions);
+    Amendment *amendment = amendment_take(others(plan, orders, switching, decided));
+    amendment->strategy = to_delete_first ? STRATEGY_DELETE_FIRST : STRATEGY_CREATE_FIRST;
+    amendment->switched = g_ptr_array_new();
+    amendment->outright = g_array_copy(amendment->decisions);
     gboolean switches_back = g_hash_table_size(decided) > 0;
     FOR_EACH (const PlanResource, resource, switching) {
-        g_ptr_array_add(proposal->switched, (gpointer)resource->urn);
+        g_ptr_array_add(amendment->switched, (gpointer)resource->urn);
         if (to_delete_first || resource->action == ACTION_REPLACE)
-            add(proposal->outright, kind, plan, resource);
+            add(amendment->outright, kind, plan, resource);
     }
     if (!switches_back) {
-        g_array_unref(proposal->decisions);
-        proposal->decisions = g_steal_pointer(&proposal->outright);
+        g_array_unref(amendment->decisions);
+        amendment->decisions = g_steal_pointer(&amendment->outright);
     }
-    return proposal;
+    return amendment;
 }
 
-Proposal *propose_toggle(const Plan *plan, DecisionKind kind, const GPtrArray *resources)
+Amendment *propose_toggle(const Plan *plan, DecisionKind kind, const GPtrArray *resources)
 {
     g_autoptr(GHashTable) decided = g_hash_table_new(NULL, NULL);
     Decisions *decisions = others(plan, 1U << kind, resources, decided);
     if (g_hash_table_size(decided) < resources->len)
         FOR_EACH (const PlanResource, resource, resources)
             add(decisions, kind, plan, resource);
-    return proposal_take(decisions);
+    return amendment_take(decisions);
 }
 
-gboolean proposal_retry(Proposal *proposal, const Plan *answer)
+gboolean amendment_retry(Amendment *amendment, const Plan *answer)
 {
-    if (!proposal->outright)
+    if (!amendment->outright)
         return FALSE;
-    FOR_EACH (const char, urn, proposal->switched) {
+    FOR_EACH (const char, urn, amendment->switched) {
         const PlanResource *resource = plan_find(answer, urn);
         if (resource && resource_can_switch(resource) &&
-            is_deleted_first(resource) != (proposal->strategy == STRATEGY_DELETE_FIRST)) {
-            g_array_unref(proposal->decisions);
-            proposal->decisions = g_steal_pointer(&proposal->outright);
+            is_deleted_first(resource) != (amendment->strategy == STRATEGY_DELETE_FIRST)) {
+            g_array_unref(amendment->decisions);
+            amendment->decisions = g_steal_pointer(&amendment->outright);
             return TRUE;
         }
     }

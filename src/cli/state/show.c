@@ -1,11 +1,12 @@
 /* `belay state ls` and `belay state show`. */
-#include "cli/state_command.h"
+#include "cli/state/commands.h"
 
 #include "base/each.h"
 #include "base/secrets.h"
 #include "base/value_json.h"
-#include "cli/output.h"
-#include "cli/table.h"
+#include "cli/console/output.h"
+#include "cli/console/table.h"
+#include "cli/state/selection.h"
 #include "report/diff.h"
 #include "resource/urn.h"
 #include "state/entry_format.h"
@@ -14,7 +15,7 @@
 typedef struct {
     const Entry *entry;
     const char *operation; /* Or NULL. */
-} Item;
+} Listed;
 
 static GPtrArray *selected_items(const Selection *selection)
 {
@@ -22,17 +23,17 @@ static GPtrArray *selected_items(const Selection *selection)
     GPtrArray *items = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (const Entry, entry, selection->snapshot->entries) {
         if (all || selection_has(selection, entry))
-            g_ptr_array_add(items, g_memdup2(&(Item){entry, NULL}, sizeof(Item)));
+            g_ptr_array_add(items, g_memdup2(&(Listed){entry, NULL}, sizeof(Listed)));
     }
     FOR_EACH (const Operation, operation, selection->snapshot->operations) {
-        Item item = {operation->entry, operation_kind_name(operation->kind)};
+        Listed item = {operation->entry, operation_kind_name(operation->kind)};
         if (all || selection_has(selection, operation->entry))
             g_ptr_array_add(items, g_memdup2(&item, sizeof item));
     }
     return items;
 }
 
-static char *notes_of(const Item *item)
+static char *notes_of(const Listed *item)
 {
     if (item->operation)
         return g_strdup_printf("open operation: %s", item->operation);
@@ -66,8 +67,8 @@ static Value *public_fields(const Entry *entry)
 
 static void print_json(const GPtrArray *items, const Arguments *arguments, gboolean properties)
 {
-    g_autoptr(json_t) list = json_array();
-    FOR_EACH (const Item, item, items) {
+    putchar('[');
+    FOR_EACH (const Listed, item, items) {
         g_autoptr(Value) fields = public_fields(item->entry);
         value_map_take(fields, "name", value_new_string(urn_name(item->entry->urn)));
         if (item->operation)
@@ -76,15 +77,15 @@ static void print_json(const GPtrArray *items, const Arguments *arguments, gbool
             value_map_take(fields, "inputs", NULL);
             value_map_take(fields, "outputs", NULL);
         }
-        json_array_append_new(list, stored_json(fields, arguments));
+        output_json_item(stored_json(fields, arguments), item_index, 1);
     }
-    output_json(list);
+    puts(items->len > 0 ? "\n]" : "]");
 }
 
 static void print_table(const GPtrArray *items)
 {
     g_autoptr(Table) table = table_new("NAME", "TYPE", "ID", "NOTES");
-    FOR_EACH (const Item, item, items) {
+    FOR_EACH (const Listed, item, items) {
         const Entry *entry = item->entry;
         g_autofree char *notes = notes_of(item);
         table_add(table, urn_name(entry->urn), type_short_name(entry->type),
@@ -95,8 +96,8 @@ static void print_table(const GPtrArray *items)
 
 static void print_details(const GPtrArray *items)
 {
-    g_autoptr(Styled) out = styled_new();
-    FOR_EACH (const Item, item, items) {
+    FOR_EACH (const Listed, item, items) {
+        g_autoptr(Styled) out = styled_new();
         g_autofree char *notes = notes_of(item);
         g_autoptr(Value) fields = public_fields(item->entry);
         value_map_take(fields, "type", NULL);
@@ -109,8 +110,8 @@ static void print_details(const GPtrArray *items)
         if (*notes)
             styled_addf(out, ROLE_WARNING, "  %s", notes);
         value_render(out, fields, 2);
+        output_styled(stdout, out);
     }
-    output_styled(stdout, out);
 }
 
 static gboolean print_selection(const Arguments *arguments, gboolean details, GError **error)

@@ -1,4 +1,4 @@
-#include "cli/values.h"
+#include "cli/console/values.h"
 
 #include "base/secrets.h"
 #include "base/text.h"

@@ -1,8 +1,8 @@
-#include "cli/prompt.h"
+#include "cli/console/prompt.h"
 
 #include "base/error.h"
 #include "base/text.h"
-#include "cli/interrupts.h"
+#include "cli/console/interrupts.h"
 
 #include <poll.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
-#include "cli/stack_command.h"
+#include "cli/stack/commands.h"
 
 #include "base/error.h"
-#include "cli/output.h"
-#include "cli/prompt.h"
+#include "cli/console/output.h"
+#include "cli/console/prompt.h"
 #include "config/stack_config.h"
 
 /* Without a terminal it is the first line of standard input. */
@@ -42,7 +42,7 @@ gboolean stack_change_passphrase_run(const Arguments *arguments, GError **error)
 {
     /* Declared first, since it must outlive the store. */
     g_autoptr(Vault) vault = vault_new();
-    g_autoptr(Workspace) workspace = stored_open(arguments, NULL, error);
+    g_autoptr(Workspace) workspace = workspace_open_existing(arguments, NULL, error);
     if (!workspace)
         return FALSE;
     if (!store_salt(workspace->store))
@@ -62,7 +62,7 @@ gboolean stack_change_passphrase_run(const Arguments *arguments, GError **error)
         g_prefix_error(error, "the state still has the old passphrase; run this again to finish: ");
         return FALSE;
     }
-    stored_notify(workspace);
+    workspace_notify(workspace);
     output_line("Changed the passphrase of the stack %s.", workspace->stack);
     return TRUE;
 }

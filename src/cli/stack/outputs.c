@@ -1,10 +1,10 @@
-#include "cli/stack_command.h"
+#include "cli/stack/commands.h"
 
 #include "base/each.h"
 #include "base/error.h"
 #include "base/value_json.h"
-#include "cli/output.h"
-#include "cli/values.h"
+#include "cli/console/output.h"
+#include "cli/console/values.h"
 #include "resource/special.h"
 #include "resource/urn.h"
 
@@ -28,7 +28,7 @@ static gboolean fail_unknown(const Value *outputs, const char *name, GError **er
 
 gboolean stack_output_run(const Arguments *arguments, GError **error)
 {
-    g_autoptr(Workspace) workspace = stored_open(arguments, NULL, error);
+    g_autoptr(Workspace) workspace = workspace_open_existing(arguments, NULL, error);
     g_autoptr(Snapshot) snapshot = workspace ? stored_load(workspace, 0, error) : NULL;
     if (!snapshot)
         return FALSE;

@@ -1,5 +1,5 @@
 /* The decisions about another tool's plan, as the code and flags that make that tool keep them. */
-#include "report/foreign_code.h"
+#include "report/explain/foreign_code.h"
 
 #include "base/each.h"
 #include "plan/advice.h"

@@ -1,9 +1,7 @@
-#include "cli/table.h"
+#include "cli/console/table.h"
 
 #include "base/each.h"
-#include "base/secrets.h"
-#include "base/text.h"
-#include "cli/output.h"
+#include "cli/console/output.h"
 
 enum {
     GAP = 2,
@@ -18,10 +16,8 @@ Table *table_new_empty(void)
 Table *table_add_row(Table *table, const char *const *cells)
 {
     char **row = g_new0(char *, g_strv_length((char **)cells) + 1);
-    for (guint i = 0; cells[i]; i++) {
-        g_autofree char *masked = secrets_mask(cells[i]);
-        row[i] = g_strdelimit(text_printable(masked), "\n", ' ');
-    }
+    for (guint i = 0; cells[i]; i++)
+        row[i] = label_new(cells[i]);
     g_ptr_array_add(table, row);
     return table;
 }

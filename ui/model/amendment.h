@@ -10,19 +10,19 @@ typedef struct {
     Decisions *outright;
     GPtrArray *switched; /* URNs. */
     Strategy strategy;
-} Proposal;
+} Amendment;
 
-Proposal *proposal_take(Decisions *decisions);
-void proposal_free(Proposal *proposal);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proposal, proposal_free)
+Amendment *amendment_take(Decisions *decisions);
+void amendment_free(Amendment *amendment);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Amendment, amendment_free)
 
 /* A replace or a plain delete. */
 gboolean resource_can_switch(const PlanResource *resource);
 
 /* Gives all of `resources` the order that `lead` does not have. */
-Proposal *propose_switch(const Plan *plan, const PlanResource *lead, const GPtrArray *resources);
+Amendment *propose_switch(const Plan *plan, const PlanResource *lead, const GPtrArray *resources);
 /* Adds a decision of `kind` for each resource; or, if all have one, takes those away. */
-Proposal *propose_toggle(const Plan *plan, DecisionKind kind, const GPtrArray *resources);
+Amendment *propose_toggle(const Plan *plan, DecisionKind kind, const GPtrArray *resources);
 
 /* Whether `answer` fell short. If so, `decisions` is now what to ask for next. */
-gboolean proposal_retry(Proposal *proposal, const Plan *answer);
+gboolean amendment_retry(Amendment *amendment, const Plan *answer);

@@ -1,8 +1,8 @@
-#include "cli/help.h"
+#include "cli/about/help.h"
 
 #include "base/each.h"
 #include "cli/arguments.h"
-#include "cli/output.h"
+#include "cli/console/output.h"
 
 enum {
     COLUMN = 28,

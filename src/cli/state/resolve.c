@@ -1,16 +1,11 @@
 /* `belay state resolve`, which needs the engine to read an adopted object from its provider. */
+#include "cli/state/commands.h"
+
 #include "base/error.h"
-#include "cli/output.h"
+#include "cli/console/output.h"
 #include "cli/plan/job.h"
 
-const Flag resolve_flags[] = {
-    {"adopt", 0, FLAG_TEXT, "ID", "The object exists, with this id: read it into the state"},
-    {"discard", 0, FLAG_SWITCH, NULL, "The operation took no effect: forget it"},
-    {"yes", 'y', FLAG_SWITCH, NULL, "Accepted for scripts; nothing is asked"},
-    {0},
-};
-
-gboolean resolve_run(const Arguments *arguments, GError **error)
+gboolean state_resolve_run(const Arguments *arguments, GError **error)
 {
     const char *name = arguments->words[0];
     const char *id = arguments_text(arguments, "adopt");

@@ -1,4 +1,4 @@
-/* What the files of `belay state` share. */
+/* How the commands of `belay state` find the resources that they name. */
 #pragma once
 
 #include "cli/stored.h"
@@ -25,10 +25,3 @@ gboolean selection_has(const Selection *selection, const Entry *entry);
 
 /* "a, b and 3 more", for the names of an array of URNs. */
 char *urns_describe(const GPtrArray *urns);
-
-gboolean state_ls_run(const Arguments *arguments, GError **error);
-gboolean state_show_run(const Arguments *arguments, GError **error);
-gboolean state_rm_run(const Arguments *arguments, GError **error);
-gboolean state_rename_run(const Arguments *arguments, GError **error);
-gboolean state_protect_run(const Arguments *arguments, GError **error);
-gboolean state_unprotect_run(const Arguments *arguments, GError **error);

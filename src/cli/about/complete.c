@@ -1,4 +1,4 @@
-#include "cli/complete.h"
+#include "cli/about/complete.h"
 
 #include "base/each.h"
 #include "cli/arguments.h"

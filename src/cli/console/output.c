@@ -1,10 +1,11 @@
-#include "cli/output.h"
+#include "cli/console/output.h"
 
 #include "base/each.h"
 #include "base/error.h"
 #include "base/secrets.h"
 #include "base/text.h"
 #include "report/explain.h"
+#include "report/glyphs.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -26,11 +27,9 @@ static const char *const ansi_codes[ROLE_COUNT] = {
     [ROLE_RUNNING] = "36", [ROLE_WARNING] = "1;33",    [ROLE_DANGER] = "1;31",
 };
 
-static gboolean wants_colour(FILE *stream)
+gboolean output_is_screen(FILE *stream)
 {
-    const char *no_colour = g_getenv("NO_COLOR");
-    return isatty(fileno(stream)) && !(no_colour && *no_colour) &&
-           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    return isatty(fileno(stream)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 static void append_ascii(GString *out, const char *text)
@@ -60,7 +59,7 @@ static void write_text(FILE *stream, const GString *text)
 
 void output_styled(FILE *stream, const Styled *styled)
 {
-    gboolean colour = wants_colour(stream);
+    gboolean colour = output_is_screen(stream) && !colour_is_refused();
     g_autoptr(GString) text = g_string_new(NULL);
     FOR_EACH (const Line, line, styled) {
         for (guint i = 0; i < line->spans->len; i++) {
@@ -85,6 +84,11 @@ void output_wrapped(FILE *stream, const Styled *styled)
     }
     g_autoptr(Styled) wrapped = styled_wrap(styled, output_width(stream));
     output_styled(stream, wrapped);
+}
+
+void output_piece(const Styled *piece, G_GNUC_UNUSED gpointer data)
+{
+    output_wrapped(stdout, piece);
 }
 
 G_GNUC_PRINTF(3, 0)
@@ -117,7 +121,7 @@ void output_notice(const char *format, ...)
 
 void output_passing(const char *line)
 {
-    if (!isatty(STDERR_FILENO) || g_strcmp0(g_getenv("TERM"), "dumb") == 0)
+    if (!output_is_screen(stderr))
         return;
     g_autofree char *printable = text_printable(line);
     fprintf(stderr, "%.*s\033[K\r", (int)output_width(stderr) - 1, printable);
@@ -135,6 +139,16 @@ void output_json(const json_t *json)
 {
     json_dumpf(json, stdout, JSON_INDENT(2) | JSON_ENCODE_ANY);
     fputc('\n', stdout);
+}
+
+void output_json_item(json_t *item, guint index, guint depth)
+{
+    g_autofree char *indent = g_strdup_printf("\n%*s", (int)(2 * depth), "");
+    g_autofree char *text = json_dumps(item, JSON_INDENT(2));
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autofree char *indented = g_strjoinv(indent, lines);
+    printf("%s%s%s", index > 0 ? "," : "", indent, indented);
+    json_decref(item);
 }
 
 guint output_width(FILE *stream)

@@ -1,10 +1,10 @@
-#include "cli/stack_command.h"
+#include "cli/stack/commands.h"
 
 #include "base/each.h"
 #include "base/text.h"
 #include "base/value_json.h"
-#include "cli/output.h"
-#include "cli/table.h"
+#include "cli/console/output.h"
+#include "cli/console/table.h"
 #include "resource/urn.h"
 #include "state/history.h"
 
@@ -96,7 +96,7 @@ gboolean stack_history_run(const Arguments *arguments, GError **error)
     gint64 number = 0;
     if (arguments->count > 0 && !stored_parse_run(arguments->words[0], &number, error))
         return FALSE;
-    g_autoptr(Workspace) workspace = stored_open(arguments, NULL, error);
+    g_autoptr(Workspace) workspace = workspace_open_existing(arguments, NULL, error);
     if (!workspace)
         return FALSE;
     gboolean as_json = arguments_has(arguments, "json");

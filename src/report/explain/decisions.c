@@ -3,7 +3,7 @@
 
 #include "base/each.h"
 #include "plan/advice.h"
-#include "report/foreign_code.h"
+#include "report/explain/foreign_code.h"
 #include "resource/options.h"
 #include "resource/urn.h"
 
