@@ -1,5 +1,6 @@
 #include "base/path.h"
 
+#include "base/each.h"
 #include "base/error.h"
 #include "base/intern.h"
 
@@ -112,6 +113,14 @@ gboolean path_within(const char *inner, const char *outer)
 gboolean path_overlaps(const char *a, const char *b)
 {
     return path_within(a, b) || path_within(b, a);
+}
+
+gboolean paths_overlap(const GPtrArray *paths, const char *path)
+{
+    FOR_EACH (const char, other, paths)
+        if (path_overlaps(other, path))
+            return TRUE;
+    return FALSE;
 }
 
 const char *path_root(const char *text)

@@ -28,8 +28,7 @@ const Value *path_get(const Value *root, const Path *path);
 /* As path_get; text that is no path finds nothing. */
 const Value *path_lookup(const Value *root, const char *text);
 
-/* `root` with `item` at `path`; NULL removes it. Makes missing maps, and appends at a list's end.
- */
+/* `root` with `item` at `path`; NULL removes it. Makes missing maps, and extends a list. */
 Value *path_set(const Value *root, const Path *path, const Value *item, GError **error);
 
 /* `root` with what `source` has at `path`, wildcards included; as it was where that cannot be. */
@@ -38,6 +37,8 @@ Value *path_copy(const Value *root, const Value *source, const Path *path);
 /* Whether the path `inner` is at or below the path `outer`. */
 gboolean path_within(const char *inner, const char *outer);
 gboolean path_overlaps(const char *a, const char *b);
+/* Whether any of an array of paths, which may be NULL, overlaps `path`. */
+gboolean paths_overlap(const GPtrArray *paths, const char *path);
 /* The first key of a path, interned; NULL if it has none. */
 const char *path_root(const char *text);
 

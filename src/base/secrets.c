@@ -152,7 +152,7 @@ Value *secrets_mark_like(const Value *value, const Value *model)
     for (guint i = 0; i < value_count(value); i++) {
         const char *key = value_key_at(value, i);
         const Value *counterpart = key ? value_get(model, key) : value_at(model, i);
-        value_list_replace(marked, i, secrets_mark_like(value_at(value, i), counterpart));
+        value_replace_at(marked, i, secrets_mark_like(value_at(value, i), counterpart));
     }
     return marked;
 }

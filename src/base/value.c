@@ -26,8 +26,8 @@ struct Value {
             Slot *slots;
             guint count, capacity;
         };
+        char text_start; /* A string runs on from here, past the end of the struct. */
     };
-    char text[];
 };
 
 /* Provider state is mostly these, so they are shared. */
@@ -38,10 +38,15 @@ static Value true_value = {.kind = VALUE_BOOL, .is_static = TRUE, .integer = TRU
 
 static Value *allocate(ValueKind kind, gsize text_size)
 {
-    Value *value = g_malloc0(sizeof *value + text_size);
+    Value *value = g_malloc0(MAX(sizeof *value, offsetof(Value, text_start) + text_size));
     value->references = 1;
     value->kind = kind;
     return value;
+}
+
+static char *text_of(const Value *string)
+{
+    return (char *)string + offsetof(Value, text_start);
 }
 
 static gboolean is_container(const Value *value)
@@ -91,7 +96,7 @@ Value *value_new_string_len(const char *text, gsize length)
 {
     Value *value = allocate(VALUE_STRING, length + 1);
     if (length > 0)
-        memcpy(value->text, text, length);
+        memcpy(text_of(value), text, length);
     return value;
 }
 
@@ -115,13 +120,6 @@ Value *value_copy(const Value *container)
     for (guint i = 0; i < container->count; i++)
         copy->slots[i] = (Slot){container->slots[i].key, value_ref(container->slots[i].item)};
     return copy;
-}
-
-static void store(Value *container, guint index, Value *item)
-{
-    if (container->is_secret)
-        value_assign(&item, value_to_secret(item));
-    value_assign(&container->slots[index].item, item);
 }
 
 static void open_slot(Value *container, guint index, const char *key)
@@ -164,12 +162,14 @@ static gboolean find_key(const Value *map, const char *key, guint *out_index)
 void value_list_take(Value *list, Value *item)
 {
     open_slot(list, list->count, NULL);
-    store(list, list->count - 1, item);
+    value_replace_at(list, list->count - 1, item);
 }
 
-void value_list_replace(Value *list, guint index, Value *item)
+void value_replace_at(Value *container, guint index, Value *item)
 {
-    store(list, index, item);
+    if (container->is_secret)
+        value_assign(&item, value_to_secret(item));
+    value_assign(&container->slots[index].item, item);
 }
 
 void value_map_take(Value *map, const char *key, Value *item)
@@ -183,7 +183,7 @@ void value_map_take(Value *map, const char *key, Value *item)
     }
     if (!found)
         open_slot(map, index, intern(key));
-    store(map, index, item);
+    value_replace_at(map, index, item);
 }
 
 Value *value_ref(const Value *value)
@@ -257,7 +257,7 @@ double value_number(const Value *value)
 
 const char *value_string(const Value *value)
 {
-    return value_kind(value) == VALUE_STRING ? value->text : NULL;
+    return value_kind(value) == VALUE_STRING ? text_of(value) : NULL;
 }
 
 guint value_count(const Value *container)
@@ -298,7 +298,7 @@ char *value_scalar_text(const Value *value)
 {
     switch (value_kind(value)) {
     case VALUE_STRING:
-        return g_strdup(value->text);
+        return g_strdup(text_of(value));
     case VALUE_BOOL:
         return g_strdup(value->integer ? "true" : "false");
     case VALUE_NUMBER:
@@ -312,7 +312,7 @@ char *value_scalar_text(const Value *value)
 static Value *copy_scalar(const Value *value)
 {
     if (value->kind == VALUE_STRING)
-        return value_new_string(value->text);
+        return value_new_string(text_of(value));
     Value *copy = allocate(value->kind, 0);
     copy->is_int = value->is_int;
     copy->integer = value->integer;
@@ -333,7 +333,7 @@ Value *value_to_secret(const Value *value)
     if (!value || value->is_secret)
         return value_ref(value);
     if (value->kind == VALUE_STRING)
-        secrets_remember(value->text);
+        secrets_remember(text_of(value));
     return copy_marked(value, TRUE, value_to_secret);
 }
 

@@ -35,7 +35,8 @@ Value *value_new_map(void);
 /* A list or map with the same items, which the caller may change until it shares it. */
 Value *value_copy(const Value *container);
 void value_list_take(Value *list, Value *item);
-void value_list_replace(Value *list, guint index, Value *item);
+/* Takes `item` in place of the one at `index` of a list or a map. */
+void value_replace_at(Value *container, guint index, Value *item);
 /* Takes `item`; NULL removes the key. */
 void value_map_take(Value *map, const char *key, Value *item);
 /* Takes `item`, under `key` in a map or at the end of a list. */

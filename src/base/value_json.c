@@ -132,6 +132,12 @@ char *value_dump(const Value *value)
     return json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY);
 }
 
+char *value_digest(const Value *value)
+{
+    g_autofree char *text = value_dump(value);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+}
+
 Value *value_parse(const char *json_text, GError **error)
 {
     json_error_t problem;

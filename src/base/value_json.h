@@ -20,5 +20,8 @@ Value *value_from_json(json_t *json, ValueDecoder decode, gpointer data, GError 
 char *value_dump(const Value *value);
 Value *value_parse(const char *json_text, GError **error);
 
+/* The SHA-256 of that text, which equal values share. */
+char *value_digest(const Value *value);
+
 /* One short line for a message, with secrets masked: "10.0.0.0/16", [3 items], (unknown). */
 char *value_brief(const Value *value);

@@ -91,7 +91,7 @@ Value *value_rewrite(const Value *value, ValueRewrite rewrite, gpointer data)
             continue;
         if (!result)
             result = value_copy(value);
-        value_list_replace(result, i, g_steal_pointer(&item));
+        value_replace_at(result, i, g_steal_pointer(&item));
     }
     return result ? result : value_ref(value);
 }

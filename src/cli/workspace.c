@@ -113,7 +113,7 @@ void workspace_free(Workspace *workspace)
     }
     g_clear_pointer(&workspace->store, store_close);
     g_clear_pointer(&workspace->vault, vault_free);
-    g_clear_pointer(&workspace->settings, project_free);
+    g_clear_pointer(&workspace->settings, project_unref);
     g_free(workspace->salt);
     g_free(workspace->config_path);
     g_free(workspace->config_directory);

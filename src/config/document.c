@@ -1,8 +1,8 @@
 #include "config/document.h"
 
 #include "base/each.h"
+#include "base/file.h"
 #include "base/intern.h"
-#include "config/file.h"
 
 #include <string.h>
 #include <yaml.h>

@@ -1,8 +1,8 @@
 #include "config/project.h"
 
 #include "base/each.h"
+#include "base/file.h"
 #include "base/intern.h"
-#include "config/file.h"
 
 #include <string.h>
 
@@ -169,7 +169,7 @@ static void project_clear(gpointer data)
     document_free(project->document);
 }
 
-void project_free(Project *project)
+void project_unref(Project *project)
 {
     if (project)
         g_atomic_rc_box_release_full(project, project_clear);

@@ -28,8 +28,8 @@ Project *project_find(const char *start_directory, Diagnostics *diagnostics);
 /* The project as it is on disk now. Parses it again only if its file has changed. */
 Project *project_reload(const Project *project, Diagnostics *diagnostics);
 Project *project_ref(const Project *project);
-void project_free(Project *project);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
+void project_unref(Project *project);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_unref)
 
 /* The `options` of its runtime, or NULL. */
 const Node *project_runtime_options(const Project *project);

@@ -2,9 +2,9 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/intern.h"
 #include "base/text.h"
-#include "config/file.h"
 
 #include <string.h>
 
@@ -131,7 +131,7 @@ void stack_config_free(StackConfig *config)
 {
     if (!config)
         return;
-    project_free(config->project);
+    project_unref(config->project);
     g_free(config->path);
     g_bytes_unref(config->on_disk);
     document_free(config->document);

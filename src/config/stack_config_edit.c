@@ -1,10 +1,10 @@
 #include "config/stack_config_private.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/intern.h"
 #include "base/turn.h"
 #include "config/edit.h"
-#include "config/file.h"
 
 #include <errno.h>
 #include <string.h>

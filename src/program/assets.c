@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
-#include "config/file.h"
+#include "base/file.h"
 #include "program/tar_hash.h"
 #include "resource/special.h"
 

@@ -15,10 +15,3 @@ Program *program_load_project(const Project *project, const char *stack, Vault *
     return g_str_equal(current->runtime, "yaml") ? yaml_program_new(setting, packages, diagnostics)
                                                  : sdk_program_new(setting, packages, diagnostics);
 }
-
-Program *program_load(const char *project_directory, const char *stack, Vault *vault,
-                      Packages *packages, Diagnostics *diagnostics)
-{
-    g_autoptr(Project) project = project_find(project_directory, diagnostics);
-    return project ? program_load_project(project, stack, vault, packages, diagnostics) : NULL;
-}

@@ -5,10 +5,7 @@
 #include "program/program.h"
 #include "state/vault.h"
 
-/* Reads the project, the stack's config and the program afresh, and checks them against the
- * packages' schemas. NULL if there are errors; all of them are in `diagnostics`. */
-Program *program_load(const char *project_directory, const char *stack, Vault *vault,
-                      Packages *packages, Diagnostics *diagnostics);
-/* The same for a project that was found earlier, which is parsed again only if it has changed. */
+/* Reads the project, the stack's config and the program as they are on disk now, and checks them
+ * against the packages' schemas. NULL if there are errors; all of them are in `diagnostics`. */
 Program *program_load_project(const Project *project, const char *stack, Vault *vault,
                               Packages *packages, Diagnostics *diagnostics);

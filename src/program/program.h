@@ -45,8 +45,7 @@ typedef struct {
     /* Called once, when all is answered and no more will come. `complete` is FALSE if anything
      * was left out, so that nothing may be deleted for being absent. */
     void (*finish)(Monitor *monitor, gboolean complete);
-    /* The program has long done nothing but wait for answers. The engine stops it if none can come.
-     */
+    /* The program has long only waited for answers. The engine stops it if none can come. */
     void (*stalled)(Monitor *monitor);
     /* The provider that would serve `invocation`, for a component that lives in a plugin. It may
      * answer at once. */

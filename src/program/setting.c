@@ -5,7 +5,7 @@
 #include "base/intern.h"
 #include "base/value_json.h"
 #include "provider/pulumi/launch.h"
-#include "provider/terraform/locate.h"
+#include "resource/urn.h"
 
 #include <string.h>
 
@@ -30,7 +30,7 @@ void setting_free(Setting *setting)
 {
     if (!setting)
         return;
-    project_free(setting->project);
+    project_unref(setting->project);
     stack_config_free(setting->config);
     source_files_free(setting->files);
     g_free(setting);

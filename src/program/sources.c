@@ -1,12 +1,10 @@
 #include "program/sources.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/intern.h"
 #include "base/sha256.h"
 #include "base/value_json.h"
-#include "config/file.h"
-
-#include <string.h>
 
 /* Symbolic links can make a directory endless. */
 #define MAX_DIRECTORY_DEPTH 32
@@ -36,10 +34,8 @@ void source_files_free(SourceFiles *files)
 /* Names within the project are relative, so that a fingerprint survives a move. */
 static gpointer key_of(const SourceFiles *files, const char *name)
 {
-    gsize length = strlen(files->directory);
-    if (g_str_has_prefix(name, files->directory) && name[length] == G_DIR_SEPARATOR)
-        name += length + 1;
-    return (gpointer)intern(name);
+    const char *relative = directory_relative(files->directory, name);
+    return (gpointer)intern(relative ? relative : name);
 }
 
 void source_files_add(SourceFiles *files, const char *name, const char *digest)
@@ -58,13 +54,6 @@ void source_files_add_content(SourceFiles *files, const char *name, GBytes *cont
     source_files_add(files, name, digest);
 }
 
-/* A map keeps its keys sorted, so its text does not depend on the order of discovery. */
-static char *digest_of_map(const Value *digests)
-{
-    g_autofree char *text = value_dump(digests);
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-}
-
 char *source_files_fingerprint(const SourceFiles *files)
 {
     g_autoptr(Value) digests = value_new_map();
@@ -74,7 +63,7 @@ char *source_files_fingerprint(const SourceFiles *files)
     g_hash_table_iter_init(&iterator, files->digests);
     while (g_hash_table_iter_next(&iterator, &name, &digest))
         value_map_take(digests, name, digest ? value_new_string(digest) : NULL);
-    return digest_of_map(digests);
+    return value_digest(digests);
 }
 
 gboolean source_files_changed(const SourceFiles *files)
@@ -115,7 +104,7 @@ static char *digest_at(const char *path, guint depth, GError **error)
             return NULL;
         value_map_take(digests, key, value_new_string(digest));
     }
-    return digest_of_map(digests);
+    return value_digest(digests);
 }
 
 char *path_digest(const char *path, GError **error)

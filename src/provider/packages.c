@@ -7,6 +7,7 @@
 #include "provider/pulumi/package.h"
 #include "provider/terraform/locate.h"
 #include "provider/terraform/package.h"
+#include "resource/urn.h"
 
 /* Long enough that the resources of a provider which cannot start do not each try in turn. */
 #define FAILURE_MEMORY (2 * G_TIME_SPAN_SECOND)
@@ -120,7 +121,7 @@ void packages_free(Packages *packages)
     g_hash_table_unref(packages->package_slots);
     g_hash_table_unref(packages->by_name);
     g_mutex_clear(&packages->lock);
-    g_clear_pointer(&packages->project, project_free);
+    g_clear_pointer(&packages->project, project_unref);
     g_mutex_clear(&packages->project_lock);
     installer_free(packages->installer);
     g_free(packages->project_directory);

@@ -122,12 +122,12 @@ static void rename_names(GPtrArray **urns, GHashTable *renames)
     if (!old_urns)
         return;
     *urns = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH (const char, urn, old_urns) {
         gpointer new_urn = (gpointer)renamed(renames, urn);
-        if (new_urn && g_hash_table_add(seen, new_urn))
+        if (new_urn)
             g_ptr_array_add(*urns, new_urn);
     }
+    names_drop_repeats(*urns);
     if ((*urns)->len == 0)
         g_clear_pointer(urns, g_ptr_array_unref);
 }

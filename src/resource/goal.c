@@ -17,7 +17,6 @@ Goal *goal_new(const char *type, const char *name)
     goal->type = intern(type);
     goal->name = intern(name);
     goal->custom = TRUE;
-    goal->origins = g_ptr_array_new_with_free_func(origin_free);
     return goal;
 }
 
@@ -35,7 +34,7 @@ static void goal_clear(gpointer data)
     names_unref(goal->providers);
     g_clear_pointer(&goal->aliases, g_array_unref);
     options_clear(&goal->options);
-    g_ptr_array_unref(goal->origins);
+    goal_forget_origins(goal);
 }
 
 void goal_unref(Goal *goal)
@@ -54,8 +53,15 @@ Origin *goal_add_origin(Goal *goal, const char *path, Position position)
 {
     Origin *origin = g_new(Origin, 1);
     *origin = (Origin){.path = intern(path), .position = position};
+    if (!goal->origins)
+        goal->origins = g_ptr_array_new_with_free_func(origin_free);
     g_ptr_array_add(goal->origins, origin);
     return origin;
+}
+
+void goal_forget_origins(Goal *goal)
+{
+    g_clear_pointer(&goal->origins, g_ptr_array_unref);
 }
 
 static void source_clear(gpointer data)

@@ -42,7 +42,6 @@ typedef struct {
     const char *parent;   /* A URN; NULL for a child of the stack. */
     const char *provider; /* The URN of an explicit provider; NULL to inherit or use the default. */
     const char *version;  /* Of the default provider; NULL for the project's. */
-    gboolean custom;      /* FALSE for a component. */
     Value *inputs;        /* A map. */
     Value *read_id;       /* Set to read a resource that belay does not manage. */
 
@@ -54,9 +53,10 @@ typedef struct {
     Choice retain_on_delete;
     Choice delete_before_replace;
 
-    Position position;
+    gboolean custom;      /* FALSE for a component. */
     gboolean in_callback; /* It is made where an output has become known, as in apply(). */
-    GPtrArray *origins;   /* Origin. */
+    Position position;
+    GPtrArray *origins; /* Origin; may be NULL. */
 } Goal;
 
 /* A custom resource with no inputs yet. Interns `type` and `name`. */
@@ -67,6 +67,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Goal, goal_unref)
 
 void goal_add_alias(Goal *goal, Alias alias);
 Origin *goal_add_origin(Goal *goal, const char *path, Position position);
+/* They are most of a goal's memory. */
+void goal_forget_origins(Goal *goal);
 /* Copies `source`, with a new reference to its value. */
 void origin_add_source(Origin *origin, const Source *source);
 

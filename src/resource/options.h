@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/value.h"
+#include "resource/names.h"
 
 typedef struct {
     double create, update, delete; /* Seconds; 0 for the default. */
@@ -26,11 +27,3 @@ void options_clear(Options *options);
 /* Makes `options` a copy of `source`. */
 void options_assign(Options *options, const Options *source);
 gboolean options_equal(const Options *a, const Options *b);
-
-/* Sets of interned strings, in the order of their first addition. `*names` may be NULL. */
-void names_add(GPtrArray **names, const char *name);
-gboolean names_contain(const GPtrArray *names, const char *interned);
-gboolean names_equal(const GPtrArray *a, const GPtrArray *b);
-gboolean names_equal_in_any_order(const GPtrArray *a, const GPtrArray *b);
-GPtrArray *names_ref(GPtrArray *names);
-void names_unref(GPtrArray *names);

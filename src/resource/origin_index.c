@@ -19,8 +19,9 @@ static int compare_paths(gconstpointer left, gconstpointer right, gpointer origi
 
 OriginIndex *origin_index_new(const Goal *goal)
 {
-    GArray *by_path = g_array_sized_new(FALSE, FALSE, sizeof(guint), goal->origins->len);
-    for (guint place = 0; place < goal->origins->len; place++)
+    guint count = goal->origins ? goal->origins->len : 0;
+    GArray *by_path = g_array_sized_new(FALSE, FALSE, sizeof(guint), count);
+    for (guint place = 0; place < count; place++)
         g_array_append_val(by_path, place);
     g_array_sort_with_data(by_path, compare_paths, goal->origins);
     return g_memdup2(&(OriginIndex){goal->origins, by_path}, sizeof(OriginIndex));

@@ -42,10 +42,7 @@ static gboolean is_patched(const Value *overlay, const char *path)
 {
     g_autoptr(GPtrArray) paths = NULL;
     overlay_add_paths(overlay, &paths);
-    FOR_EACH (const char, patched, paths)
-        if (path_overlaps(patched, path))
-            return TRUE;
-    return FALSE;
+    return paths_overlap(paths, path);
 }
 
 Value *overlay_apply_set(const Value *inputs, const Value *set, GError **error)

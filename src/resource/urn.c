@@ -80,13 +80,25 @@ const char *type_package(const char *type)
     return intern_range(type, type + strcspn(type, ":"));
 }
 
+const char *type_expand(const char *token)
+{
+    const char *colon = strchr(token, ':');
+    g_autofree char *whole = NULL;
+    if (!colon)
+        whole = g_strdup_printf(TF_PACKAGE_PREFIX "%.*s:index:%s", (int)strcspn(token, "_"), token,
+                                token);
+    else if (!strchr(colon + 1, ':'))
+        whole = g_strdup_printf("%.*s:index%s", (int)(colon - token), token, colon);
+    return intern(whole ? whole : token);
+}
+
 const char *type_short_name(const char *type)
 {
     if (type_is_provider(type)) {
         g_autofree char *name = g_strconcat("provider:", type_package(type), NULL);
         return intern(name);
     }
-    if (g_str_has_prefix(type, "tf-") && strchr(type, ':'))
+    if (g_str_has_prefix(type, TF_PACKAGE_PREFIX) && strchr(type, ':'))
         return intern(strrchr(type, ':') + 1);
     if (g_str_has_prefix(type, "belay:index:"))
         return intern(type + strlen("belay:index:"));

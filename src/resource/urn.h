@@ -10,6 +10,7 @@
 #define PROVIDER_TYPE_PREFIX "pulumi:providers:"
 /* The input of a provider where Pulumi notes how to fetch its plugin. No plugin sees it. */
 #define PROVIDER_INTERNAL_KEY "__internal"
+#define TF_PACKAGE_PREFIX "tf-"
 #define PATCH_TYPE "belay:index:Patch"
 #define STACK_REFERENCE_TYPE "pulumi:pulumi:StackReference"
 
@@ -30,5 +31,7 @@ const char *provider_reference_urn(const char *reference);
 gboolean type_is_provider(const char *type);
 /* "tf-aws" for both tf-aws:index:aws_vpc and pulumi:providers:tf-aws. */
 const char *type_package(const char *type);
+/* "aws_vpc" as tf-aws:index:aws_vpc, and "pkg:Type" as pkg:index:Type. */
+const char *type_expand(const char *token);
 /* The type as screens show it: "aws_vpc", "local:File", "provider:tf-aws". */
 const char *type_short_name(const char *type);

@@ -24,7 +24,7 @@ static Value *apply(const Value *value, const Value *mask, const Marker *marker)
         if (key)
             value_map_take(result, key, marked);
         else
-            value_list_replace(result, part_index, marked);
+            value_replace_at(result, part_index, marked);
     }
     return result;
 }

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/path.h"
 #include "resource/overlay.h"
 #include "verdict/decide/changes.h"
 

@@ -2,8 +2,8 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/input.h"
-#include "config/file.h"
 #include "plan/departure.h"
 
 #include <errno.h>

@@ -3,12 +3,12 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/input.h"
 #include "base/secrets.h"
 #include "base/text.h"
 #include "cli/console/output.h"
 #include "cli/console/prompt.h"
-#include "config/file.h"
 #include "resource/urn.h"
 #include "state/deployment.h"
 

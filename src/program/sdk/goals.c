@@ -125,22 +125,25 @@ static gboolean set_options(Goal *goal, const Execution *execution, const Sdk__O
     return trigger && read_timeouts(given->timeouts, &goal->options.timeouts, error);
 }
 
-/* The resources that a goal depends on, each once, in their first order. */
+/* The URN as execution_urn() gives it. The caller drops repeats. */
+static const char *depend_on(Goal *goal, const Execution *execution, const char *given)
+{
+    const char *urn = execution_urn(execution, given);
+    if (!urn)
+        return NULL;
+    if (!goal->dependencies)
+        goal->dependencies = g_ptr_array_new();
+    g_ptr_array_add(goal->dependencies, (gpointer)urn);
+    return urn;
+}
+
+/* One input of a goal, whose sources are being found. */
 typedef struct {
     const Execution *execution;
     Goal *goal;
-    GHashTable *seen;
+    const Value *input;
+    Origin *origin;
 } Tracing;
-
-static const char *depend_on(Tracing *tracing, const char *given)
-{
-    const char *urn = execution_urn(tracing->execution, given);
-    if (!tracing->goal->dependencies && urn)
-        tracing->goal->dependencies = g_ptr_array_new();
-    if (urn && g_hash_table_add(tracing->seen, (gpointer)urn))
-        g_ptr_array_add(tracing->goal->dependencies, (gpointer)urn);
-    return urn;
-}
 
 /* An SDK names the resource, and not the output. Only an input that is a copy of one can tell. */
 static const char *output_copied(const Known *known, const Value *input)
@@ -162,25 +165,24 @@ static const char *output_copied(const Known *known, const Value *input)
     return text_or_null(path->str);
 }
 
-static void add_source(Tracing *tracing, Origin *origin, const Value *input, const char *given)
+static void add_source(const Tracing *tracing, const char *given)
 {
-    Source source = {.urn = depend_on(tracing, given)};
+    Source source = {.urn = depend_on(tracing->goal, tracing->execution, given)};
     if (!source.urn)
         return;
-    source.output = output_copied(execution_find(tracing->execution, source.urn), input);
-    source.any_output = !source.output && reference_urn(input) != source.urn;
-    origin_add_source(origin, &source);
+    source.output = output_copied(execution_find(tracing->execution, source.urn), tracing->input);
+    source.any_output = !source.output && reference_urn(tracing->input) != source.urn;
+    origin_add_source(tracing->origin, &source);
 }
 
 /* An output value, as a transform may return, carries its dependencies inside it. */
-static void add_inner_sources(Tracing *tracing, Origin *origin, const Value *input,
-                              const Value *raw)
+static void add_inner_sources(const Tracing *tracing, const Value *raw)
 {
     const Value *urns = special_is(raw, SIGNATURE_OUTPUT) ? value_get(raw, "dependencies") : NULL;
     for (guint i = 0; i < value_count(urns); i++)
-        add_source(tracing, origin, input, value_string(value_at(urns, i)));
+        add_source(tracing, value_string(value_at(urns, i)));
     for (guint i = 0; i < value_count(raw); i++)
-        add_inner_sources(tracing, origin, input, value_at(raw, i));
+        add_inner_sources(tracing, value_at(raw, i));
 }
 
 static const Pu__Urns *urns_used_by(PropertyUses uses, const char *key)
@@ -193,12 +195,11 @@ static const Pu__Urns *urns_used_by(PropertyUses uses, const char *key)
 
 static void trace_inputs(Goal *goal, const Exchange *exchange, PropertyUses uses)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    Tracing tracing = {exchange->execution, goal, seen};
+    const Execution *execution = exchange->execution;
     Pu__Urns all = {.urns = exchange->options.dependencies,
                     .n_urns = exchange->options.n_dependencies};
     for (gsize i = 0; i < all.n_urns; i++)
-        depend_on(&tracing, all.urns[i]);
+        depend_on(goal, execution, all.urns[i]);
 
     g_autoptr(Value) raw = properties_decode(exchange->properties, ACCEPTS_OUTPUTS, NULL);
     for (guint i = 0; i < value_count(goal->inputs); i++) {
@@ -207,15 +208,17 @@ static void trace_inputs(Goal *goal, const Exchange *exchange, PropertyUses uses
         g_autoptr(GString) path = g_string_new(NULL);
         path_append_key(path, key);
         Origin *origin = goal_add_origin(goal, path->str, goal->position);
+        Tracing tracing = {execution, goal, input, origin};
 
         const Pu__Urns *urns = uses.count > 0 ? urns_used_by(uses, key) : &all;
         for (gsize u = 0; urns && u < urns->n_urns; u++)
-            add_source(&tracing, origin, input, urns->urns[u]);
-        add_inner_sources(&tracing, origin, input, value_get(raw, key));
+            add_source(&tracing, urns->urns[u]);
+        add_inner_sources(&tracing, value_get(raw, key));
         /* An input from a resource may just repeat the config that the resource was given. */
         if (!origin->sources || uses.count == 0)
-            sdk_config_trace(exchange->execution->launch->config, input, origin);
+            sdk_config_trace(execution->launch->config, input, origin);
     }
+    names_drop_repeats(goal->dependencies);
 }
 
 gboolean goal_fill(Goal *goal, Exchange *exchange, PropertyUses uses)

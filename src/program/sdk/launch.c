@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
-#include "config/file.h"
+#include "base/file.h"
 
 #include <glib/gstdio.h>
 

@@ -1,5 +1,6 @@
 #include "program/sdk/position.h"
 
+#include "base/file.h"
 #include "base/intern.h"
 #include "program/sdk/source_tree.h"
 
@@ -9,18 +10,11 @@
     ")(\\d+)(?:[:,](\\d+))?\\)?(: )?"
 #define PYTHON_TRACE "Traceback (most recent call last)"
 
-static const char *within(const char *path, const char *directory)
-{
-    gsize length = strlen(directory);
-    return g_str_has_prefix(path, directory) && path[length] == G_DIR_SEPARATOR ? path + length + 1
-                                                                                : NULL;
-}
-
 /* The file as positions name it; NULL unless it is the user's. */
 static const char *own_file(const Launch *launch, const char *path)
 {
-    const char *in_project = within(path, launch->setting->project->directory);
-    const char *in_program = within(path, launch->directory);
+    const char *in_project = directory_relative(launch->setting->project->directory, path);
+    const char *in_program = directory_relative(launch->directory, path);
     if (in_project)
         return path_is_installed(in_project) ? NULL : intern(in_project);
     return in_program && !path_is_installed(in_program) ? intern(path) : NULL;

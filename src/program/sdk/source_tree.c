@@ -1,7 +1,7 @@
 #include "program/sdk/source_tree.h"
 
 #include "base/each.h"
-#include "config/file.h"
+#include "base/file.h"
 
 #include <fnmatch.h>
 

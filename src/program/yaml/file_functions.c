@@ -1,7 +1,7 @@
 #include "program/yaml/file_functions.h"
 
 #include "base/error.h"
-#include "config/file.h"
+#include "base/file.h"
 #include "resource/special.h"
 
 #define SHA256_BYTES 32

@@ -35,18 +35,6 @@ static void add_dependencies(GPtrArray *urns, const Traced *traced)
         add_dependencies(urns, g_array_index(traced->parts, Part, i).traced);
 }
 
-static void drop_repeats(GPtrArray *urns)
-{
-    if (urns->len < 2)
-        return;
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    guint kept = 0;
-    FOR_EACH (char, urn, urns)
-        if (g_hash_table_add(seen, urn))
-            urns->pdata[kept++] = urn;
-    g_ptr_array_set_size(urns, (int)kept);
-}
-
 static Goal *goal_for(const Member *member, const char *name, const Node *node)
 {
     Goal *goal = goal_new(member->token, name);
@@ -156,11 +144,8 @@ static void apply_schema(Goal *goal, const Member *member)
         names_add(&goal->options.additional_secret_outputs, *name);
     for (const char *const *path = member->replace_on_changes; path && *path; path++)
         names_add(&goal->options.replace_on_changes, *path);
-    for (const char *const *token = member->former_tokens; token && *token; token++) {
-        if (!goal->aliases)
-            goal->aliases = g_array_new(FALSE, FALSE, sizeof(Alias));
-        g_array_append_vals(goal->aliases, &(Alias){.type = *token}, 1);
-    }
+    for (const char *const *token = member->former_tokens; token && *token; token++)
+        goal_add_alias(goal, (Alias){.type = *token});
 }
 
 static Goal *build_goal(Task *task)
@@ -179,7 +164,7 @@ static Goal *build_goal(Task *task)
     if (task->each)
         add_dependencies(goal->dependencies,
                          traced_part(task->each, &(PathPart){.key = "key"})->traced);
-    drop_repeats(goal->dependencies);
+    names_drop_repeats(goal->dependencies);
     apply_schema(goal, resource->member);
     if (g_str_equal(goal->type, STACK_REFERENCE_TYPE) && !value_get(goal->inputs, "name")) {
         value_map_take(goal->inputs, "name", value_new_string(goal->name));
@@ -212,21 +197,15 @@ gboolean request_resource(Task *task)
     return goal != NULL;
 }
 
-static char *digest_of(const Value *value)
-{
-    g_autofree char *text = value_dump(value);
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-}
-
 /* Lets a later plan tell that the same call has another result. Secrets get no digest. */
 static void add_call_source(GArray *sources, Task *invoke, const Value *result)
 {
     const Goal *call = invoke->call;
     if (value_has_unknown(result) || value_has_secret(result))
         return;
-    g_autofree char *arguments = digest_of(call->inputs);
+    g_autofree char *arguments = value_digest(call->inputs);
     g_autofree char *key = g_strdup_printf("%s(%s)", call->type, arguments);
-    g_autofree char *digest = digest_of(result);
+    g_autofree char *digest = value_digest(result);
     invoke->digest = value_new_string(digest);
     Source source = {.config_key = intern(key),
                      .config_value = invoke->digest,
@@ -266,7 +245,7 @@ static Task *request_invoke(Task *task, const Expr *expr)
     gboolean complete = set_inputs(task, call, expr->items->pdata[0]);
     if (!set_options(task, call, expr->items->pdata[1]) || !complete)
         return NULL;
-    drop_repeats(call->dependencies);
+    names_drop_repeats(call->dependencies);
 
     Task *invoke = task_new(task->evaluation, NULL, task->name);
     invoke->call = goal_ref(call);

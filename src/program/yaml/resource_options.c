@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "program/duration.h"
-#include "program/yaml/template.h"
 #include "resource/special.h"
 #include "resource/urn.h"
 
@@ -191,7 +190,7 @@ static gboolean read_alias(const Value *value, Alias *alias, GError **error)
              : !read_record(fields, alias, value, error))
         return FALSE;
     if (alias->type)
-        alias->type = token_expand(alias->type);
+        alias->type = type_expand(alias->type);
     return !alias->urn || urn_is_valid(alias->urn) ||
            fail(error, "has \"%s\", which is not a URN", alias->urn);
 }

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define TERRAFORM_PREFIX "tf-"
-
 static const Member stack_reference = {
     .token = STACK_REFERENCE_TYPE,
     .inputs = (const char *const[]){"name", NULL},
@@ -17,24 +15,12 @@ static const Member stack_reference = {
     .outputs = (const char *const[]){"name", "outputs", "secretOutputNames", NULL},
 };
 
-const char *token_expand(const char *token)
-{
-    const char *colon = strchr(token, ':');
-    g_autofree char *whole = NULL;
-    if (!colon)
-        whole = g_strdup_printf(TERRAFORM_PREFIX "%.*s:index:%s", (int)strcspn(token, "_"), token,
-                                token);
-    else if (!strchr(colon + 1, ':'))
-        whole = g_strdup_printf("%.*s:index%s", (int)(colon - token), token, colon);
-    return intern(whole ? whole : token);
-}
-
 /* A key that the provider never sees, such as a region, would send a change to the wrong place. */
 static void check_provider_config(Compiler *compiler, Package *package, const char *name)
 {
     const StackConfig *config = compiler->setting->config;
     g_autoptr(GPtrArray) keys = stack_config_keys(config);
-    const char *bare = g_str_has_prefix(name, TERRAFORM_PREFIX) ? strchr(name, '-') + 1 : NULL;
+    const char *bare = g_str_has_prefix(name, TF_PACKAGE_PREFIX) ? strchr(name, '-') + 1 : NULL;
     const Member *member =
         bare ? package->class->describe(package, MEMBER_PROVIDER, "", NULL) : NULL;
     FOR_EACH (const char, key, member ? keys : NULL) {
@@ -124,7 +110,7 @@ const Member *compile_member(Compiler *compiler, MemberKind kind, const char *to
                       "\"%s\" is not a name such as aws_vpc or belay:local:File", token);
         return NULL;
     }
-    token = token_expand(token);
+    token = type_expand(token);
     const char *version = written_version(compiler, token, owner);
     installer_set_url(packages_installer(compiler->packages), type_package(token),
                       node_get_text(node_get(owner, "options"), "pluginDownloadURL"));

@@ -6,8 +6,6 @@
 #include "program/yaml/functions.h"
 #include "provider/packages.h"
 
-#define STACK_REFERENCE_TYPE "pulumi:pulumi:StackReference"
-
 typedef struct Symbol Symbol;
 typedef struct Expr Expr;
 
@@ -88,6 +86,3 @@ Value *expr_constant(const Expr *expr);
 char *expr_reference_text(const Expr *reference);
 /* For a reference to one instance, such as ${name["key"]}, that key; otherwise NULL. */
 const char *expr_instance_key(const Expr *reference);
-
-/* "aws_vpc" as tf-aws:index:aws_vpc, and "pkg:Type" as pkg:index:Type. Interned. */
-const char *token_expand(const char *token);

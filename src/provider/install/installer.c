@@ -9,6 +9,7 @@
 #include "provider/install/lockfile.h"
 #include "provider/terraform/locate.h"
 #include "provider/terraform/version.h"
+#include "resource/urn.h"
 
 struct Installer {
     char *directory;

@@ -2,9 +2,9 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/turn.h"
 #include "config/edit.h"
-#include "config/file.h"
 #include "provider/install/publisher.h"
 
 #define HEADING                                                 \

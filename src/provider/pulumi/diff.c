@@ -124,7 +124,7 @@ static void show_roots(const PlanRequest *request, const GPtrArray *roots, Propo
         value_map_take(before, root, value_ref(old_side(request, root)));
     /* A plugin that names nothing, with no input changed, has seen the object drift. */
     for (guint i = 0; !roots && i < value_count(before); i++)
-        value_list_replace(before, i, value_ref(old_side(request, value_key_at(before, i))));
+        value_replace_at(before, i, value_ref(old_side(request, value_key_at(before, i))));
     proposal->before = pu_presentable(before);
     proposal->after = pu_presentable(request->inputs);
 }

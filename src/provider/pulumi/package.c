@@ -129,7 +129,7 @@ static void package_free(Package *base)
     PuPackage *package = (PuPackage *)base;
     g_clear_pointer(&package->spare, pu_plugin_free);
     g_clear_pointer(&package->schema, pu_schema_free);
-    project_free(package->project);
+    project_unref(package->project);
     g_mutex_clear(&package->lock);
     g_free(package);
 }

@@ -42,7 +42,7 @@ static Value *guess_outputs(const Object *old, const Value *inputs)
         const char *name = value_key_at(outputs, i);
         const Value *old_input = value_get(old->inputs, name);
         if (old_input && !value_equal(old_input, value_get(old->outputs, name)))
-            value_list_replace(outputs, i, value_new_unknown());
+            value_replace_at(outputs, i, value_new_unknown());
     }
     return outputs;
 }

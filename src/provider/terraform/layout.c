@@ -74,7 +74,7 @@ static Value *restore(const Value *layout, GString *path, const Value *value)
         if (value_kind(value) == VALUE_MAP)
             value_map_take(restored, value_key_at(value, i), item);
         else
-            value_list_replace(restored, i, item);
+            value_replace_at(restored, i, item);
     }
     const Value *entry = value_get(layout, path->str);
     return entry ? wrap(restored, entry) : restored;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "provider/terraform/version.h"
+#include "resource/urn.h"
 
 #include <string.h>
 

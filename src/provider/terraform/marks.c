@@ -24,7 +24,7 @@ static void carry_item_marks(Value *list, const Value *item, guint index)
     gboolean stayed = value_equal(value_at(list, index), item);
     guint end = stayed ? index + 1 : value_count(list);
     for (guint i = stayed ? index : 0; i < end; i++)
-        value_list_replace(list, i, carry_marks(value_at(list, i), item));
+        value_replace_at(list, i, carry_marks(value_at(list, i), item));
 }
 
 static Value *carry_marks(const Value *target, const Value *source)

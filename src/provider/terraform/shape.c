@@ -231,7 +231,7 @@ Value *tf_shape_rewrite_items(const TfShape *shape, const Value *value, TfRewrit
         if (value_kind(value) == VALUE_MAP)
             value_map_take(copy, value_key_at(value, i), g_steal_pointer(&rewritten));
         else
-            value_list_replace(copy, i, rewritten ? g_steal_pointer(&rewritten) : value_new_null());
+            value_replace_at(copy, i, rewritten ? g_steal_pointer(&rewritten) : value_new_null());
     }
     return copy ? copy : value_ref(value);
 }

@@ -31,7 +31,7 @@ static Value *assume_unchanged(const Value *inputs, const Value *old_inputs)
     for (guint i = 0; i < value_count(inputs); i++) {
         const Value *old = value_get(old_inputs, value_key_at(inputs, i));
         if (old && value_fulfils(old, value_at(inputs, i)))
-            value_list_replace(assumed, i, value_ref(old));
+            value_replace_at(assumed, i, value_ref(old));
     }
     return assumed;
 }

@@ -17,14 +17,6 @@ GPtrArray *changes_between(const Value *before, const Value *after)
     return changes;
 }
 
-gboolean paths_overlap(const GPtrArray *paths, const char *path)
-{
-    FOR_EACH (const char, other, paths)
-        if (path_overlaps(other, path))
-            return TRUE;
-    return FALSE;
-}
-
 static gboolean is_nothing(const Value *value)
 {
     ValueKind kind = value_kind(value);

@@ -17,8 +17,6 @@ void changes_mark_forcing(GPtrArray *changes, const GPtrArray *paths);
 gboolean changes_force_replace(const GPtrArray *changes);
 gboolean changes_are_certain(const GPtrArray *changes);
 
-/* Whether any of a set of paths overlaps `path`. */
-gboolean paths_overlap(const GPtrArray *paths, const char *path);
 /* `inputs`, with each ignored path as `old_inputs` has it. */
 Value *inputs_ignoring(const Value *inputs, const Value *old_inputs, const GPtrArray *ignored);
 /* The outputs to store for `registered` ones. One that is unknown, since what it comes from was

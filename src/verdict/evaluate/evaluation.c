@@ -60,9 +60,9 @@ void evaluation_answer(Evaluation *evaluation, const Verdict *verdict, gboolean 
     registration->answered = TRUE;
     registration->ok = ok;
 
-    /* They are most of a goal's memory, and by now its causes and its entry are made. */
+    /* By now its causes and its entry are made. */
     if (verdict->goal)
-        g_ptr_array_set_size(verdict->goal->origins, 0);
+        goal_forget_origins(verdict->goal);
     if (registration->on_answer)
         tell_program(registration);
     for (guint i = 0; registration->waiters && i < registration->waiters->len; i++) {

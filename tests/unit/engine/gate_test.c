@@ -138,13 +138,12 @@ static Program *load_turncoat(gpointer data, Diagnostics *diagnostics)
         .free = turncoat_free,
     };
     const Stage *stage = data;
-    const SessionOptions *options = &stage->options;
     g_autofree char *other = g_build_filename(stage->directory, "run", NULL);
     Turncoat *turncoat = g_new(Turncoat, 1);
     *turncoat = (Turncoat){
         {.class = &class},
-        program_load(stage->directory, "dev", options->vault, options->packages, diagnostics),
-        program_load(other, "dev", options->vault, options->packages, diagnostics),
+        stage_load(stage, stage->directory, diagnostics),
+        stage_load(stage, other, diagnostics),
     };
     return &turncoat->program;
 }

@@ -5,11 +5,18 @@
 
 #include <poll.h>
 
+Program *stage_load(const Stage *stage, const char *directory, Diagnostics *diagnostics)
+{
+    g_autoptr(Project) project = project_find(directory, diagnostics);
+    return project ? program_load_project(project, "dev", stage->options.vault,
+                                          stage->options.packages, diagnostics)
+                   : NULL;
+}
+
 static Program *load(gpointer data, Diagnostics *diagnostics)
 {
     const Stage *stage = data;
-    return program_load(stage->directory, "dev", stage->options.vault, stage->options.packages,
-                        diagnostics);
+    return stage_load(stage, stage->directory, diagnostics);
 }
 
 Stage *stage_new(void)

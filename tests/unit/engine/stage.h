@@ -34,3 +34,6 @@ Outcome stage_run(Stage *stage);
 void stage_deploy(Stage *stage, const char *resources);
 /* "delete b, create a, " */
 char *stage_steps(const Stage *stage);
+
+/* The program in `directory`, with the stage's vault and packages. */
+Program *stage_load(const Stage *stage, const char *directory, Diagnostics *diagnostics);

@@ -2,7 +2,7 @@
 #include "tests/fuzz/targets.h"
 #include "tests/support/check.h"
 
-#include "config/file.h"
+#include "base/file.h"
 
 static void replay(const FuzzTarget *target)
 {

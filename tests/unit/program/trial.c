@@ -151,8 +151,11 @@ gboolean trial_load(Trial *trial)
 {
     if (trial->program)
         trial->program->class->free(trial->program);
-    trial->program = program_load(trial->scratch, "dev", trial->vault, trial->packages,
-                                  trial->monitor.diagnostics);
+    Diagnostics *diagnostics = trial->monitor.diagnostics;
+    g_autoptr(Project) project = project_find(trial->scratch, diagnostics);
+    trial->program =
+        project ? program_load_project(project, "dev", trial->vault, trial->packages, diagnostics)
+                : NULL;
     return trial->program != NULL;
 }
 

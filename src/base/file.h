@@ -1,4 +1,4 @@
-/* Reading and writing a file whole. */
+/* Reading and writing a file whole, and names within directories. */
 #pragma once
 
 #include <glib.h>
@@ -16,3 +16,5 @@ gboolean file_replace_private(const char *path, GBytes *content, GError **error)
 
 /* The names in a directory, sorted. */
 GPtrArray *directory_list(const char *path, GError **error);
+/* What follows "DIRECTORY/" in `path`; NULL if it starts otherwise. */
+const char *directory_relative(const char *directory, const char *path);

@@ -1,4 +1,4 @@
-#include "config/file.h"
+#include "base/file.h"
 
 #include "base/error.h"
 #include "base/text.h"
@@ -71,4 +71,11 @@ GPtrArray *directory_list(const char *path, GError **error)
         g_ptr_array_add(names, g_strdup(name));
     g_ptr_array_sort(names, text_compare_items);
     return names;
+}
+
+const char *directory_relative(const char *directory, const char *path)
+{
+    gsize length = strlen(directory);
+    gboolean is_within = g_str_has_prefix(path, directory) && path[length] == G_DIR_SEPARATOR;
+    return is_within ? path + length + 1 : NULL;
 }
