@@ -53,6 +53,8 @@ typedef struct {
      * `replace_paths` and `delete_first`. `after` may hold unknowns. May be NULL, for never. */
     gboolean (*compare_configs)(Package *package, const Call *call, const Value *before,
                                 const Value *after, Proposal *out_proposal, GError **error);
+    /* Starts its plugin ahead of need. May be NULL. */
+    void (*warm_up)(Package *package, GCancellable *cancellable);
 } PackageClass;
 
 struct Package {

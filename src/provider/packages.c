@@ -3,32 +3,24 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/intern.h"
-#include "provider/builtin.h"
+#include "provider/builtin/package.h"
 #include "provider/pulumi/package.h"
-#include "provider/terraform/locate.h"
 #include "provider/terraform/package.h"
 #include "resource/urn.h"
 
 /* Long enough that the resources of a provider which cannot start do not each try in turn. */
 #define FAILURE_MEMORY (2 * G_TIME_SPAN_SECOND)
 
-/* A slot is locked while it is filled, so a slow start holds up only those who need it. */
+/* Holds a package, or with a configuration one of its providers. It is locked while it is filled,
+ * so a slow start holds up only those who need it. */
 typedef struct {
     PackageSpec spec;
-    GMutex lock;
-    Package *package;
-    GError *failure;
-    gint64 failed_at;
-} PackageSlot;
-
-typedef struct {
-    Package *package;
     Value *config;
     GMutex lock;
-    Provider *provider;
+    gpointer content;
     GError *failure;
-    gint64 failed_at;
-} ProviderSlot;
+    gint64 retry_at;
+} Slot;
 
 struct Packages {
     char *project_directory;
@@ -37,56 +29,54 @@ struct Packages {
     Project *project;
     GMutex lock;         /* Guards the containers, and is never held for long. */
     GHashTable *by_name; /* Interned name to Package, for those that need no lookup. */
-    GHashTable *package_slots;
-    GHashTable *provider_slots;
+    GHashTable *slots;   /* A set. */
     GPtrArray *packages;
     GPtrArray *providers; /* Dead ones too, since callers may still hold them. */
 };
-
-static guint package_slot_hash(gconstpointer key)
-{
-    const PackageSlot *slot = key;
-    return g_direct_hash(slot->spec.name);
-}
 
 static gboolean spec_equal(const PackageSpec *a, const PackageSpec *b)
 {
     return a->name == b->name && a->source == b->source && a->version == b->version;
 }
 
-static gboolean package_slot_equal(gconstpointer a, gconstpointer b)
+static guint slot_hash(const Slot *slot)
 {
-    return spec_equal(&((const PackageSlot *)a)->spec, &((const PackageSlot *)b)->spec);
+    return g_direct_hash(slot->spec.name) ^ value_hash(slot->config);
 }
 
-static void package_slot_free(gpointer data)
+static gboolean slot_equal(const Slot *a, const Slot *b)
 {
-    PackageSlot *slot = data;
-    g_clear_error(&slot->failure);
-    g_mutex_clear(&slot->lock);
-    g_free(slot);
+    return spec_equal(&a->spec, &b->spec) && value_equal(a->config, b->config);
 }
 
-static guint provider_slot_hash(gconstpointer key)
+static void slot_free(Slot *slot)
 {
-    const ProviderSlot *slot = key;
-    return g_direct_hash(slot->package) ^ value_hash(slot->config);
-}
-
-static gboolean provider_slot_equal(gconstpointer a, gconstpointer b)
-{
-    const ProviderSlot *left = a;
-    const ProviderSlot *right = b;
-    return left->package == right->package && value_equal(left->config, right->config);
-}
-
-static void provider_slot_free(gpointer data)
-{
-    ProviderSlot *slot = data;
     value_unref(slot->config);
     g_clear_error(&slot->failure);
     g_mutex_clear(&slot->lock);
     g_free(slot);
+}
+
+/* Whether it is empty, and has no recent failure to repeat. */
+static gboolean slot_is_due(const Slot *slot)
+{
+    return !slot->content && g_get_monotonic_time() >= slot->retry_at;
+}
+
+/* Takes `failure`, which is set if `content` is not. */
+static void slot_fill(Slot *slot, gpointer content, GError *failure)
+{
+    g_clear_error(&slot->failure);
+    slot->content = content;
+    slot->failure = failure;
+    slot->retry_at = failure ? g_get_monotonic_time() + FAILURE_MEMORY : 0;
+}
+
+static gpointer slot_content(const Slot *slot, GError **error)
+{
+    if (!slot->content)
+        g_propagate_error(error, g_error_copy(slot->failure));
+    return slot->content;
 }
 
 Packages *packages_new(const char *project_directory)
@@ -97,10 +87,8 @@ Packages *packages_new(const char *project_directory)
     packages->installer = installer_new(project_directory);
     g_mutex_init(&packages->lock);
     packages->by_name = g_hash_table_new(NULL, NULL);
-    packages->package_slots =
-        g_hash_table_new_full(package_slot_hash, package_slot_equal, package_slot_free, NULL);
-    packages->provider_slots =
-        g_hash_table_new_full(provider_slot_hash, provider_slot_equal, provider_slot_free, NULL);
+    packages->slots = g_hash_table_new_full((GHashFunc)slot_hash, (GEqualFunc)slot_equal,
+                                            (GDestroyNotify)slot_free, NULL);
     packages->packages = g_ptr_array_new();
     packages->providers = g_ptr_array_new();
     packages_add(packages, builtin_package_new(project_directory));
@@ -117,8 +105,7 @@ void packages_free(Packages *packages)
         package->class->free(package);
     g_ptr_array_unref(packages->providers);
     g_ptr_array_unref(packages->packages);
-    g_hash_table_unref(packages->provider_slots);
-    g_hash_table_unref(packages->package_slots);
+    g_hash_table_unref(packages->slots);
     g_hash_table_unref(packages->by_name);
     g_mutex_clear(&packages->lock);
     g_clear_pointer(&packages->project, project_unref);
@@ -156,17 +143,17 @@ static Package *find_by_name(Packages *packages, const char *name)
     return package;
 }
 
-static PackageSlot *package_slot(Packages *packages, const PackageSpec *spec)
+static Slot *slot_for(Packages *packages, const PackageSpec *spec, const Value *config)
 {
-    PackageSlot key = {.spec = *spec};
-    g_mutex_lock(&packages->lock);
-    PackageSlot *slot = g_hash_table_lookup(packages->package_slots, &key);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&packages->lock);
+    Slot *slot =
+        g_hash_table_lookup(packages->slots, &(Slot){.spec = *spec, .config = (Value *)config});
     if (!slot) {
-        slot = g_memdup2(&key, sizeof key);
+        slot = g_new(Slot, 1);
+        *slot = (Slot){.spec = *spec, .config = value_ref(config)};
         g_mutex_init(&slot->lock);
-        g_hash_table_add(packages->package_slots, slot);
+        g_hash_table_add(packages->slots, slot);
     }
-    g_mutex_unlock(&packages->lock);
     return slot;
 }
 
@@ -182,32 +169,47 @@ static const Project *project_of(Packages *packages, GError **error)
     return packages->project;
 }
 
-static Package *open_pulumi_package(Packages *packages, const PackageSpec *spec, GError **error)
+static gboolean is_terraform(const PackageSpec *spec)
 {
+    return g_str_has_prefix(spec->name, TF_PACKAGE_PREFIX);
+}
+
+/* Looks everywhere but in the installer's folders. Finding nothing is no error. */
+static gboolean find_provided(Packages *packages, const PackageSpec *spec,
+                              Installation *out_installation, GError **error)
+{
+    *out_installation = (Installation){.spec = *spec};
+    if (is_terraform(spec))
+        return TRUE;
     const Project *project = project_of(packages, error);
-    Installation installation;
-    if (!project || !pu_locate(spec, project, packages->installer, &installation, error))
-        return NULL;
-    if (!spec_equal(spec, &installation.spec))
-        return packages_get(packages, &installation.spec, error);
-    Package *package = pu_package_new(&installation, project);
-    keep(packages, packages->packages, package);
-    return package;
+    return project && pu_find_provided(spec, project, out_installation, error);
+}
+
+static gboolean obtain(Packages *packages, const PackageSpec *spec, Installation *out_installation,
+                       GError **error)
+{
+    if (!find_provided(packages, spec, out_installation, error))
+        return FALSE;
+    if (installation_is_found(out_installation))
+        return TRUE;
+    PackageSpec *wanted = &out_installation->spec;
+    g_autofree char *program = installer_obtain(packages->installer, wanted, wanted, error);
+    out_installation->program = intern(program);
+    return program != NULL;
 }
 
 static Package *open_package(Packages *packages, const PackageSpec *spec, GError **error)
 {
-    if (!g_str_has_prefix(spec->name, TF_PACKAGE_PREFIX))
-        return open_pulumi_package(packages, spec, error);
-    PackageSpec exact;
-    g_autofree char *program = installer_obtain(packages->installer, spec, &exact, error);
-    if (!program)
+    Installation found;
+    if (!obtain(packages, spec, &found, error))
         return NULL;
-    /* Constraints that choose the same plugin share its processes. */
-    if (!spec_equal(spec, &exact))
-        return packages_get(packages, &exact, error);
+    /* Specs that choose the same plugin share its processes. */
+    if (!spec_equal(spec, &found.spec))
+        return packages_get(packages, &found.spec, error);
 
-    Package *package = tf_package_new(&exact, program, packages->project_directory, error);
+    Package *package = is_terraform(spec)
+                           ? tf_package_new(spec, found.program, packages->project_directory, error)
+                           : pu_package_new(&found, project_of(packages, NULL));
     if (package)
         keep(packages, packages->packages, package);
     return package;
@@ -219,54 +221,50 @@ Package *packages_get(Packages *packages, const PackageSpec *spec, GError **erro
     if (package)
         return package;
 
-    PackageSlot *slot = package_slot(packages, spec);
-    g_mutex_lock(&slot->lock);
-    if (g_get_monotonic_time() - slot->failed_at > FAILURE_MEMORY)
-        g_clear_error(&slot->failure);
-    if (!slot->package && !slot->failure) {
-        slot->package = open_package(packages, spec, &slot->failure);
-        slot->failed_at = g_get_monotonic_time();
+    Slot *slot = slot_for(packages, spec, NULL);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot->lock);
+    if (slot_is_due(slot)) {
+        GError *failure = NULL;
+        package = open_package(packages, spec, &failure);
+        slot_fill(slot, package, failure);
     }
-    package = slot->package;
-    if (!package)
-        g_propagate_error(error, g_error_copy(slot->failure));
-    g_mutex_unlock(&slot->lock);
-    return package;
+    return slot_content(slot, error);
 }
 
-static ProviderSlot *provider_slot(Packages *packages, Package *package, const Value *config)
+gboolean packages_have(Packages *packages, const PackageSpec *spec)
 {
-    ProviderSlot key = {.package = package, .config = (Value *)config};
+    Installation found;
+    if (find_by_name(packages, spec->name))
+        return TRUE;
+    return find_provided(packages, spec, &found, NULL) &&
+           (installation_is_found(&found) || installer_has(packages->installer, &found.spec));
+}
+
+void packages_warm_up(Packages *packages, GCancellable *cancellable)
+{
     g_mutex_lock(&packages->lock);
-    ProviderSlot *slot = g_hash_table_lookup(packages->provider_slots, &key);
-    if (!slot) {
-        slot = g_memdup2(&key, sizeof key);
-        slot->config = value_ref(config);
-        g_mutex_init(&slot->lock);
-        g_hash_table_add(packages->provider_slots, slot);
-    }
+    g_autoptr(GPtrArray) opened = g_ptr_array_copy(packages->packages, NULL, NULL);
     g_mutex_unlock(&packages->lock);
-    return slot;
+    FOR_EACH (Package, package, opened)
+        if (package->class->warm_up)
+            package->class->warm_up(package, cancellable);
 }
 
-static gboolean needs_start(const ProviderSlot *slot)
+static gboolean has_died(Provider *provider)
 {
-    Provider *provider = slot->provider;
+    return provider && provider->class->is_dead && provider->class->is_dead(provider);
+}
+
+static void start_provider(Packages *packages, Package *package, const Call *call, Slot *slot)
+{
+    GError *failure = NULL;
+    Provider *provider = package->class->configure(package, call, slot->config, &failure);
     if (provider)
-        return provider->class->is_dead && provider->class->is_dead(provider);
-    return g_get_monotonic_time() - slot->failed_at > FAILURE_MEMORY || !slot->failed_at;
-}
-
-static void start_provider(Packages *packages, ProviderSlot *slot, const Call *call)
-{
-    g_clear_error(&slot->failure);
-    slot->provider =
-        slot->package->class->configure(slot->package, call, slot->config, &slot->failure);
-    if (slot->provider)
-        keep(packages, packages->providers, slot->provider);
+        keep(packages, packages->providers, provider);
+    slot_fill(slot, provider, failure);
     /* One caller's cancellation is no reason to refuse the next. */
-    slot->failed_at =
-        call && g_cancellable_is_cancelled(call->cancellable) ? 0 : g_get_monotonic_time();
+    if (call && g_cancellable_is_cancelled(call->cancellable))
+        slot->retry_at = 0;
 }
 
 Provider *packages_provider(Packages *packages, const PackageSpec *spec, const Call *call,
@@ -276,13 +274,11 @@ Provider *packages_provider(Packages *packages, const PackageSpec *spec, const C
     if (!package)
         return NULL;
 
-    ProviderSlot *slot = provider_slot(packages, package, config);
-    g_mutex_lock(&slot->lock);
-    if (needs_start(slot))
-        start_provider(packages, slot, call);
-    Provider *provider = slot->provider;
-    if (!provider)
-        g_propagate_error(error, g_error_copy(slot->failure));
-    g_mutex_unlock(&slot->lock);
-    return provider;
+    /* No configuration is an empty one, since the slot with none is the package's own. */
+    g_autoptr(Value) settings = config ? value_ref(config) : value_new_map();
+    Slot *slot = slot_for(packages, &package->spec, settings);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot->lock);
+    if (slot_is_due(slot) || has_died(slot->content))
+        start_provider(packages, package, call, slot);
+    return slot_content(slot, error);
 }

@@ -19,6 +19,11 @@ void packages_add(Packages *packages, Package *package);
 
 Package *packages_get(Packages *packages, const PackageSpec *spec, GError **error);
 
+/* Whether it is at hand: packages_get() would download nothing, and pin no new version. */
+gboolean packages_have(Packages *packages, const PackageSpec *spec);
+/* Starts the plugin of each package that has been opened, unless it has been started. Blocks. */
+void packages_warm_up(Packages *packages, GCancellable *cancellable);
+
 /* The provider for this package and configuration. One whose plugin has died is started anew. */
 Provider *packages_provider(Packages *packages, const PackageSpec *spec, const Call *call,
                             const Value *config, GError **error);

@@ -39,6 +39,9 @@ typedef struct {
     gpointer data;
 } Call;
 
+/* The deadline of a call that starts now and may take `seconds`. */
+gint64 deadline_after(double seconds);
+
 /* What a provider would do to bring an object to some inputs. */
 typedef struct {
     Value *inputs;  /* Checked, with defaults: what is stored. */
@@ -56,14 +59,19 @@ typedef struct {
 void proposal_clear(Proposal *proposal);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Proposal, proposal_clear)
 
+typedef enum {
+    PLAN_TO_SHOW,
+    PLAN_TO_PROBE, /* Only `changed` and `replace_paths` will be read, so nothing is validated. */
+    PLAN_TO_APPLY, /* The change is made next, so its outputs are not worth a call to predict. */
+} PlanPurpose;
+
 typedef struct {
     const Object *old; /* NULL to plan a create. */
     const Value *inputs;
     /* Paths to keep as they are. The engine has copied them from the old inputs; a provider that
      * compares with live state must hold them at their live values too. May be NULL. */
     const GPtrArray *ignore_changes;
-    /* Only `changed` and `replace_paths` will be read, so the inputs need no validation. */
-    gboolean probe;
+    PlanPurpose purpose;
 } PlanRequest;
 
 typedef struct {
@@ -112,3 +120,6 @@ struct Provider {
     char *place;               /* Its region, account or host, for the confirmation; or NULL. */
     Value *config;             /* As given, with what its schema calls sensitive marked. */
 };
+
+/* For ProviderClass.free: releases what the fields above own. */
+void provider_clear(Provider *provider);

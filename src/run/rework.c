@@ -18,7 +18,7 @@ static gboolean update(Provider *provider, const Call *call, const Object *old, 
 {
     g_auto(Proposal) proposal = {0};
     g_autoptr(Value) desired = inputs_ignoring(inputs, old->inputs, ignored);
-    if (!provider->class->plan(provider, call, &(PlanRequest){old, desired, ignored, FALSE},
+    if (!provider->class->plan(provider, call, &(PlanRequest){old, desired, ignored, PLAN_TO_APPLY},
                                &proposal, error))
         return FALSE;
     if (each_at(proposal.replace_paths, 0))

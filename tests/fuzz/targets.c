@@ -1,7 +1,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "plan/decision.h"
-#include "provider/terraform/wire.h"
+#include "provider/terraform/value/wire.h"
 #include "report/json/plan_json.h"
 #include "review/forecast.h"
 #include "review/intake.h"

@@ -9,7 +9,7 @@
 #define MAX_PREVIOUS_OUTPUT_KIB 127
 
 /* The input whose script a create or an update runs, or NULL if it runs none. */
-static const char *due_script(const Job *job)
+static const char *due_script(const BuiltinJob *job)
 {
     if (job_keeps(job, "create") && job_keeps(job, "update") && job_keeps(job, "dir") &&
         job_keeps(job, "environment"))
@@ -19,20 +19,20 @@ static const char *due_script(const Job *job)
     return job_input(job, "create") ? "create" : NULL;
 }
 
-static Value *kept_stdout(const Job *job)
+static Value *kept_stdout(const BuiltinJob *job)
 {
     const Value *kept = job_old_output(job, "stdout");
     return secret_if(value_has_secret(job->inputs), kept ? value_ref(kept) : value_new_string(""));
 }
 
-static Value *predict_stdout(const Job *job)
+static Value *predict_stdout(const BuiltinJob *job)
 {
     if (!due_script(job))
         return kept_stdout(job);
     return secret_if(value_has_secret(job->inputs), value_new_unknown());
 }
 
-static char **make_environment(const Job *job)
+static char **make_environment(const BuiltinJob *job)
 {
     static const char *const withheld[] = {"PULUMI_CONFIG_PASSPHRASE",
                                            "PULUMI_CONFIG_PASSPHRASE_FILE", PREVIOUS_OUTPUT};
@@ -57,7 +57,7 @@ static char **make_environment(const Job *job)
 }
 
 /* Runs the script in the input `name`, and returns its output. */
-static Value *run_script(const Job *job, const char *name, GError **error)
+static Value *run_script(const BuiltinJob *job, const char *name, GError **error)
 {
     const Value *dir = job_input(job, "dir");
     g_autofree char *directory =
@@ -82,7 +82,7 @@ static Value *run_script(const Job *job, const char *name, GError **error)
     return output ? secret_if(secret, value_new_string(output)) : NULL;
 }
 
-static gboolean apply_command(const Job *job, Object *object, GError **error)
+static gboolean apply_command(const BuiltinJob *job, Object *object, GError **error)
 {
     const char *script = due_script(job);
     Value *output = script ? run_script(job, script, error) : kept_stdout(job);
@@ -91,13 +91,13 @@ static gboolean apply_command(const Job *job, Object *object, GError **error)
 }
 
 /* What a script did cannot be inspected, so an adoption takes the operator's word for it. */
-static gboolean read_command(const Job *job, Object *object, G_GNUC_UNUSED GError **error)
+static gboolean read_command(const BuiltinJob *job, Object *object, G_GNUC_UNUSED GError **error)
 {
     value_map_take(object->outputs, "stdout", kept_stdout(job));
     return TRUE;
 }
 
-static gboolean delete_command(const Job *job, GError **error)
+static gboolean delete_command(const BuiltinJob *job, GError **error)
 {
     if (!value_string(job_input(job, "delete")))
         return TRUE;

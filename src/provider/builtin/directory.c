@@ -9,13 +9,13 @@
 /* In the private state of a folder that was there before its resource, and so outlives it. */
 #define BORROWED "borrowed"
 
-static gboolean read_directory(const Job *job, Object *object, GError **error)
+static gboolean read_directory(const BuiltinJob *job, Object *object, GError **error)
 {
     return tree_read(job, S_IFDIR, object, error);
 }
 
 /* Uses a folder that is already there, provided that nothing about it has to change. */
-static gboolean borrow(const Job *job, mode_t live_mode, Object *object, GError **error)
+static gboolean borrow(const BuiltinJob *job, mode_t live_mode, Object *object, GError **error)
 {
     g_autofree char *shown = tree_show(job);
     if (mode_or(job_input(job, "mode"), live_mode) != live_mode)
@@ -28,7 +28,7 @@ static gboolean borrow(const Job *job, mode_t live_mode, Object *object, GError 
     return TRUE;
 }
 
-static gboolean apply_directory(const Job *job, Object *object, GError **error)
+static gboolean apply_directory(const BuiltinJob *job, Object *object, GError **error)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&job->site->tree_lock);
     g_autofree char *path = tree_locate(job->site, job->inputs);
@@ -49,7 +49,7 @@ static gboolean apply_directory(const Job *job, Object *object, GError **error)
            tree_fail(job, "set the mode of", error);
 }
 
-static gboolean refuse_occupied(const Job *job, const char *path, GError **error)
+static gboolean refuse_occupied(const BuiltinJob *job, const char *path, GError **error)
 {
     g_autofree char *shown = tree_show(job);
     g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
@@ -60,7 +60,7 @@ static gboolean refuse_occupied(const Job *job, const char *path, GError **error
                 shown, name);
 }
 
-static gboolean delete_directory(const Job *job, GError **error)
+static gboolean delete_directory(const BuiltinJob *job, GError **error)
 {
     if (value_bool(value_get(job->old->private_state, BORROWED)))
         return TRUE;

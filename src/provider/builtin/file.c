@@ -13,18 +13,18 @@
 #define MAX_LIVE_CONTENT ((gsize)4 << 20)
 #define SECRET_MODE (S_IRUSR | S_IWUSR)
 
-static const char *content_text(const Job *job)
+static const char *content_text(const BuiltinJob *job)
 {
     const char *text = value_string(job_input(job, "content"));
     return text ? text : "";
 }
 
-static gboolean has_secret_content(const Job *job)
+static gboolean has_secret_content(const BuiltinJob *job)
 {
     return value_is_secret(job_input(job, "content"));
 }
 
-static Value *predict_sha256(const Job *job)
+static Value *predict_sha256(const BuiltinJob *job)
 {
     if (job_keeps(job, "content") && job_old_output(job, "sha256"))
         return secret_if(has_secret_content(job), value_ref(job_old_output(job, "sha256")));
@@ -35,7 +35,7 @@ static Value *predict_sha256(const Job *job)
 }
 
 /* The same text, now marked as secret, must no longer be readable by all. */
-static gboolean turns_secret(const Job *job)
+static gboolean turns_secret(const BuiltinJob *job)
 {
     return has_secret_content(job) && !value_is_secret(job_old_input(job, "content")) &&
            value_is_unset(job_input(job, "mode"));
@@ -47,7 +47,7 @@ typedef struct {
     GChecksum *checksum;
 } Scan;
 
-static gboolean scan_stream(const Job *job, GInputStream *stream, Scan *scan, GError **error)
+static gboolean scan_stream(const BuiltinJob *job, GInputStream *stream, Scan *scan, GError **error)
 {
     gsize limit = MAX(MAX_LIVE_CONTENT, strlen(content_text(job)));
     char chunk[1 << 16];
@@ -75,7 +75,7 @@ static Value *scanned_content(const Scan *scan)
 }
 
 /* A mode that shuts out the owner must not stop the plan that would repair it. */
-static gboolean assume_unchanged(const Job *job, Object *object)
+static gboolean assume_unchanged(const BuiltinJob *job, Object *object)
 {
     g_autofree char *shown = tree_show(job);
     job_warn(job, "%s may not be read, so its content was not checked", shown);
@@ -83,7 +83,7 @@ static gboolean assume_unchanged(const Job *job, Object *object)
     return TRUE;
 }
 
-static gboolean read_file(const Job *job, Object *object, GError **error)
+static gboolean read_file(const BuiltinJob *job, Object *object, GError **error)
 {
     if (!tree_read(job, S_IFREG, object, error))
         return FALSE;
@@ -111,14 +111,14 @@ static gboolean read_file(const Job *job, Object *object, GError **error)
     return TRUE;
 }
 
-static mode_t choose_mode(const Job *job, const struct stat *owned)
+static mode_t choose_mode(const BuiltinJob *job, const struct stat *owned)
 {
     mode_t kept = owned ? owned->st_mode & ALLPERMS : MODE_FROM_UMASK;
     return mode_or(job_input(job, "mode"), has_secret_content(job) ? SECRET_MODE : kept);
 }
 
 /* `owned` is the resource's own file, or NULL if it has none. */
-static gboolean write_file(const Job *job, const char *path, const struct stat *owned,
+static gboolean write_file(const BuiltinJob *job, const char *path, const struct stat *owned,
                            GError **error)
 {
     mode_t mode = choose_mode(job, owned);
@@ -140,7 +140,7 @@ static gboolean write_file(const Job *job, const char *path, const struct stat *
                 shown);
 }
 
-static gboolean apply_file(const Job *job, Object *object, GError **error)
+static gboolean apply_file(const BuiltinJob *job, Object *object, GError **error)
 {
     if (!job->old)
         tree_identify(job->site, object);
@@ -154,7 +154,7 @@ static gboolean apply_file(const Job *job, Object *object, GError **error)
     return write_file(job, path, status.st_mode ? &status : NULL, error);
 }
 
-static gboolean delete_file(const Job *job, GError **error)
+static gboolean delete_file(const BuiltinJob *job, GError **error)
 {
     g_autofree char *path = tree_locate(job->site, job->inputs);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&job->site->tree_lock);

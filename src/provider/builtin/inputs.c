@@ -94,7 +94,7 @@ static Value *check_environment(const Value *value, GError **error)
     return g_steal_pointer(&variables);
 }
 
-static Value *check_input(const Job *job, const Input *input, GError **error)
+static Value *check_input(const BuiltinJob *job, const Input *input, GError **error)
 {
     static Value *(*const checks[])(const Value *, GError **) = {
         [INPUT_TEXT] = check_text,     [INPUT_PATH] = check_path,
@@ -113,7 +113,7 @@ static Value *check_input(const Job *job, const Input *input, GError **error)
     return checked ? secret_if(value_is_secret(value), checked) : NULL;
 }
 
-static void complain(const Job *job, const char *name, const char *problem, GString *all)
+static void complain(const BuiltinJob *job, const char *name, const char *problem, GString *all)
 {
     g_autofree char *message = g_strdup_printf("%s %s", name, problem);
     g_string_append_printf(all, "%s%s", all->len ? "\n" : "", message);
@@ -121,7 +121,7 @@ static void complain(const Job *job, const char *name, const char *problem, GStr
         job->call->on_complaint(&(Complaint){SEVERITY_ERROR, name, message}, job->call->data);
 }
 
-static void complain_of_stranger(const BuiltinType *type, const Job *job, const char *name,
+static void complain_of_stranger(const BuiltinType *type, const BuiltinJob *job, const char *name,
                                  GString *all)
 {
     const char *names[MAX_INPUTS + 1] = {0};
@@ -132,7 +132,7 @@ static void complain_of_stranger(const BuiltinType *type, const Job *job, const 
     complain(job, name, problem, all);
 }
 
-Value *inputs_check(const BuiltinType *type, const Job *job, GError **error)
+Value *inputs_check(const BuiltinType *type, const BuiltinJob *job, GError **error)
 {
     g_autoptr(GString) problems = g_string_new(NULL);
     g_autoptr(Value) checked = value_new_map();
@@ -187,7 +187,7 @@ static void note_difference(const char *path, const Value *before, const Value *
         names_add(&comparison->proposal->replace_paths, path);
 }
 
-void inputs_compare(const BuiltinType *type, const Job *job, Proposal *proposal)
+void inputs_compare(const BuiltinType *type, const BuiltinJob *job, Proposal *proposal)
 {
     proposal->changed = type->is_stale && type->is_stale(job);
     path_differences(job->old->inputs, job->inputs, note_difference,

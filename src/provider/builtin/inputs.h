@@ -5,7 +5,7 @@
 
 /* The job's inputs in their stored form, or NULL after a complaint about each bad one.
  * Unknowns pass, and so does whatever the old object already has. */
-Value *inputs_check(const BuiltinType *type, const Job *job, GError **error);
+Value *inputs_check(const BuiltinType *type, const BuiltinJob *job, GError **error);
 
 /* Sets the proposal's `changed` and `replace_paths`, for a job with an old object. */
-void inputs_compare(const BuiltinType *type, const Job *job, Proposal *proposal);
+void inputs_compare(const BuiltinType *type, const BuiltinJob *job, Proposal *proposal);

@@ -6,12 +6,12 @@
 
 static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 
-static gboolean wants_secret(const Job *job)
+static gboolean wants_secret(const BuiltinJob *job)
 {
     return value_bool(job_input(job, "secret"));
 }
 
-static Value *predict_result(const Job *job)
+static Value *predict_result(const BuiltinJob *job)
 {
     const Value *kept = job_old_output(job, "result");
     return secret_if(wants_secret(job), kept ? value_ref(kept) : value_new_unknown());
@@ -34,7 +34,7 @@ static Value *generate(gsize length, GError **error)
     return value_new_string_len(text->str, length);
 }
 
-static gboolean apply_string(const Job *job, Object *object, GError **error)
+static gboolean apply_string(const BuiltinJob *job, Object *object, GError **error)
 {
     Value *result = job_old_output(job, "result")
                         ? predict_result(job)
@@ -46,7 +46,7 @@ static gboolean apply_string(const Job *job, Object *object, GError **error)
 }
 
 /* A string exists only in the state, so the id to import is the string itself. */
-static gboolean read_string(const Job *job, Object *object, GError **error)
+static gboolean read_string(const BuiltinJob *job, Object *object, GError **error)
 {
     if (!job_imports(job))
         return apply_string(job, object, error);

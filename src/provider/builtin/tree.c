@@ -43,7 +43,7 @@ void tree_identify(const Site *site, Object *object)
     object->id = g_strdup(inside ? path + length + 1 : path);
 }
 
-char *tree_show(const Job *job)
+char *tree_show(const BuiltinJob *job)
 {
     const Value *path = job_input(job, "path");
     if (value_is_secret(path))
@@ -51,14 +51,14 @@ char *tree_show(const Job *job)
     return g_strdup_printf("\"%s\"", value_string(path) ? value_string(path) : job->old->id);
 }
 
-gboolean tree_fail(const Job *job, const char *verb, GError **error)
+gboolean tree_fail(const BuiltinJob *job, const char *verb, GError **error)
 {
     const char *cause = g_strerror(errno);
     g_autofree char *shown = tree_show(job);
     return fail(error, "cannot %s %s: %s", verb, shown, cause);
 }
 
-gboolean tree_find(const Job *job, const char *path, mode_t format, struct stat *out_status,
+gboolean tree_find(const BuiltinJob *job, const char *path, mode_t format, struct stat *out_status,
                    GError **error)
 {
     if (lstat(path, out_status) != 0) {
@@ -74,7 +74,7 @@ gboolean tree_find(const Job *job, const char *path, mode_t format, struct stat 
     return TRUE;
 }
 
-gboolean tree_read(const Job *job, mode_t format, Object *object, GError **error)
+gboolean tree_read(const BuiltinJob *job, mode_t format, Object *object, GError **error)
 {
     const char *stated = value_string(job_input(job, "path"));
     if (!stated || (job_imports(job) && !tree_same_path(job->site, stated, object->id)))
@@ -95,7 +95,7 @@ gboolean tree_read(const Job *job, mode_t format, Object *object, GError **error
     return TRUE;
 }
 
-gboolean tree_make_parents(const Job *job, const char *path, GError **error)
+gboolean tree_make_parents(const BuiltinJob *job, const char *path, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     if (access(folder, F_OK) == 0)

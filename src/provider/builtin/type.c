@@ -1,21 +1,21 @@
 #include "provider/builtin/type.h"
 
-const Value *job_input(const Job *job, const char *name)
+const Value *job_input(const BuiltinJob *job, const char *name)
 {
     return value_get(job->inputs, name);
 }
 
-const Value *job_old_input(const Job *job, const char *name)
+const Value *job_old_input(const BuiltinJob *job, const char *name)
 {
     return job->old ? value_get(job->old->inputs, name) : NULL;
 }
 
-const Value *job_old_output(const Job *job, const char *name)
+const Value *job_old_output(const BuiltinJob *job, const char *name)
 {
     return job->old ? value_get(job->old->outputs, name) : NULL;
 }
 
-gboolean job_keeps(const Job *job, const char *name)
+gboolean job_keeps(const BuiltinJob *job, const char *name)
 {
     const Value *before = job_old_input(job, name);
     const Value *after = job_input(job, name);
@@ -24,12 +24,12 @@ gboolean job_keeps(const Job *job, const char *name)
     return (value_is_unset(before) && value_is_unset(after)) || value_equal(before, after);
 }
 
-gboolean job_imports(const Job *job)
+gboolean job_imports(const BuiltinJob *job)
 {
     return job->old->outputs == NULL;
 }
 
-void job_warn(const Job *job, const char *format, ...)
+void job_warn(const BuiltinJob *job, const char *format, ...)
 {
     if (!job->call->on_complaint)
         return;

@@ -38,7 +38,7 @@ typedef struct {
     const Call *call;
     const Object *old;   /* NULL for a create. */
     const Value *inputs; /* Checked: the desired ones, or for a read or a delete, the old ones. */
-} Job;
+} BuiltinJob;
 
 typedef struct {
     const char *token;
@@ -46,30 +46,30 @@ typedef struct {
     const char *computed; /* Its one output beside the inputs, or NULL. */
 
     /* The value of `computed` after the job, which may be unknown. */
-    Value *(*predict)(const Job *job);
+    Value *(*predict)(const BuiltinJob *job);
     /* Whether an update is due although no input differs. May be NULL. */
-    gboolean (*is_stale)(const Job *job);
+    gboolean (*is_stale)(const BuiltinJob *job);
 
     /* Each gets an object with the job's id and private state, if any, and a copy of its inputs.
      * It corrects those, and puts `computed` in the outputs, to which the inputs are then added.
      * `read` clears the id of an object that is gone. */
-    gboolean (*read)(const Job *job, Object *object, GError **error);
-    gboolean (*apply)(const Job *job, Object *object, GError **error);
+    gboolean (*read)(const BuiltinJob *job, Object *object, GError **error);
+    gboolean (*apply)(const BuiltinJob *job, Object *object, GError **error);
     /* NULL if there is nothing to remove. */
-    gboolean (*delete)(const Job *job, GError **error);
+    gboolean (*delete)(const BuiltinJob *job, GError **error);
 } BuiltinType;
 
 extern const BuiltinType directory_type, file_type, command_type, random_string_type;
 
-const Value *job_input(const Job *job, const char *name);
+const Value *job_input(const BuiltinJob *job, const char *name);
 /* NULL for a create. */
-const Value *job_old_input(const Job *job, const char *name);
-const Value *job_old_output(const Job *job, const char *name);
+const Value *job_old_input(const BuiltinJob *job, const char *name);
+const Value *job_old_output(const BuiltinJob *job, const char *name);
 /* Whether the job updates an object, and leaves this input as it is. */
-gboolean job_keeps(const Job *job, const char *name);
+gboolean job_keeps(const BuiltinJob *job, const char *name);
 /* Whether a read is of an object that the state does not hold yet. */
-gboolean job_imports(const Job *job);
-void job_warn(const Job *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
+gboolean job_imports(const BuiltinJob *job);
+void job_warn(const BuiltinJob *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Takes `value`, and returns it, marked as secret if `secret`. */
 Value *secret_if(gboolean secret, Value *value);

@@ -12,21 +12,15 @@ char *digest_file(const char *path, GError **error)
     return sha256_of(content);
 }
 
+static GVariant *learn_digest(gpointer path, GError **error)
+{
+    g_autofree char *digest = digest_file(path, error);
+    return digest ? g_variant_ref_sink(g_variant_new_string(digest)) : NULL;
+}
+
 char *digest_program(const char *path, GError **error)
 {
-    g_auto(SchemaCache) cache = {0};
-    if (!schema_cache_init(&cache, path, error))
-        return NULL;
-    g_autofree char *schema_file = cache.file;
-    cache.file = g_strconcat(schema_file, ".sha256", NULL);
-    g_autoptr(GVariant) known = schema_cache_load(&cache, G_VARIANT_TYPE_STRING);
-    if (known)
-        return g_variant_dup_string(known, NULL);
-
-    char *digest = digest_file(path, error);
-    if (digest) {
-        g_autoptr(GVariant) content = g_variant_ref_sink(g_variant_new_string(digest));
-        schema_cache_save(&cache, content);
-    }
-    return digest;
+    static const CacheTopic topic = {".sha256", "s", learn_digest};
+    g_autoptr(GVariant) digest = cache_recall(path, &topic, (gpointer)path, error);
+    return digest ? g_variant_dup_string(digest, NULL) : NULL;
 }

@@ -7,8 +7,7 @@
 #include "provider/install/digest.h"
 #include "provider/install/download.h"
 #include "provider/install/lockfile.h"
-#include "provider/terraform/locate.h"
-#include "provider/terraform/version.h"
+#include "provider/install/version.h"
 #include "resource/urn.h"
 
 struct Installer {
@@ -142,7 +141,7 @@ static const char *newest_pinned(const Want *want, const char *constraint)
 {
     const char *best = NULL;
     for (guint i = 0; i < value_count(pins_of(want)); i++)
-        best = tf_version_newer(best, value_key_at(pins_of(want), i), constraint);
+        best = version_newer(best, value_key_at(pins_of(want), i), constraint);
     return best;
 }
 
@@ -279,6 +278,17 @@ char *installer_obtain(Installer *installer, const PackageSpec *spec, PackageSpe
         installed_add(installer->obtained, want.key, want.spec.version, want.program);
     *out_exact = want.spec;
     return g_steal_pointer(&want.program);
+}
+
+gboolean installer_has(Installer *installer, const PackageSpec *spec)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&installer->turn);
+    g_auto(Want) want = {0};
+    if (!want_init(&want, installer, spec, NULL) || !apply_lock(&want, NULL) ||
+        !locate(&want, NULL))
+        return FALSE;
+    g_autoptr(Value) receipt = download_receipt(want.program);
+    return pin_of(&want) || (!receipt && value_count(pins_of(&want)) == 0);
 }
 
 gboolean installer_pins_another(Installer *installer, const PackageSpec *spec)

@@ -29,6 +29,8 @@ void installer_set_urls(Installer *installer, const Project *project);
 /* The absolute path of the executable. `out_exact` gets its source and version. */
 char *installer_obtain(Installer *installer, const PackageSpec *spec, PackageSpec *out_exact,
                        GError **error);
+/* Whether obtaining it would neither download anything, nor go beyond the lock file's versions. */
+gboolean installer_has(Installer *installer, const PackageSpec *spec);
 /* Obtains each pinned version of each plugin that has not been asked for. */
 gboolean installer_obtain_pinned(Installer *installer, GError **error);
 /* Unpins the other versions of each plugin that has been obtained. */

@@ -5,7 +5,8 @@
 #include "base/file.h"
 #include "base/turn.h"
 #include "config/edit.h"
-#include "provider/install/publisher.h"
+#include "provider/install/version.h"
+#include "provider/package.h"
 
 #define HEADING                                                 \
     "# The plugins that this project runs. Commit this file.\n" \

@@ -11,12 +11,6 @@ void release_clear(Release *release)
     g_free(release->program);
 }
 
-gboolean version_is_exact(const char *version)
-{
-    return version && g_regex_match_simple("^\\d+\\.\\d+\\.\\d+([-+][0-9A-Za-z.+-]+)?\\z", version,
-                                           G_REGEX_RAW, 0);
-}
-
 void installed_add(GPtrArray *plugins, const char *key, const char *version, const char *path)
 {
     InstalledPlugin plugin = {{intern(key), intern(version), NULL}, intern(path)};

@@ -43,7 +43,5 @@ typedef struct {
 
 extern const Publisher registry_publisher, pulumi_publisher;
 
-/* Whether it is one whole version, and so safe in a path or a URL. */
-gboolean version_is_exact(const char *version);
 /* Adds the plugin, with copies of all three. */
 void installed_add(GPtrArray *plugins, const char *key, const char *version, const char *path);

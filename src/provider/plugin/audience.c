@@ -67,7 +67,7 @@ gboolean audience_tell(Audience *audience, const char *method, const char *subje
     const Call *call = only_call(audience, method, subject);
     if (!call)
         return FALSE;
-    g_autofree char *masked = secrets_mask(text);
+    g_autofree char *masked = secrets_mask_output(text);
     if (severity != SEVERITY_INFO && call->on_complaint)
         call->on_complaint(&(Complaint){SEVERITY_WARNING, NULL, masked}, call->data);
     else if (call->on_output)

@@ -4,15 +4,12 @@
 #include <glib.h>
 
 typedef struct {
-    char *file;
-    char *stamp; /* Identifies the program as it was before it was asked. */
-} SchemaCache;
+    const char *suffix; /* Of its file, to tell it from others about the same program. */
+    const char *format; /* A GVariant type. */
+    /* Finds it out afresh. NULL is not kept. */
+    GVariant *(*learn)(gpointer data, GError **error);
+} CacheTopic;
 
-gboolean schema_cache_init(SchemaCache *cache, const char *program, GError **error);
-void schema_cache_clear(SchemaCache *cache);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SchemaCache, schema_cache_clear)
-
-/* Mapped from the file. NULL if that is missing, stale or damaged. */
-GVariant *schema_cache_load(const SchemaCache *cache, const GVariantType *type);
-/* A cache that cannot be written only costs time, so this does not fail. */
-void schema_cache_save(const SchemaCache *cache, GVariant *content);
+/* Mapped from the cache; or, if that is missing, stale or damaged, learned and kept there. A cache
+ * that cannot be written only costs time, and is no error. */
+GVariant *cache_recall(const char *program, const CacheTopic *topic, gpointer data, GError **error);

@@ -10,6 +10,17 @@ static gboolean is_withheld(const char *variable)
            g_str_equal(variable, "PLUGIN_CLIENT_CERT");
 }
 
+/* Terraform's libraries, which Pulumi's bridged plugins hold too, build each log record of a part
+ * whose own level is not set, only to drop it. */
+static GStrv silence_libraries(GStrv environment)
+{
+    static const char *const levels[] = {"TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_HELPER_SCHEMA",
+                                         "TF_LOG_SDK_MUX", "TF_LOG_SDK_PROTO"};
+    for (gsize i = 0; i < G_N_ELEMENTS(levels); i++)
+        environment = g_environ_setenv(environment, levels[i], "off", FALSE);
+    return environment;
+}
+
 GStrv plugin_environment(void)
 {
     GStrv environment = g_get_environ();
@@ -17,6 +28,8 @@ GStrv plugin_environment(void)
     for (char **variable = variables; *variable; variable++)
         if (is_withheld(*variable))
             environment = g_environ_unsetenv(environment, *variable);
+    if (!g_getenv("TF_LOG") && !g_getenv("TF_LOG_SDK"))
+        environment = silence_libraries(environment);
     /* Most are written in Go, and would spend much of their time on collecting garbage. */
     return g_environ_setenv(environment, "GOGC", "400", FALSE);
 }

@@ -3,5 +3,5 @@
 
 #include <glib.h>
 
-/* belay's own, without its passphrases. */
+/* belay's own, without its passphrases, and with defaults that make a plugin faster. */
 GStrv plugin_environment(void);

@@ -168,7 +168,7 @@ char *plugin_output_last_words(PluginOutput *output)
     g_autoptr(GString) text = g_string_new(NULL);
     FOR_EACH (const char, line, output->last_words)
         g_string_append_printf(text, "%s%s", text->len ? "\n" : "", line);
-    return secrets_mask(text->str);
+    return secrets_mask_output(text->str);
 }
 
 void plugin_output_flush(PluginOutput *output)

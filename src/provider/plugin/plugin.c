@@ -26,6 +26,11 @@ void plugin_clear(Plugin *plugin)
     g_clear_pointer(&plugin->audience, audience_free);
 }
 
+gboolean plugin_is_dead(const Plugin *plugin)
+{
+    return channel_is_closed(plugin->channel);
+}
+
 void plugin_wait_for_exit(Plugin *plugin)
 {
     plugin_output_wait_for_end(plugin->output, g_get_monotonic_time() + EXIT_GRACE);
@@ -48,7 +53,7 @@ char *plugin_start(Plugin *plugin, const PluginCommand *command, GCancellable *c
     plugin->output = plugin_output_new(process->output_fd, process->error_fd, command->on_line,
                                        plugin->audience);
 
-    gint64 deadline = g_get_monotonic_time() + START_SECONDS * G_TIME_SPAN_SECOND;
+    gint64 deadline = deadline_after(START_SECONDS);
     char *handshake = plugin_output_first_line(plugin->output, cancellable, deadline);
     if (handshake)
         return handshake;
@@ -100,7 +105,7 @@ gpointer plugin_reply(Plugin *plugin, const Errand *errand, Rpc *rpc,
     gpointer reply = rpc_reply(rpc, descriptor, &cause);
     if (reply)
         return reply;
-    if (cause->domain == BELAY_ERROR && plugin->output && channel_is_closed(plugin->channel)) {
+    if (cause->domain == BELAY_ERROR && plugin->output && plugin_is_dead(plugin)) {
         fail_as_exited(plugin, cause->code, "unexpectedly", error);
         return NULL;
     }

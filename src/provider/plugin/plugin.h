@@ -37,6 +37,8 @@ void plugin_clear(Plugin *plugin);
 /* Returns its handshake, the first line that it prints. */
 char *plugin_start(Plugin *plugin, const PluginCommand *command, GCancellable *cancellable,
                    GError **error);
+/* Whether its connection has ended. Does not block. */
+gboolean plugin_is_dead(const Plugin *plugin);
 /* For a second at most. */
 void plugin_wait_for_exit(Plugin *plugin);
 

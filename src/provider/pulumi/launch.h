@@ -1,7 +1,7 @@
 /* The command line and the environment of a Pulumi plugin. */
 #pragma once
 
-#include "provider/pulumi/locate.h"
+#include "provider/pulumi/installation.h"
 
 /* Starts the project's Python, for its program and for its dynamic providers. */
 GStrv pu_python_command(const Project *project);

@@ -1,45 +1,39 @@
 #include "provider/pulumi/package.h"
 
 #include "provider/plugin/cache.h"
+#include "provider/plugin/standby.h"
 #include "provider/pulumi/provider.h"
 #include "provider/pulumi/schema.h"
 
-#define SCHEMA_TIME (5 * G_TIME_SPAN_MINUTE)
+#define SCHEMA_SECONDS 300
 
 typedef struct {
     Package base;
     Installation installation;
     Project *project;
-    PuPlugin *spare; /* Started, and not yet configured. Atomic. */
-    GMutex lock;     /* For the schema. */
+    Standby
+        standby; /* Not for dynamic providers, whose processes start with their configuration. */
+    GMutex lock; /* For the schema. */
     PuSchema *schema;
 } PuPackage;
 
-static PuPlugin *take_plugin(PuPackage *package, const Value *config, GCancellable *cancellable,
-                             GError **error)
+static gpointer start_plugin(gpointer data, GCancellable *cancellable, GError **error)
 {
-    g_autoptr(PuPlugin) spare = g_atomic_pointer_exchange(&package->spare, NULL);
-    if (spare && !channel_is_closed(spare->base.channel))
-        return g_steal_pointer(&spare);
-    return pu_plugin_new(&package->installation, package->project, config, cancellable, error);
-}
-
-static void keep_spare(PuPackage *package, PuPlugin *plugin)
-{
-    if (!g_atomic_pointer_compare_and_exchange(&package->spare, NULL, plugin))
-        pu_plugin_free(plugin);
+    const PuPackage *package = data;
+    return pu_plugin_new(&package->installation, package->project, NULL, cancellable, error);
 }
 
 /* NULL with no error if the plugin has none. */
-static GVariant *fetch_schema(PuPackage *package, GError **error)
+static GVariant *fetch_schema(gpointer data, GError **error)
 {
-    PuPlugin *plugin = take_plugin(package, NULL, NULL, error);
+    PuPackage *package = data;
+    PuPlugin *plugin = standby_take(&package->standby, NULL, error);
     if (!plugin)
         return NULL;
     auto_message Pu__SchemaReply *reply =
-        pu_plugin_call(plugin, &(Call){.deadline = g_get_monotonic_time() + SCHEMA_TIME},
+        pu_plugin_call(plugin, &(Call){.deadline = deadline_after(SCHEMA_SECONDS)},
                        &(PuRequest){"GetSchema", .reply = &pu__schema_reply__descriptor}, error);
-    keep_spare(package, plugin);
+    standby_keep(&package->standby, plugin);
     pu_forgive_missing(error);
     if (!reply || reply->schema.len == 0)
         return NULL;
@@ -56,17 +50,12 @@ static gboolean is_compiled(const char *program)
 
 static GVariant *load_schema(PuPackage *package, GError **error)
 {
-    g_auto(SchemaCache) cache = {0};
+    static const CacheTopic schema = {"", PU_SCHEMA_FORMAT, fetch_schema};
     const char *program = package->installation.program;
     if (package_is_dynamic(package->base.spec.name))
         return NULL;
-    if (!is_compiled(program) || !schema_cache_init(&cache, program, NULL))
-        return fetch_schema(package, error);
-
-    GVariant *content = schema_cache_load(&cache, G_VARIANT_TYPE(PU_SCHEMA_FORMAT));
-    if (!content && (content = fetch_schema(package, error)))
-        schema_cache_save(&cache, content);
-    return content;
+    return is_compiled(program) ? cache_recall(program, &schema, package, error)
+                                : fetch_schema(package, error);
 }
 
 static const Member *package_describe(Package *base, MemberKind kind, const char *token,
@@ -105,7 +94,10 @@ static Provider *package_configure(Package *base, const Call *call, const Value 
 {
     PuPackage *package = (PuPackage *)base;
     Call own = call_about_provider(package, call);
-    PuPlugin *plugin = take_plugin(package, config, call->cancellable, error);
+    PuPlugin *plugin = package_is_dynamic(base->spec.name)
+                           ? pu_plugin_new(&package->installation, package->project, config,
+                                           call->cancellable, error)
+                           : standby_take(&package->standby, call->cancellable, error);
     return plugin ? pu_provider_new(&base->spec, plugin, &own, config, error) : NULL;
 }
 
@@ -116,18 +108,24 @@ static gboolean package_compare_configs(Package *base, const Call *call, const V
     if (package_is_dynamic(base->spec.name))
         return TRUE;
     Call own = call_about_provider(package, call);
-    PuPlugin *plugin = take_plugin(package, NULL, call->cancellable, error);
+    PuPlugin *plugin = standby_take(&package->standby, call->cancellable, error);
     if (!plugin)
         return FALSE;
     gboolean ok = pu_compare_configs(plugin, &own, before, after, out_proposal, error);
-    keep_spare(package, plugin);
+    standby_keep(&package->standby, plugin);
     return ok;
+}
+
+static void package_warm_up(Package *base, GCancellable *cancellable)
+{
+    if (!package_is_dynamic(base->spec.name))
+        standby_warm_up(&((PuPackage *)base)->standby, cancellable);
 }
 
 static void package_free(Package *base)
 {
     PuPackage *package = (PuPackage *)base;
-    g_clear_pointer(&package->spare, pu_plugin_free);
+    standby_clear(&package->standby);
     g_clear_pointer(&package->schema, pu_schema_free);
     project_unref(package->project);
     g_mutex_clear(&package->lock);
@@ -141,11 +139,13 @@ Package *pu_package_new(const Installation *installation, const Project *project
         .configure = package_configure,
         .free = package_free,
         .compare_configs = package_compare_configs,
+        .warm_up = package_warm_up,
     };
     PuPackage *package = g_new0(PuPackage, 1);
     package->base = (Package){.class = &class, .spec = installation->spec, .is_pulumi = TRUE};
     package->installation = *installation;
     package->project = project_ref(project);
+    standby_init(&package->standby, start_plugin, (GDestroyNotify)pu_plugin_free, package);
     g_mutex_init(&package->lock);
     return &package->base;
 }

@@ -47,10 +47,11 @@ static Value *guess_outputs(const Object *old, const Value *inputs)
     return outputs;
 }
 
-static gboolean predict(PuPlugin *plugin, const Call *call, const Object *old, Proposal *proposal,
-                        GError **error)
+static gboolean predict(PuPlugin *plugin, const Call *call, const PlanRequest *request,
+                        Proposal *proposal, GError **error)
 {
-    g_autoptr(Value) told = plugin->supports_preview
+    const Object *old = request->old;
+    g_autoptr(Value) told = plugin->supports_preview && request->purpose == PLAN_TO_SHOW
                                 ? pu_preview(plugin, call, old, proposal, error)
                                 : guess_outputs(old, proposal->inputs);
     if (!told)
@@ -62,13 +63,14 @@ static gboolean predict(PuPlugin *plugin, const Call *call, const Object *old, P
     return TRUE;
 }
 
-static gboolean plan_create(PuPlugin *plugin, const Call *call, Proposal *proposal, GError **error)
+static gboolean plan_create(PuPlugin *plugin, const Call *call, const PlanRequest *request,
+                            Proposal *proposal, GError **error)
 {
     g_autoptr(Value) shown = pu_presentable(proposal->inputs);
     proposal->changed = TRUE;
     proposal->after = value_copy(shown);
     value_map_take(proposal->after, DYNAMIC_CODE, NULL);
-    return predict(plugin, call, NULL, proposal, error);
+    return predict(plugin, call, request, proposal, error);
 }
 
 static gboolean plan_change(PuPlugin *plugin, const Call *call, const PlanRequest *request,
@@ -83,8 +85,8 @@ static gboolean plan_change(PuPlugin *plugin, const Call *call, const PlanReques
     proposal->private_state = value_new_list();
     FOR_EACH (const char, path, request->ignore_changes)
         value_list_take(proposal->private_state, value_new_string(path));
-    if (proposal->changed && !proposal->replace_paths && !request->probe)
-        return predict(plugin, call, request->old, proposal, error);
+    if (proposal->changed && !proposal->replace_paths && request->purpose != PLAN_TO_PROBE)
+        return predict(plugin, call, request, proposal, error);
     proposal->outputs = value_ref(request->old->outputs);
     return TRUE;
 }
@@ -93,10 +95,11 @@ gboolean pu_plan(Provider *provider, const Call *call, const PlanRequest *reques
                  Proposal *out_proposal, GError **error)
 {
     PuPlugin *plugin = ((PuProvider *)provider)->plugin;
-    out_proposal->inputs = request->probe && request->old ? value_ref(request->inputs)
-                                                          : check(plugin, call, request, error);
+    out_proposal->inputs = request->purpose == PLAN_TO_PROBE && request->old
+                               ? value_ref(request->inputs)
+                               : check(plugin, call, request, error);
     if (!out_proposal->inputs)
         return FALSE;
     return request->old ? plan_change(plugin, call, request, out_proposal, error)
-                        : plan_create(plugin, call, out_proposal, error);
+                        : plan_create(plugin, call, request, out_proposal, error);
 }

@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/secrets.h"
-#include "provider/plugin/complaints.h"
+#include "provider/complaints.h"
 #include "provider/pulumi/launch.h"
 
 #define SERVICE "/pulumirpc.ResourceProvider/"
-#define HANDSHAKE_TIME (60 * G_TIME_SPAN_SECOND)
+#define HANDSHAKE_SECONDS 60
 
 static void on_log(const LogEntry *entry, gpointer audience)
 {
@@ -92,7 +92,7 @@ PuPlugin *pu_plugin_new(const Installation *installation, const Project *project
                            : !launch(plugin, installation, project, config, cancellable, error))
         return NULL;
 
-    Call call = {.cancellable = cancellable, .deadline = g_get_monotonic_time() + HANDSHAKE_TIME};
+    Call call = {.cancellable = cancellable, .deadline = deadline_after(HANDSHAKE_SECONDS)};
     if (!shake_hands(plugin, &call, installation->program, error))
         return NULL;
     if (installation->port)

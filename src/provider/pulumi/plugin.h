@@ -2,7 +2,7 @@
 #pragma once
 
 #include "provider/plugin/plugin.h"
-#include "provider/pulumi/locate.h"
+#include "provider/pulumi/installation.h"
 #include "resource/urn.h"
 #include "rpc/pulumi/engine_service.h"
 #include "rpc/pulumi/properties.h"

@@ -30,14 +30,13 @@ static gpointer provider_forward(Provider *provider, const Call *call, const cha
 
 static gboolean provider_is_dead(Provider *provider)
 {
-    return channel_is_closed(((PuProvider *)provider)->plugin->base.channel);
+    return plugin_is_dead(&((PuProvider *)provider)->plugin->base);
 }
 
 static void provider_free(Provider *provider)
 {
     pu_plugin_free(((PuProvider *)provider)->plugin);
-    value_unref(provider->config);
-    g_free(provider->place);
+    provider_clear(provider);
     g_free(provider);
 }
 

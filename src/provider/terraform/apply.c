@@ -1,8 +1,8 @@
 #include "provider/terraform/task.h"
 
 #include "base/error.h"
-#include "provider/terraform/change.h"
 #include "provider/terraform/plan.h"
+#include "provider/terraform/value/change.h"
 
 static Pb__ApplyReply *request_apply(const TfTask *task, const TfInstance *prior,
                                      const TfInstance *planned, const Value *config, GError **error)

@@ -1,8 +1,8 @@
 /* A Terraform plugin's diagnostics, as complaints. */
 #pragma once
 
-#include "provider/plugin/complaints.h"
-#include "provider/terraform/shape.h"
+#include "provider/complaints.h"
+#include "provider/terraform/value/shape.h"
 
 /* FALSE if there is an error among them. `shape`, which may be NULL, spells their paths. */
 gboolean tf_diagnostics_check(const Call *call, const TfShape *shape,

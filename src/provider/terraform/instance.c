@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "base/secrets.h"
 #include "base/value_json.h"
-#include "provider/terraform/conform.h"
-#include "provider/terraform/layout.h"
-#include "provider/terraform/marks.h"
+#include "provider/terraform/value/conform.h"
+#include "provider/terraform/value/layout.h"
+#include "provider/terraform/value/marks.h"
 
 #include <string.h>
 

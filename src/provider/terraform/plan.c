@@ -1,10 +1,10 @@
 #include "provider/terraform/plan.h"
 
 #include "base/error.h"
-#include "provider/terraform/change.h"
-#include "provider/terraform/conform.h"
-#include "provider/terraform/marks.h"
-#include "provider/terraform/propose.h"
+#include "provider/terraform/value/change.h"
+#include "provider/terraform/value/conform.h"
+#include "provider/terraform/value/marks.h"
+#include "provider/terraform/value/propose.h"
 
 Pb__PlanReply *tf_request_plan(const TfTask *task, const TfInstance *prior, const Value *config,
                                GError **error)
@@ -28,7 +28,7 @@ Pb__PlanReply *tf_request_plan(const TfTask *task, const TfInstance *prior, cons
 static gboolean needs_validation(const TfTask *task, const PlanRequest *request)
 {
     const Object *old = request->old;
-    return !request->probe &&
+    return request->purpose != PLAN_TO_PROBE &&
            !(old && tf_object_is_checked(old, task) && value_equal(old->inputs, request->inputs));
 }
 

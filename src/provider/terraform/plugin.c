@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "provider/plugin/environment.h"
-#include "provider/plugin/plugin.h"
 #include "provider/terraform/log.h"
 #include "rpc/address.h"
 
@@ -10,11 +9,6 @@
 #include <unistd.h>
 
 #define MAGIC_COOKIE "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"
-
-struct TfPlugin {
-    Plugin base;
-    guint protocol;
-};
 
 static const struct {
     const ProtobufCMessageDescriptor *reply;
@@ -113,16 +107,6 @@ void tf_plugin_free(TfPlugin *plugin)
     }
     plugin_clear(&plugin->base);
     g_free(plugin);
-}
-
-guint tf_plugin_protocol(const TfPlugin *plugin)
-{
-    return plugin->protocol;
-}
-
-gboolean tf_plugin_is_dead(TfPlugin *plugin)
-{
-    return channel_is_closed(plugin->base.channel);
 }
 
 gpointer tf_plugin_call(TfPlugin *plugin, const Call *call, TfMethod method, const char *type,

@@ -1,11 +1,13 @@
 /* One running plugin, and calls to it in whichever protocol it speaks. Safe on any thread. */
 #pragma once
 
-#include "provider/provider.h"
+#include "provider/plugin/plugin.h"
 #include "provider/terraform/plugin.pb-c.h"
-#include "rpc/frame.h"
 
-typedef struct TfPlugin TfPlugin;
+typedef struct {
+    Plugin base;
+    guint protocol; /* 5 or 6. */
+} TfPlugin;
 
 typedef enum {
     TF_GET_SCHEMA,
@@ -29,10 +31,6 @@ TfPlugin *tf_plugin_new(const char *program, const char *source, const char *dir
                         GCancellable *cancellable, GError **error);
 void tf_plugin_free(TfPlugin *plugin);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TfPlugin, tf_plugin_free)
-
-/* 5 or 6. */
-guint tf_plugin_protocol(const TfPlugin *plugin);
-gboolean tf_plugin_is_dead(TfPlugin *plugin);
 
 /* The reply, for an auto_message variable; its diagnostics are for the caller to read. `type` is
  * the resource or data source concerned, or NULL.

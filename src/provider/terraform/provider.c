@@ -1,9 +1,9 @@
 #include "provider/terraform/provider.h"
 
 #include "provider/plugin/place.h"
-#include "provider/terraform/conform.h"
-#include "provider/terraform/marks.h"
 #include "provider/terraform/task.h"
+#include "provider/terraform/value/conform.h"
+#include "provider/terraform/value/marks.h"
 
 /* Providers choose features by this; it is the first release with resource identities. */
 #define TERRAFORM_VERSION "1.12.0"
@@ -17,14 +17,16 @@ static const char *const *provider_identity(Provider *provider, const char *toke
 
 static gboolean provider_is_dead(Provider *provider)
 {
-    return tf_plugin_is_dead(((TfProvider *)provider)->plugin);
+    return plugin_is_dead(&((TfProvider *)provider)->plugin->base);
 }
 
 static void provider_free(Provider *provider)
 {
-    tf_plugin_free(((TfProvider *)provider)->plugin);
-    value_unref(provider->config);
-    g_free(provider->place);
+    TfProvider *self = (TfProvider *)provider;
+    tf_plugin_free(self->plugin);
+    g_hash_table_unref(self->faultless);
+    g_mutex_clear(&self->lock);
+    provider_clear(provider);
     g_free(provider);
 }
 
@@ -84,7 +86,10 @@ Provider *tf_provider_new(const PackageSpec *spec, TfSchema *schema, TfPlugin *p
         .base.taints_half_made = TRUE,
         .schema = schema,
         .plugin = plugin,
+        .faultless = g_hash_table_new_full((GHashFunc)value_hash, (GEqualFunc)value_equal,
+                                           (GDestroyNotify)value_unref, NULL),
     };
+    g_mutex_init(&provider->lock);
     if (configure(&provider->base, spec->source, call, config, error))
         return &provider->base;
     provider_free(&provider->base);

@@ -1,9 +1,9 @@
 #include "provider/terraform/task.h"
 
 #include "base/error.h"
-#include "provider/terraform/conform.h"
 #include "provider/terraform/instance.h"
-#include "provider/terraform/marks.h"
+#include "provider/terraform/value/conform.h"
+#include "provider/terraform/value/marks.h"
 
 static gboolean import(const TfTask *task, const char *id, const Value *hints, TfInstance *out_stub,
                        GError **error)

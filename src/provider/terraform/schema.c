@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-#define FETCH_TIMEOUT (2 * G_TIME_SPAN_MINUTE)
+#define FETCH_SECONDS 120
 #define IDENTITY_PREFIX "identity "
 
 static const char *const prefixes[] = {
@@ -46,7 +46,7 @@ static void add_entries(GVariantBuilder *entries, const char *prefix, Pb__NamedS
 
 static gboolean add_identities(GVariantBuilder *entries, TfPlugin *plugin, GError **error)
 {
-    const Call call = {.deadline = g_get_monotonic_time() + FETCH_TIMEOUT};
+    const Call call = {.deadline = deadline_after(FETCH_SECONDS)};
     g_autoptr(GError) cause = NULL;
     auto_message Pb__IdentitySchemasReply *reply =
         tf_plugin_call(plugin, &call, TF_GET_IDENTITY_SCHEMAS, NULL, NULL, &cause);
@@ -60,7 +60,7 @@ static gboolean add_identities(GVariantBuilder *entries, TfPlugin *plugin, GErro
 
 GVariant *tf_schema_fetch(TfPlugin *plugin, GError **error)
 {
-    const Call call = {.deadline = g_get_monotonic_time() + FETCH_TIMEOUT};
+    const Call call = {.deadline = deadline_after(FETCH_SECONDS)};
     auto_message Pb__SchemaReply *reply =
         tf_plugin_call(plugin, &call, TF_GET_SCHEMA, NULL, NULL, error);
     if (!tf_reply_is_ok(reply, &call, NULL, error))
@@ -73,7 +73,7 @@ GVariant *tf_schema_fetch(TfPlugin *plugin, GError **error)
     if (!add_identities(&entries, plugin, error))
         return NULL;
     const Pb__ServerCapabilities *can = reply->capabilities;
-    return g_variant_ref_sink(g_variant_new(TF_SCHEMA_FORMAT, tf_plugin_protocol(plugin),
+    return g_variant_ref_sink(g_variant_new(TF_SCHEMA_FORMAT, plugin->protocol,
                                             can && can->plan_destroy, can && can->schema_optional,
                                             &entries));
 }
@@ -114,9 +114,15 @@ gboolean tf_schema_plans_deletes(const TfSchema *schema)
     return schema->plans_deletes;
 }
 
-gboolean tf_schema_must_be_asked(const TfSchema *schema)
+gboolean tf_schema_prime(const TfSchema *schema, TfPlugin *plugin, GCancellable *cancellable,
+                         GError **error)
 {
-    return !schema->is_optional;
+    if (schema->is_optional)
+        return TRUE;
+    const Call call = {.cancellable = cancellable, .deadline = deadline_after(FETCH_SECONDS)};
+    auto_message Pb__SchemaReply *reply =
+        tf_plugin_call(plugin, &call, TF_GET_SCHEMA, NULL, NULL, error);
+    return reply != NULL;
 }
 
 static gpointer unpack_entry(const TfSchema *schema, const char *prefix, const char *name,

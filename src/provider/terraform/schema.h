@@ -3,7 +3,7 @@
 
 #include "provider/package.h"
 #include "provider/terraform/plugin.h"
-#include "provider/terraform/shape.h"
+#include "provider/terraform/value/shape.h"
 
 typedef struct TfSchema TfSchema;
 
@@ -27,8 +27,9 @@ void tf_schema_free(TfSchema *schema);
 
 /* Whether a delete must be planned first. */
 gboolean tf_schema_plans_deletes(const TfSchema *schema);
-/* Whether each new process must be asked for the schema before anything else. */
-gboolean tf_schema_must_be_asked(const TfSchema *schema);
+/* Readies a new process: some must be asked for the schema before anything else. */
+gboolean tf_schema_prime(const TfSchema *schema, TfPlugin *plugin, GCancellable *cancellable,
+                         GError **error);
 
 /* As PackageClass.describe. */
 const TfType *tf_schema_type(TfSchema *schema, MemberKind kind, const char *token, GError **error);

@@ -3,12 +3,14 @@
 
 #include "provider/terraform/complaints.h"
 #include "provider/terraform/schema.h"
-#include "provider/terraform/wire.h"
+#include "provider/terraform/value/wire.h"
 
 typedef struct {
     Provider base;
     TfSchema *schema;
     TfPlugin *plugin;
+    GMutex lock;
+    GHashTable *faultless; /* Each configuration that drew no complaint, to its TfType. Locked. */
 } TfProvider;
 
 typedef struct {
@@ -30,7 +32,8 @@ gpointer tf_task_call(const TfTask *task, TfMethod method, const ProtobufCMessag
 #define tf_task_accepts(task, reply, error) \
     tf_reply_is_ok((reply), (task)->call, (task)->shape, (error))
 
-/* `method` is TF_VALIDATE_RESOURCE or TF_VALIDATE_DATA_SOURCE. */
+/* `method` is TF_VALIDATE_RESOURCE or TF_VALIDATE_DATA_SOURCE. The request has only the type and
+ * the configuration, so one that has drawn no complaint is not sent again. */
 gboolean tf_task_validate(const TfTask *task, TfMethod method, const Value *config, GError **error);
 
 /* The operations of ProviderClass, each in the file of its name. */

@@ -30,7 +30,7 @@ static void ask_provider(gpointer data)
 
     g_auto(Inquiry) inquiry;
     inquiry_init(&inquiry, probe->survey->baseline, user->urn, user->type, NULL);
-    PlanRequest request = {&user->live, inputs, user->terms.ignored, TRUE};
+    PlanRequest request = {&user->live, inputs, user->terms.ignored, PLAN_TO_PROBE};
     const Proposal *proposal =
         inquiry_plan(&inquiry, user->old_provider ? user->old_provider : user->provider, &request);
     FOR_EACH (const char, path, proposal ? proposal->replace_paths : NULL)

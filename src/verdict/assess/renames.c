@@ -49,8 +49,8 @@ static void try_pairing(gpointer data)
 
     g_auto(Inquiry) inquiry;
     inquiry_init(&inquiry, pairing->baseline, arrival->urn, arrival->type, NULL);
-    const Proposal *proposal =
-        inquiry_plan(&inquiry, arrival->provider, &(PlanRequest){live, inputs, NULL, TRUE});
+    const Proposal *proposal = inquiry_plan(&inquiry, arrival->provider,
+                                            &(PlanRequest){live, inputs, NULL, PLAN_TO_PROBE});
     pairing->fits = proposal && !each_at(proposal->replace_paths, 0);
 }
 

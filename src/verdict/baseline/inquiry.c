@@ -6,11 +6,6 @@
 
 #define DEFAULT_TIMEOUT_SECONDS 600
 
-gint64 deadline_after(double seconds)
-{
-    return g_get_monotonic_time() + (gint64)(MIN(seconds, G_MAXINT) * G_USEC_PER_SEC);
-}
-
 static void on_complaint(const Complaint *complaint, gpointer inquiry)
 {
     inquiry_report(inquiry, complaint->severity, complaint->path, "%s", complaint->message);
@@ -110,7 +105,8 @@ static gboolean call_provider(Provider *provider, const Call *call, Memo *memo, 
         return memo->found.outputs != NULL;
     }
     PlanRequest request = {query->subject.id ? &query->subject : NULL, query->inputs,
-                           query->ignored, query->topic == ASK_PROBE};
+                           query->ignored,
+                           query->topic == ASK_PROBE ? PLAN_TO_PROBE : PLAN_TO_SHOW};
     return provider->class->plan(provider, call, &request, &memo->proposal, error);
 }
 
@@ -165,7 +161,7 @@ gboolean inquiry_look_up(Inquiry *inquiry, Provider *provider, const char *id, c
 const Proposal *inquiry_plan(Inquiry *inquiry, Provider *provider, const PlanRequest *request)
 {
     Query query = {
-        .topic = request->probe ? ASK_PROBE : ASK_PLAN,
+        .topic = request->purpose == PLAN_TO_PROBE ? ASK_PROBE : ASK_PLAN,
         .subject = request->old ? *request->old : (Object){0},
         .inputs = (Value *)request->inputs,
         .ignored = (GPtrArray *)request->ignore_changes,

@@ -37,6 +37,3 @@ const Proposal *inquiry_plan(Inquiry *inquiry, Provider *provider, const PlanReq
 gboolean inquiry_compare_configs(Inquiry *inquiry, Package *package, const Value *before,
                                  const Value *after, Proposal *out_proposal);
 Value *inquiry_invoke(Inquiry *inquiry, Provider *provider, const Value *arguments);
-
-/* When a call that starts now and may take `seconds` must end. */
-gint64 deadline_after(double seconds);

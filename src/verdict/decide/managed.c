@@ -43,7 +43,7 @@ static const Proposal *plan_against_live(Verdict *verdict, Inquiry *inquiry, con
     }
     g_autoptr(Value) desired =
         inputs_ignoring(patched, verdict->live.inputs, verdict->terms.ignored);
-    PlanRequest request = {&verdict->live, desired, verdict->terms.ignored, FALSE};
+    PlanRequest request = {&verdict->live, desired, verdict->terms.ignored, PLAN_TO_SHOW};
     const Proposal *proposal = inquiry_plan(inquiry, verdict->provider, &request);
     if (proposal && proposal->changed)
         changes_from_proposal(verdict, proposal);

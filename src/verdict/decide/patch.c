@@ -50,9 +50,12 @@ static gboolean try_on_target(const Verdict *verdict, Inquiry *inquiry, const Va
     /* A provider may balk at an imagined object, which says nothing about the patch. */
     g_auto(Inquiry) quiet;
     inquiry_init(&quiet, inquiry->baseline, target->urn, target->type, NULL);
-    PlanRequest request = {.old = &object, .inputs = inputs, .probe = !target->result.id};
-    *out_proposal = inquiry_plan(request.probe ? &quiet : inquiry, target->provider, &request);
-    return *out_proposal || request.probe;
+    PlanRequest request = {.old = &object,
+                           .inputs = inputs,
+                           .purpose = target->result.id ? PLAN_TO_SHOW : PLAN_TO_PROBE};
+    gboolean is_probe = request.purpose == PLAN_TO_PROBE;
+    *out_proposal = inquiry_plan(is_probe ? &quiet : inquiry, target->provider, &request);
+    return *out_proposal || is_probe;
 }
 
 static gboolean refuse_replace(const Verdict *verdict, Inquiry *inquiry, const Value *set,

@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "base/intern.h"
-#include "provider/terraform/locate.h"
+#include "provider/install/terraform/locate.h"
 #include "tests/unit/plugins/plugin_rig.h"
 
 #include <glib/gstdio.h>
@@ -101,6 +101,25 @@ TEST(a_cached_schema_serves_until_the_plugin_changes)
         g_file_set_contents_full(program, script, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0700, NULL));
     reopen(rig);
     assert_int_equal(count_lines(rig, "starts"), 2);
+}
+
+TEST(a_plugin_that_is_warmed_up_is_the_one_that_is_configured)
+{
+    g_autoptr(PluginRig) rig = started("");
+    reopen(rig);
+    packages_warm_up(rig->packages, NULL);
+    assert_int_equal(count_lines(rig, "starts"), 2);
+    assert_non_null(plugin_try_configure(rig, "{}", NULL));
+    packages_warm_up(rig->packages, NULL);
+    assert_int_equal(count_lines(rig, "starts"), 2);
+}
+
+TEST(a_package_is_at_hand_only_if_a_version_that_fits_is_installed)
+{
+    g_autoptr(PluginRig) rig = wrapped("");
+    assert_true(packages_have(rig->packages, &rig->spec));
+    rig->spec.version = intern("2.0.0");
+    assert_false(packages_have(rig->packages, &rig->spec));
 }
 
 TEST(a_plugin_gets_no_passphrase_and_leaves_no_socket)
@@ -252,6 +271,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_process_that_gave_the_schema_is_configured_and_then_shared),
         cmocka_unit_test(a_cached_schema_serves_until_the_plugin_changes),
+        cmocka_unit_test(a_plugin_that_is_warmed_up_is_the_one_that_is_configured),
+        cmocka_unit_test(a_package_is_at_hand_only_if_a_version_that_fits_is_installed),
         cmocka_unit_test(a_plugin_gets_no_passphrase_and_leaves_no_socket),
         cmocka_unit_test(a_plugin_that_cannot_start_is_quoted),
         cmocka_unit_test(a_crash_is_uncertain_and_the_plugin_starts_anew),

@@ -1,7 +1,7 @@
 /* Drives the built-in provider in a scratch project, as the engine would. */
 #pragma once
 
-#include "provider/builtin.h"
+#include "provider/builtin/package.h"
 #include "tests/support/check.h"
 
 typedef struct {

@@ -1,10 +1,10 @@
 /* Finding a plugin, and remembering its schema. No plugin is run. */
 #include "base/intern.h"
+#include "provider/install/terraform/locate.h"
+#include "provider/install/version.h"
 #include "provider/packages.h"
 #include "provider/plugin/cache.h"
 #include "provider/plugin/place.h"
-#include "provider/terraform/locate.h"
-#include "provider/terraform/version.h"
 #include "tests/support/check.h"
 
 #include <glib/gstdio.h>
@@ -72,12 +72,12 @@ TEST(a_missing_plugin_says_where_it_was_looked_for)
 
 TEST(a_pessimistic_constraint_frees_only_its_last_part)
 {
-    assert_true(tf_constraint_allows("~> 1.2", "1.9.0"));
-    assert_false(tf_constraint_allows("~> 1.2", "2.0.0"));
-    assert_true(tf_constraint_allows("~>1.2.3", "1.2.9"));
-    assert_false(tf_constraint_allows("~> 1.2.3", "1.3.0"));
-    assert_false(tf_constraint_allows(">= 1, != 1.5.0", "1.5.0"));
-    assert_true(tf_constraint_allows("v1.5", "1.5.0"));
+    assert_true(constraint_allows("~> 1.2", "1.9.0"));
+    assert_false(constraint_allows("~> 1.2", "2.0.0"));
+    assert_true(constraint_allows("~>1.2.3", "1.2.9"));
+    assert_false(constraint_allows("~> 1.2.3", "1.3.0"));
+    assert_false(constraint_allows(">= 1, != 1.5.0", "1.5.0"));
+    assert_true(constraint_allows("v1.5", "1.5.0"));
 }
 
 TEST(a_missing_pulumi_package_names_the_alternative)
@@ -90,25 +90,38 @@ TEST(a_missing_pulumi_package_names_the_alternative)
     assert_contains(error->message, "\"tf-aws\"");
 }
 
+static GVariant *count_lessons(gpointer lessons, G_GNUC_UNUSED GError **error)
+{
+    ++*(guint *)lessons;
+    return g_variant_ref_sink(g_variant_new_string("a schema of sorts"));
+}
+
+static gboolean is_learned_afresh(void)
+{
+    guint lessons = 0;
+    g_autoptr(GVariant) content =
+        cache_recall("/bin/sh", &(CacheTopic){"", "s", count_lessons}, &lessons, NULL);
+    assert_string_equal(g_variant_get_string(content, NULL), "a schema of sorts");
+    return lessons > 0;
+}
+
 TEST(damage_to_any_byte_of_a_cache_is_noticed)
 {
-    g_auto(SchemaCache) cache = {0};
-    assert_true(schema_cache_init(&cache, "/bin/sh", NULL));
-    g_autoptr(GVariant) content = g_variant_ref_sink(g_variant_new_string("a schema of sorts"));
-    schema_cache_save(&cache, content);
-    g_autoptr(GVariant) loaded = schema_cache_load(&cache, G_VARIANT_TYPE_STRING);
-    assert_true(g_variant_equal(loaded, content));
+    assert_true(is_learned_afresh());
+    assert_false(is_learned_afresh());
 
+    g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "belay", "schemas", NULL);
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    g_autofree char *file = g_build_filename(folder, g_dir_read_name(files), NULL);
     g_autofree char *bytes = NULL;
     gsize size;
-    assert_true(g_file_get_contents(cache.file, &bytes, &size, NULL));
+    assert_true(g_file_get_contents(file, &bytes, &size, NULL));
     for (gsize i = 0; i < size; i++) {
-        g_file_set_contents_full(cache.file, bytes, i, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
-        assert_null(schema_cache_load(&cache, G_VARIANT_TYPE_STRING));
+        g_file_set_contents_full(file, bytes, i, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+        assert_true(is_learned_afresh());
         bytes[i] ^= 1;
-        g_file_set_contents_full(cache.file, bytes, size, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
-                                 NULL);
-        assert_null(schema_cache_load(&cache, G_VARIANT_TYPE_STRING));
+        g_file_set_contents_full(file, bytes, size, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+        assert_true(is_learned_afresh());
         bytes[i] ^= 1;
     }
 }

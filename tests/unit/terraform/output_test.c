@@ -1,3 +1,4 @@
+#include "base/secrets.h"
 #include "provider/plugin/output.h"
 #include "provider/terraform/log.h"
 #include "tests/support/check.h"
@@ -60,6 +61,22 @@ TEST(a_log_line_goes_to_its_call_only_when_that_is_certain)
     assert_string_equal(lines->str, "waiting;");
 }
 
+TEST(a_secret_that_is_printed_a_line_at_a_time_is_masked)
+{
+    Printer *printer = *state;
+    g_autoptr(GString) lines = g_string_new(NULL);
+    Hearer hearer = {&(Call){.on_output = collect, .data = lines}, "Apply", "a"};
+    secrets_remember("first of the key\n\nsecond of the key");
+    audience_join(printer->audience, &hearer);
+    print(printer,
+          RECORD("info", "a", "first of the key") "first of the key\n\nsecond of the key\n");
+    plugin_output_flush(printer->output);
+    audience_leave(printer->audience, &hearer);
+    g_autofree char *words = plugin_output_last_words(printer->output);
+    assert_string_equal(lines->str, SECRET_MASK ";");
+    assert_lacks(words, "of the key");
+}
+
 TEST(the_cause_of_a_panic_outlasts_its_stacks)
 {
     Printer *printer = *state;
@@ -75,6 +92,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_log_line_goes_to_its_call_only_when_that_is_certain),
+        cmocka_unit_test(a_secret_that_is_printed_a_line_at_a_time_is_masked),
         cmocka_unit_test(the_cause_of_a_panic_outlasts_its_stacks),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

@@ -1,11 +1,11 @@
 #include "base/value_json.h"
-#include "provider/terraform/canonical.h"
-#include "provider/terraform/change.h"
-#include "provider/terraform/conform.h"
-#include "provider/terraform/layout.h"
-#include "provider/terraform/marks.h"
-#include "provider/terraform/propose.h"
-#include "provider/terraform/wire.h"
+#include "provider/terraform/value/canonical.h"
+#include "provider/terraform/value/change.h"
+#include "provider/terraform/value/conform.h"
+#include "provider/terraform/value/layout.h"
+#include "provider/terraform/value/marks.h"
+#include "provider/terraform/value/propose.h"
+#include "provider/terraform/value/wire.h"
 #include "tests/support/check.h"
 
 #define ATTRIBUTE(...) \

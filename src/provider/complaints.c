@@ -1,4 +1,4 @@
-#include "provider/plugin/complaints.h"
+#include "provider/complaints.h"
 
 #include "base/error.h"
 #include "base/intern.h"

@@ -2,7 +2,7 @@
  * of dynamic values. A provider needs both to upgrade a state whose schema is gone. */
 #pragma once
 
-#include "provider/terraform/wire.h"
+#include "provider/terraform/value/wire.h"
 
 /* A map from a path to true, for a block, or else to a type; NULL if it would be empty. */
 Value *tf_layout_of(const TfShape *shape, const Value *state, TfTypes *types);

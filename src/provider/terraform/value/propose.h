@@ -1,7 +1,7 @@
 /* What Terraform works out itself before it asks a provider for a plan. Values are canonical. */
 #pragma once
 
-#include "provider/terraform/shape.h"
+#include "provider/terraform/value/shape.h"
 
 /* The proposed new state: `config`, with computed attributes that it leaves unset as they are in
  * `prior`, which may be NULL. */

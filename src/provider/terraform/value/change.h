@@ -1,8 +1,8 @@
 /* What follows from a provider's plan. Values are canonical. */
 #pragma once
 
-#include "provider/provider.h"
-#include "provider/terraform/complaints.h"
+#include "provider/complaints.h"
+#include "provider/terraform/value/shape.h"
 
 /* Those of the reply's paths that force a replace, interned and sorted; or NULL. Providers list
  * paths that have not changed, too. */

@@ -1,4 +1,4 @@
-#include "provider/terraform/shape.h"
+#include "provider/terraform/value/shape.h"
 
 #include "base/each.h"
 #include "base/intern.h"

@@ -1,5 +1,5 @@
 /* The package and its provider: finds the type of each call, and does what all types share. */
-#include "provider/builtin.h"
+#include "provider/builtin/package.h"
 
 #include "base/error.h"
 #include "base/intern.h"
@@ -64,14 +64,15 @@ static const BuiltinType *type_of_call(const Call *call, GError **error)
     return types[index];
 }
 
-static Job make_job(Provider *provider, const Call *call, const Object *old, const Value *inputs)
+static BuiltinJob make_job(Provider *provider, const Call *call, const Object *old,
+                           const Value *inputs)
 {
-    return (Job){((BuiltinProvider *)provider)->site, call, old, inputs};
+    return (BuiltinJob){((BuiltinProvider *)provider)->site, call, old, inputs};
 }
 
 /* Has `step`, a type's read or apply, make the object that the job leaves. */
-static gboolean produce(gboolean (*step)(const Job *, Object *, GError **), const Job *job,
-                        Object *out_object, GError **error)
+static gboolean produce(gboolean (*step)(const BuiltinJob *, Object *, GError **),
+                        const BuiltinJob *job, Object *out_object, GError **error)
 {
     g_auto(Object) object = {
         .id = job->old ? g_strdup(job->old->id) : g_uuid_string_random(),
@@ -89,9 +90,9 @@ static gboolean produce(gboolean (*step)(const Job *, Object *, GError **), cons
 }
 
 /* The hints of an import are as the program wrote them: they may be unchecked, or incomplete. */
-static Value *tidy_hints(const BuiltinType *type, const Job *job)
+static Value *tidy_hints(const BuiltinType *type, const BuiltinJob *job)
 {
-    Job quiet = {.site = job->site, .call = &(Call){0}, .inputs = job->inputs};
+    BuiltinJob quiet = {.site = job->site, .call = &(Call){0}, .inputs = job->inputs};
     return inputs_check(type, &quiet, NULL);
 }
 
@@ -101,7 +102,7 @@ static gboolean builtin_read(Provider *provider, const Call *call, const Object 
     const BuiltinType *type = type_of_call(call, error);
     if (!type)
         return FALSE;
-    Job job = make_job(provider, call, old, old->inputs);
+    BuiltinJob job = make_job(provider, call, old, old->inputs);
     g_autoptr(Value) hints = job_imports(&job) ? tidy_hints(type, &job) : NULL;
     if (hints)
         job.inputs = hints;
@@ -112,7 +113,7 @@ static gboolean builtin_plan(Provider *provider, const Call *call, const PlanReq
                              Proposal *out_proposal, GError **error)
 {
     const BuiltinType *type = type_of_call(call, error);
-    Job job = make_job(provider, call, request->old, request->inputs);
+    BuiltinJob job = make_job(provider, call, request->old, request->inputs);
     Value *inputs = type ? inputs_check(type, &job, error) : NULL;
     if (!inputs)
         return FALSE;
@@ -138,7 +139,7 @@ static gboolean builtin_apply(Provider *provider, const Call *call, const Object
                               const Proposal *proposal, Object *out_object, GError **error)
 {
     const BuiltinType *type = type_of_call(call, error);
-    Job job = make_job(provider, call, old, proposal->inputs);
+    BuiltinJob job = make_job(provider, call, old, proposal->inputs);
     return type && produce(type->apply, &job, out_object, error);
 }
 
@@ -146,13 +147,13 @@ static gboolean builtin_delete(Provider *provider, const Call *call, const Objec
                                GError **error)
 {
     const BuiltinType *type = type_of_call(call, error);
-    Job job = make_job(provider, call, old, old->inputs);
+    BuiltinJob job = make_job(provider, call, old, old->inputs);
     return type && (!type->delete || type->delete (&job, error));
 }
 
 static void free_provider(Provider *provider)
 {
-    value_unref(provider->config);
+    provider_clear(provider);
     g_free(provider);
 }
 

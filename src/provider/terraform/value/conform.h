@@ -2,7 +2,7 @@
 #pragma once
 
 #include "provider/provider.h"
-#include "provider/terraform/shape.h"
+#include "provider/terraform/value/shape.h"
 
 /* A program's inputs. Complains of every mistake, each under its path. */
 Value *tf_conform(const TfShape *shape, const Value *inputs, const Call *call, GError **error);

@@ -1,4 +1,4 @@
-#include "provider/terraform/marks.h"
+#include "provider/terraform/value/marks.h"
 
 static Value *mark_sensitive(const TfShape *shape, const Value *value, gpointer data)
 {

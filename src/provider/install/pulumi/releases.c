@@ -2,7 +2,8 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "provider/install/publisher.h"
-#include "provider/pulumi/locate.h"
+#include "provider/install/pulumi/locate.h"
+#include "provider/install/version.h"
 
 #define GITHUB_SCHEME "github://api.github.com/"
 #define GITLAB_SCHEME "gitlab://"
@@ -145,20 +146,11 @@ static const char *key_of(const PackageSpec *spec, GError **error)
     return NULL;
 }
 
-static void list(GPtrArray *plugins)
-{
-    g_autofree char *root = pu_plugins_folder();
-    g_autoptr(GDir) folders = g_dir_open(root, 0, NULL);
-    for (const char *folder; folders && (folder = g_dir_read_name(folders));) {
-        g_auto(GStrv) parts =
-            g_regex_split_simple("^resource-(.+?)-v(\\d+\\..+)\\z", folder, G_REGEX_RAW, 0);
-        if (!parts[1])
-            continue;
-        PackageSpec spec = {.name = intern(parts[1]), .version = intern(parts[2])};
-        g_autofree char *program = pu_locate_installed(&spec, &spec, NULL);
-        if (program)
-            installed_add(plugins, spec.name, spec.version, program);
-    }
-}
-
-const Publisher pulumi_publisher = {"pulumi", key_of, pu_locate_installed, choose, describe, list};
+const Publisher pulumi_publisher = {
+    .family = "pulumi",
+    .key = key_of,
+    .locate = pu_locate_installed,
+    .choose = choose,
+    .describe = describe,
+    .list = pu_list_installed,
+};

@@ -1,7 +1,7 @@
 /* One spelling for each of Terraform's values, so that value_equal() agrees with Terraform. */
 #pragma once
 
-#include "provider/terraform/shape.h"
+#include "provider/terraform/value/shape.h"
 
 /* A number; the text itself, as a string, if a number would lose digits; NULL if it is no number.
  */

@@ -2,12 +2,8 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "provider/install/publisher.h"
-#include "provider/terraform/locate.h"
-#include "provider/terraform/version.h"
-
-#include <glob.h>
-
-#define PROGRAM_PREFIX "terraform-provider-"
+#include "provider/install/terraform/locate.h"
+#include "provider/install/version.h"
 
 enum {
     HOST,
@@ -63,7 +59,7 @@ static gboolean speaks_our_protocol(const Value *release)
     const Value *protocols = value_get(release, "protocols");
     for (guint i = 0; i < value_count(protocols); i++) {
         const char *protocol = value_string(value_at(protocols, i));
-        if (protocol && tf_constraint_allows(">= 5, < 7", protocol))
+        if (protocol && constraint_allows(">= 5, < 7", protocol))
             return TRUE;
     }
     return value_count(protocols) == 0;
@@ -94,8 +90,8 @@ static const char *choose(const Fetcher *fetcher, const PluginName *wanted, GErr
         const char *version = value_string(value_get(value_at(releases, i), "version"));
         if (!version_is_exact(version) || !runs_here(value_at(releases, i)))
             continue;
-        newest = tf_version_newer(newest, version, NULL);
-        best = tf_version_newer(best, version, wanted->version);
+        newest = version_newer(newest, version, NULL);
+        best = version_newer(best, version, wanted->version);
     }
     if (listing && !best)
         fail(error, "%s has no such version for " PLUGIN_PLATFORM " and protocol 5 or 6%s%s",
@@ -149,7 +145,7 @@ static gboolean describe(const Fetcher *fetcher, const PluginName *exact, Releas
     g_autofree char *cache = tf_download_root();
     out_release->folder = g_build_filename(cache, address[HOST], address[NAMESPACE], address[TYPE],
                                            exact->version, PLUGIN_PLATFORM, NULL);
-    out_release->program = g_strconcat(PROGRAM_PREFIX, address[TYPE], NULL);
+    out_release->program = g_strconcat(TF_PROGRAM_PREFIX, address[TYPE], NULL);
 
     g_autofree char *rest = g_strconcat(exact->version, "/download/linux/" PLUGIN_ARCH, NULL);
     g_autofree char *base = NULL;
@@ -158,31 +154,11 @@ static gboolean describe(const Fetcher *fetcher, const PluginName *exact, Releas
     return package && read_package(fetcher, package, base, out_release, error);
 }
 
-static void list_root(GPtrArray *plugins, const char *root)
-{
-    g_autofree char *pattern =
-        g_strconcat(root, "/*/*/*/*/" PLUGIN_PLATFORM "/" PROGRAM_PREFIX "*", NULL);
-    glob_t found = {0};
-    glob(pattern, 0, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        g_auto(GStrv) parts = g_strsplit(found.gl_pathv[i], "/", -1);
-        char **address = parts + g_strv_length(parts) - 6;
-        g_autofree char *key =
-            g_strjoin("/", address[HOST], address[NAMESPACE], address[TYPE], NULL);
-        if (g_file_test(found.gl_pathv[i], G_FILE_TEST_IS_EXECUTABLE))
-            installed_add(plugins, key, address[TYPE + 1], found.gl_pathv[i]);
-    }
-    globfree(&found);
-}
-
-static void list(GPtrArray *plugins)
-{
-    g_auto(GStrv) roots = tf_path_roots();
-    g_autofree char *cache = tf_download_root();
-    for (char **root = roots; *root; root++)
-        if (**root)
-            list_root(plugins, *root);
-    list_root(plugins, cache);
-}
-
-const Publisher registry_publisher = {"terraform", tf_source, tf_locate, choose, describe, list};
+const Publisher registry_publisher = {
+    .family = "terraform",
+    .key = tf_source,
+    .locate = tf_locate,
+    .choose = choose,
+    .describe = describe,
+    .list = tf_list_installed,
+};

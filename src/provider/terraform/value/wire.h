@@ -1,7 +1,7 @@
 /* Values to and from the MessagePack of Terraform's protocol. Secret marks are not sent. */
 #pragma once
 
-#include "provider/terraform/shape.h"
+#include "provider/terraform/value/shape.h"
 
 /* msgpack-c reads no deeper. */
 #define TF_WIRE_MAX_DEPTH 32

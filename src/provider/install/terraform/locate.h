@@ -3,7 +3,7 @@
 
 #include "provider/package.h"
 
-#define TF_PACKAGE_PREFIX "tf-"
+#define TF_PROGRAM_PREFIX "terraform-provider-"
 #define TF_DEFAULT_HOST "registry.opentofu.org"
 
 /* The absolute path of the newest plugin that fits `spec`, from BELAY_PLUGIN_PATH or else from
@@ -13,6 +13,8 @@ char *tf_locate(const PackageSpec *spec, PackageSpec *out_exact, GError **error)
 /* Checks `spec`, and gives its whole source: "hashicorp/aws". Interned. */
 const char *tf_source(const PackageSpec *spec, GError **error);
 
-/* The folders of BELAY_PLUGIN_PATH, and the one that belay downloads to. */
-char **tf_path_roots(void);
+/* As Publisher.list. */
+void tf_list_installed(GPtrArray *plugins);
+
+/* The folder that belay downloads to. */
 char *tf_download_root(void);

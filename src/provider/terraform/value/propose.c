@@ -1,4 +1,4 @@
-#include "provider/terraform/propose.h"
+#include "provider/terraform/value/propose.h"
 
 #include "base/each.h"
 #include "base/path.h"

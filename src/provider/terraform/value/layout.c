@@ -1,4 +1,4 @@
-#include "provider/terraform/layout.h"
+#include "provider/terraform/value/layout.h"
 
 #include "base/path.h"
 

@@ -1,7 +1,7 @@
 /* Which parts of a provider's values are secret, and which are never kept. */
 #pragma once
 
-#include "provider/terraform/shape.h"
+#include "provider/terraform/value/shape.h"
 
 /* `value`, which need not be canonical, with sensitive and write-only attributes marked. */
 Value *tf_mark_sensitive(const TfShape *shape, const Value *value);

@@ -1,4 +1,4 @@
-#include "provider/terraform/canonical.h"
+#include "provider/terraform/value/canonical.h"
 
 #include "base/each.h"
 

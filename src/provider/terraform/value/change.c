@@ -1,4 +1,4 @@
-#include "provider/terraform/change.h"
+#include "provider/terraform/value/change.h"
 
 #include "base/each.h"
 #include "base/path.h"

@@ -1,11 +1,11 @@
-#include "provider/terraform/conform.h"
+#include "provider/terraform/value/conform.h"
 
 #include "base/each.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/value_json.h"
-#include "provider/terraform/canonical.h"
-#include "provider/terraform/complaints.h"
+#include "provider/complaints.h"
+#include "provider/terraform/value/canonical.h"
 
 typedef struct {
     Complaints complaints;

@@ -1,10 +1,10 @@
-#include "provider/terraform/wire.h"
+#include "provider/terraform/value/wire.h"
 
 #include "base/each.h"
 #include "base/error.h"
 #include "base/value_json.h"
-#include "provider/terraform/canonical.h"
-#include "provider/terraform/conform.h"
+#include "provider/terraform/value/canonical.h"
+#include "provider/terraform/value/conform.h"
 
 #include <math.h>
 #include <msgpack.h>

@@ -1,10 +1,12 @@
-#include "provider/terraform/locate.h"
+#include "provider/install/terraform/locate.h"
 
 #include "base/error.h"
 #include "base/intern.h"
-#include "provider/terraform/version.h"
+#include "provider/install/publisher.h"
+#include "provider/install/version.h"
 #include "resource/urn.h"
 
+#include <glob.h>
 #include <string.h>
 
 #define SOURCE_PART "[a-z0-9][a-z0-9_-]*"
@@ -23,7 +25,7 @@ typedef struct {
 
 static char *find_program(const char *folder, const char *name)
 {
-    g_autofree char *prefix = g_strconcat("terraform-provider-", name, NULL);
+    g_autofree char *prefix = g_strconcat(TF_PROGRAM_PREFIX, name, NULL);
     g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
     for (const char *file; files && (file = g_dir_read_name(files));) {
         g_autofree char *path = g_build_filename(folder, file, NULL);
@@ -40,11 +42,11 @@ static void search_versions(Search *search, const char *folder)
     for (const char *version; versions && (version = g_dir_read_name(versions));) {
         g_autofree char *platform = g_build_filename(folder, version, PLUGIN_PLATFORM, NULL);
         g_autofree char *program = find_program(platform, search->name);
-        if (!program || !tf_version_is_valid(version))
+        if (!program || !version_is_valid(version))
             continue;
-        if (!tf_constraint_allows(search->constraint, version)) {
+        if (!constraint_allows(search->constraint, version)) {
             g_string_append_printf(search->rejected, " %s", version);
-        } else if (!search->program || tf_version_compare(version, search->version) > 0) {
+        } else if (!search->program || version_compare(version, search->version) > 0) {
             g_free(search->program);
             search->program = g_steal_pointer(&program);
             search->version = intern(version);
@@ -74,7 +76,7 @@ static void search_root(Search *search, const char *root, const char *wanted_hos
     }
 }
 
-char **tf_path_roots(void)
+static char **path_roots(void)
 {
     const char *path = g_getenv("BELAY_PLUGIN_PATH");
     return g_strsplit(path ? path : "", ":", -1);
@@ -87,7 +89,7 @@ char *tf_download_root(void)
 
 static void search_everywhere(Search *search, const char *source, GError **error)
 {
-    g_auto(GStrv) roots = tf_path_roots();
+    g_auto(GStrv) roots = path_roots();
     g_autofree char *cache = tf_download_root();
     for (char **root = roots; *root; root++)
         search_root(search, *root, search->host);
@@ -121,7 +123,7 @@ const char *tf_source(const PackageSpec *spec, GError **error)
         fail(error, "the source \"%s\" of %s is not [HOST/]NAMESPACE/NAME", source, spec->name);
         return NULL;
     }
-    if (spec->version && !tf_constraint_is_valid(spec->version)) {
+    if (spec->version && !constraint_is_valid(spec->version)) {
         fail(error, "the version \"%s\" of %s is not like \"1.2.3\", \"~> 1.2\" or \">= 1, < 3\"",
              spec->version, spec->name);
         return NULL;
@@ -147,4 +149,30 @@ char *tf_locate(const PackageSpec *spec, PackageSpec *out_exact, GError **error)
     search_everywhere(&search, source, error);
     *out_exact = (PackageSpec){spec->name, source, search.version};
     return search.program;
+}
+
+static void list_root(GPtrArray *plugins, const char *root)
+{
+    g_autofree char *pattern =
+        g_strconcat(root, "/*/*/*/*/" PLUGIN_PLATFORM "/" TF_PROGRAM_PREFIX "*", NULL);
+    glob_t found = {0};
+    glob(pattern, 0, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        g_auto(GStrv) parts = g_strsplit(found.gl_pathv[i], "/", -1);
+        char **address = parts + g_strv_length(parts) - 6; /* From HOST on. */
+        g_autofree char *key = g_strjoin("/", address[0], address[1], address[2], NULL);
+        if (g_file_test(found.gl_pathv[i], G_FILE_TEST_IS_EXECUTABLE))
+            installed_add(plugins, key, address[3], found.gl_pathv[i]);
+    }
+    globfree(&found);
+}
+
+void tf_list_installed(GPtrArray *plugins)
+{
+    g_auto(GStrv) roots = path_roots();
+    g_autofree char *cache = tf_download_root();
+    for (char **root = roots; *root; root++)
+        if (**root)
+            list_root(plugins, *root);
+    list_root(plugins, cache);
 }

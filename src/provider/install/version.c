@@ -1,4 +1,4 @@
-#include "provider/terraform/version.h"
+#include "provider/install/version.h"
 
 #include <string.h>
 
@@ -48,13 +48,19 @@ static int compare(const Version *a, const Version *b)
     return !a->prerelease - !b->prerelease;
 }
 
-gboolean tf_version_is_valid(const char *version)
+gboolean version_is_valid(const char *version)
 {
     Version parsed;
     return parse_version(version, &parsed);
 }
 
-int tf_version_compare(const char *a, const char *b)
+gboolean version_is_exact(const char *version)
+{
+    return version && g_regex_match_simple("^\\d+\\.\\d+\\.\\d+([-+][0-9A-Za-z.+-]+)?\\z", version,
+                                           G_REGEX_RAW, 0);
+}
+
+int version_compare(const char *a, const char *b)
 {
     Version left;
     Version right;
@@ -84,7 +90,7 @@ static gboolean satisfies(const Version *version, const Operator *relation, cons
     return order < 0 ? relation->below : relation->above;
 }
 
-gboolean tf_constraint_is_valid(const char *constraint)
+gboolean constraint_is_valid(const char *constraint)
 {
     g_auto(GStrv) terms = g_strsplit(constraint, ",", -1);
     Version bound;
@@ -94,7 +100,7 @@ gboolean tf_constraint_is_valid(const char *constraint)
     return TRUE;
 }
 
-gboolean tf_constraint_allows(const char *constraint, const char *version)
+gboolean constraint_allows(const char *constraint, const char *version)
 {
     Version parsed;
     if (!parse_version(version, &parsed))
@@ -111,9 +117,9 @@ gboolean tf_constraint_allows(const char *constraint, const char *version)
     return named || !parsed.prerelease;
 }
 
-const char *tf_version_newer(const char *best, const char *version, const char *constraint)
+const char *version_newer(const char *best, const char *version, const char *constraint)
 {
-    gboolean better = tf_constraint_allows(constraint, version) &&
-                      (!best || tf_version_compare(version, best) > 0);
+    gboolean better =
+        constraint_allows(constraint, version) && (!best || version_compare(version, best) > 0);
     return better ? version : best;
 }
