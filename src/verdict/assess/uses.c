@@ -4,7 +4,7 @@
 #include "base/each.h"
 #include "base/path.h"
 
-#include "verdict/mentions.h"
+#include "verdict/baseline/mentions.h"
 
 static void add_use(Verdict *user, Verdict *used, const char *property)
 {
@@ -68,7 +68,7 @@ static void link_stored(const Evaluation *evaluation, Verdict *user)
     }
 
     FOR_EACH (Verdict, awaited, user->terms.awaits) {
-        const char *property = mentions_input(old, awaited->old);
+        const char *property = entry_input_mentioning(old, awaited->old);
         if (property)
             add_use(user, awaited, property);
     }

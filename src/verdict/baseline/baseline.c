@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "resource/urn.h"
+#include "verdict/baseline/succession.h"
 
 static void stored_free(gpointer data)
 {
@@ -22,7 +23,7 @@ static void add_stored(Baseline *baseline, const Entry *entry)
     g_mutex_init(&stored->lock);
     g_ptr_array_add(baseline->stored, stored);
     if (entry->superseded)
-        g_ptr_array_add(baseline->superseded, (gpointer)entry);
+        succession_note(baseline->superseded, stored);
 
     Stored *first = g_hash_table_lookup(baseline->by_urn, entry->urn);
     if (first && entry->superseded) {
@@ -47,7 +48,7 @@ Baseline *baseline_new(const Setup *setup, Snapshot *snapshot, Program *program,
         .catalog = catalog,
         .root_urn = urn_make(setup->stack, setup->project, NULL, STACK_TYPE, root_name),
         .stored = g_ptr_array_new_with_free_func(stored_free),
-        .superseded = g_ptr_array_new(),
+        .superseded = mentions_new(),
         .by_urn = g_hash_table_new(NULL, NULL),
         .memory = memory_new(),
     };
@@ -60,7 +61,7 @@ void baseline_free(Baseline *baseline)
 {
     memory_free(baseline->memory);
     g_hash_table_unref(baseline->by_urn);
-    g_ptr_array_unref(baseline->superseded);
+    g_hash_table_unref(baseline->superseded);
     g_ptr_array_unref(baseline->stored);
     g_clear_pointer(&baseline->catalog, catalog_free);
     if (baseline->program)
@@ -108,8 +109,7 @@ Provider *baseline_stored_provider(Baseline *baseline, const Entry *entry, const
     };
     if (!object->private_state)
         spec.version = intern(value_string(value_get(object->inputs, "version")));
-    /* Once the version that made it is unpinned or gone, a later one can still read what it stored.
-     */
+    /* If the version that made it is unpinned or gone, a later one can read what it stored. */
     if (installer_pins_another(packages_installer(packages), &spec) ||
         !packages_get(packages, &spec, NULL))
         spec.version = NULL;

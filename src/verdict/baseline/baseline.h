@@ -7,6 +7,7 @@
 #include "program/program.h"
 #include "state/store.h"
 #include "verdict/baseline/memory.h"
+#include "verdict/baseline/mentions.h"
 
 /* A stored resource, and what its provider last said of it. */
 typedef struct Stored {
@@ -42,9 +43,9 @@ typedef struct {
     const char *root_urn;
     gboolean is_contended; /* Another belay had the lock, so the open operations are its own. */
 
-    GPtrArray *stored;     /* Stored, in the snapshot's order. */
-    GPtrArray *superseded; /* The Entries among those that are the old halves of replaces. */
-    GHashTable *by_urn;    /* To the first Stored of its twins: the current one, if there is one. */
+    GPtrArray *stored;    /* Stored, in the snapshot's order. */
+    Mentions *superseded; /* Those among them that are the old halves of replaces. */
+    GHashTable *by_urn;   /* To the first Stored of its twins: the current one, if there is one. */
     Memory *memory;
 } Baseline;
 

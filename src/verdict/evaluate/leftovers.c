@@ -21,14 +21,14 @@ static Verdict *leftover_new(Evaluation *evaluation, Stored *stored)
     return verdict;
 }
 
-static void mark_hidden(Evaluation *evaluation, const GPtrArray *leftovers, GHashTable *hidden,
-                        const GPtrArray *unknowns)
+static void mark_hidden(Evaluation *evaluation, const GPtrArray *leftovers, GHashTable *hidden)
 {
     const EvaluationOptions *options = &evaluation->options;
     FOR_EACH (Verdict, verdict, leftovers) {
-        if (!g_hash_table_contains(hidden, verdict->stored))
+        GPtrArray *awaited = g_hash_table_lookup(hidden, verdict->stored);
+        if (!awaited)
             continue;
-        verdict->terms.awaits = shadow_awaited(verdict->old, unknowns);
+        verdict->terms.awaits = g_ptr_array_ref(awaited);
         verdict->hidden = !options->taken_down_by(verdict->urn, options->data);
     }
 }
@@ -50,7 +50,7 @@ static void mark_taken_over(const Evaluation *evaluation, const GPtrArray *lefto
 
 void leftovers_decide(Evaluation *evaluation, const GPtrArray *unknowns)
 {
-    g_autoptr(GHashTable) hidden = unknowns ? shadow_find_hidden(evaluation) : NULL;
+    g_autoptr(GHashTable) hidden = unknowns ? shadow_find_hidden(evaluation, unknowns) : NULL;
     g_autoptr(GPtrArray) leftovers = g_ptr_array_new();
     FOR_EACH (Stored, stored, evaluation->baseline->stored)
         if (!g_hash_table_contains(evaluation->claims, stored) &&
@@ -60,7 +60,7 @@ void leftovers_decide(Evaluation *evaluation, const GPtrArray *unknowns)
     scope_settle_leftovers(evaluation, leftovers);
     mark_taken_over(evaluation, leftovers);
     if (hidden)
-        mark_hidden(evaluation, leftovers, hidden, unknowns);
+        mark_hidden(evaluation, leftovers, hidden);
 
     FOR_EACH (Verdict, verdict, leftovers)
         evaluation_decide_stored(evaluation, verdict);

@@ -10,8 +10,6 @@
 /* The Verdicts whose results are partly unknown, if that can hide resources; otherwise NULL. */
 GPtrArray *shadow_unknowns(const Evaluation *evaluation);
 
-/* The set of unclaimed Stored that may yet register. Turns the loop. */
-GHashTable *shadow_find_hidden(Evaluation *evaluation);
-
-/* The Verdicts among `unknowns` that a hidden entry most likely waits for. */
-GPtrArray *shadow_awaited(const Entry *entry, const GPtrArray *unknowns);
+/* From each unclaimed Stored that may yet register to the Verdicts among `unknowns` that it most
+ * likely waits for. Turns the loop. */
+GHashTable *shadow_find_hidden(Evaluation *evaluation, const GPtrArray *unknowns);

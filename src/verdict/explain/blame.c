@@ -9,7 +9,7 @@
 #include "resource/origin_index.h"
 #include "resource/overlay.h"
 #include "resource/urn.h"
-#include "verdict/mentions.h"
+#include "verdict/baseline/succession.h"
 #include "verdict/recording.h"
 
 #define REPLACED_EARLIER "an earlier run replaced %s, and stopped before this"
@@ -163,8 +163,8 @@ static gboolean blame_earlier_replace(const Blame *blame, const char *path)
 {
     Verdict *verdict = blame->verdict;
     const Entry *replaced =
-        mentions_followed(blame->baseline, path_lookup(verdict->old->object.inputs, path),
-                          path_lookup(verdict->result.inputs, path));
+        succession_find(blame->baseline, path_lookup(verdict->old->object.inputs, path),
+                        path_lookup(verdict->result.inputs, path));
     if (replaced)
         verdict_add_cause(verdict, CAUSE_OPERATOR, blame->change->path, REPLACED_EARLIER,
                           urn_name(replaced->urn))
