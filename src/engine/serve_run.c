@@ -84,7 +84,7 @@ static Event *carry_out(Session *session, const Request *request)
         run_control(run, &(Request){.kind = REQUEST_PAUSE});
 
     for (read_letters_in_run(session, run); run_advance(run); read_letters_in_run(session, run))
-        loop_turn(session->loop, NO_DEADLINE);
+        loop_turn(session->loop, run_deadline(run));
     session->settled = run_settled_steps(run);
     return run_conclude(run);
 }

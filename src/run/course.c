@@ -85,6 +85,11 @@ gboolean course_was_needless(const Course *course, const PlanStep *step)
     return course->legs[step->id].needless;
 }
 
+gboolean course_holds_up_others(const Course *course, const PlanStep *step)
+{
+    return course->legs[step->id].successors != NULL;
+}
+
 guint course_running(const Course *course)
 {
     return course->running;

@@ -23,6 +23,7 @@ StepStatus course_status(const Course *course, const PlanStep *step);
 /* Whether it has yet to start, and still may. */
 gboolean course_is_open(const Course *course, const PlanStep *step);
 gboolean course_was_needless(const Course *course, const PlanStep *step);
+gboolean course_holds_up_others(const Course *course, const PlanStep *step);
 guint course_running(const Course *course);
 guint course_open(const Course *course);
 /* Whether another resource's step that this run may still need waits for this delete. */
@@ -40,7 +41,8 @@ void course_close(Course *course, const char *why);
 /* Starts a step, or returns NULL. With `all_armed`, no more are about to become ready, so the
  * first of them is known. */
 const PlanStep *course_start_next(Course *course, gboolean all_armed);
-/* The caller tells of the new status, with its details. */
+/* The caller tells of the new status, with its details. A step that is done may yet fail, if its
+ * result cannot be saved. */
 void course_finish(Course *course, const PlanStep *step, gboolean ok);
 void course_retry(Course *course, const PlanStep *step);
 

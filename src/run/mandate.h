@@ -12,6 +12,7 @@ typedef struct {
     Verdict *actual; /* With real values, once it has registered and passed the gate. */
     const PlanStep *import_step;
     gboolean abandoned;
+    gboolean spared, doubted; /* A create returned its old object; or may have. */
     gboolean unsafe_to_retry; /* Its failed step may have done part of its work. */
 } Mandate;
 
@@ -23,7 +24,7 @@ struct Run {
     Course *course;
     Ledger *ledger;
     Mandate *mandates;  /* By the index of the resource. */
-    GHashTable *doomed; /* From an id to the Mandates that are to delete an object with it. */
+    GHashTable *doomed; /* The objects that are to be deleted, as twins.c finds them. */
 
     gboolean stopping;
     gboolean program_ended;
@@ -33,6 +34,7 @@ struct Run {
     guint failures;
     Outcome outcome;
     GString *explanation;
+    GHashTable *explained; /* Its lines. */
 };
 
 static inline Mandate *mandate_of(const Run *run, const PlanResource *row)
@@ -45,6 +47,7 @@ static inline Mandate *mandate_of(const Run *run, const PlanResource *row)
 Action run_real_op(const Run *run, const PlanStep *step);
 void run_emit_step(Run *run, const PlanStep *step, StepStatus status, const char *text,
                    const Value *outputs);
+/* Safe on any thread. */
 void run_say(Run *run, Severity severity, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void run_tell(Run *run, const Diagnostics *diagnostics, guint from);
 /* Makes the outcome at least this bad; `why` may be NULL. */

@@ -1,7 +1,9 @@
 /* One step, from start to end. Its intent is durable before the provider is called, and its
- * result is durable before anything that waits for it starts. */
+ * result is durable before the provider is called for any step that waits for it: writes commit in
+ * their order, so a result and the intents that it leads to can share a commit. */
 #include "run/mandate.h"
 
+#include "base/each.h"
 #include "base/error.h"
 #include "base/secrets.h"
 #include "resource/secrecy.h"
@@ -117,6 +119,11 @@ static void record_history(const Performance *self, StepStatus status)
                                     step_status_name(status), self->started, seconds});
 }
 
+static gboolean has_result(const Performance *self)
+{
+    return self->mandate->actual && !action_removes(self->op);
+}
+
 static void end(const GError *write_error, gpointer data)
 {
     g_autoptr(Performance) self = data;
@@ -131,15 +138,23 @@ static void end(const GError *write_error, gpointer data)
              self->result.id ? " (id " : "", self->result.id ? self->result.id : "",
              self->result.id ? ")" : "");
 
-    gboolean ok = self->error == NULL;
-    gboolean has_result = ok && mandate->actual && !action_removes(self->op);
-    run_emit_step(run, self->step, ok ? STEP_DONE : STEP_FAILED, ok ? NULL : self->error->message,
-                  has_result ? mandate->actual->result.outputs : NULL);
-    course_finish(run->course, self->step, ok);
-    if (!ok)
-        run_fail(run, self->step);
-    else if (has_result && (self->op != ACTION_IMPORT || !mandate->actual->proposal))
-        evaluation_answer(run->evaluation, mandate->actual, TRUE);
+    if (!self->error) {
+        run_emit_step(run, self->step, STEP_DONE, NULL,
+                      has_result(self) ? mandate->actual->result.outputs : NULL);
+        return;
+    }
+    run_emit_step(run, self->step, STEP_FAILED, self->error->message, NULL);
+    course_finish(run->course, self->step, FALSE);
+    run_fail(run, self->step);
+}
+
+/* What waits for the step may now be decided, and write its intent. */
+static void release(const Performance *self)
+{
+    const Verdict *actual = self->mandate->actual;
+    course_finish(self->run->course, self->step, TRUE);
+    if (has_result(self) && (self->op != ACTION_IMPORT || !actual->proposal))
+        evaluation_answer(self->run->evaluation, actual, TRUE);
 }
 
 /* The target's entry changes, and the patch's own result is made from it. */
@@ -197,7 +212,13 @@ static void conclude(gpointer data)
         store_close_operation(self->run->baseline->setup.store, self->operation);
     }
     record_history(self, self->error ? STEP_FAILED : STEP_DONE);
-    ledger_when_durable(self->run->ledger, end, self);
+
+    if (!self->error && course_holds_up_others(self->run->course, self->step))
+        ledger_when_durable_soon(self->run->ledger, end, self);
+    else
+        ledger_when_durable(self->run->ledger, end, self);
+    if (!self->error)
+        release(self);
 }
 
 static void begin_call(const GError *write_error, gpointer data)
@@ -216,10 +237,9 @@ static const Verdict *verdict_on_target(const Performance *self, const Entry *ta
 {
     if (self->op != ACTION_DELETE)
         return self->verdict->kin.patch_target;
-    const GPtrArray *uses = self->verdict->ties.uses;
-    for (guint i = 0; uses && i < uses->len; i++)
-        if (((const Use *)uses->pdata[i])->used->old->key == target->key)
-            return ((const Use *)uses->pdata[i])->used;
+    FOR_EACH (const Use, use, self->verdict->ties.uses)
+        if (use->used->old->key == target->key)
+            return use->used;
     return NULL;
 }
 

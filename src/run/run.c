@@ -6,10 +6,27 @@
 
 #define DEFAULT_PARALLEL 16
 
+typedef struct {
+    Run *run;
+    Event *event;
+} HeldEvent;
+
+static void deliver(G_GNUC_UNUSED const GError *write_error, gpointer data)
+{
+    g_autofree HeldEvent *held = data;
+    held->event->time = g_get_monotonic_time();
+    held->run->options.emit(held->event, held->run->options.data);
+}
+
+/* A step is told as done only once its result is durable, so what follows from it waits too. */
 static void emit(Run *run, Event *event, const char *text)
 {
     event->text = text ? secrets_mask(text) : NULL;
-    run->options.emit(event, run->options.data);
+    if (ledger_has_waiters(run->ledger))
+        ledger_when_durable_soon(run->ledger, deliver,
+                                 g_memdup2(&(HeldEvent){run, event}, sizeof(HeldEvent)));
+    else
+        run->options.emit(event, run->options.data);
 }
 
 Action run_real_op(const Run *run, const PlanStep *step)
@@ -41,7 +58,8 @@ void run_say(Run *run, Severity severity, const char *format, ...)
 
     Event *event = event_new(EVENT_DIAGNOSTIC);
     event->severity = severity;
-    emit(run, event, text);
+    event->text = secrets_mask(text);
+    run->options.emit(event, run->options.data);
 }
 
 /* The plan has shown the warnings already. */
@@ -60,7 +78,7 @@ void run_mark(Run *run, Outcome outcome, const char *why)
         [OUTCOME_STOPPED] = 1, [OUTCOME_DEPARTED] = 2, [OUTCOME_FAILED] = 3};
     if (gravity[outcome] > gravity[run->outcome])
         run->outcome = outcome;
-    if (why && !strstr(run->explanation->str, why))
+    if (why && g_hash_table_add(run->explained, g_strdup(why)))
         g_string_append_printf(run->explanation, "%s%s", run->explanation->len ? "\n" : "", why);
 }
 
@@ -147,6 +165,7 @@ Run *run_new(const RunOptions *options)
     run->mandates = make_mandates(options);
     run->doomed = twins_index(run);
     run->explanation = g_string_new(NULL);
+    run->explained = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     run->evaluation = evaluation_new(run->baseline, &(EvaluationOptions){
                                                         .command = plan->command,
                                                         .choices = run->choices,
@@ -163,6 +182,7 @@ void run_free(Run *run)
 {
     evaluation_free(run->evaluation);
     g_string_free(run->explanation, TRUE);
+    g_hash_table_unref(run->explained);
     g_hash_table_unref(run->doomed);
     g_free(run->mandates);
     ledger_free(run->ledger);
@@ -246,10 +266,16 @@ gboolean run_advance(Run *run)
     while (!run->stopping && course_running(run->course) < parallel &&
            (step = course_start_next(run->course, run->evaluation->undecided == 0)))
         perform(run, step);
+    ledger_advance(run->ledger);
 
     gboolean awaits_operator = course_is_paused(run->course) && !run->stopping &&
                                (course_open(run->course) > 0 || run->failures > 0);
     return awaits_operator || !loop_is_idle(run->baseline->setup.loop);
+}
+
+gint64 run_deadline(const Run *run)
+{
+    return ledger_deadline(run->ledger);
 }
 
 static void settle_outcome(Run *run)

@@ -28,6 +28,8 @@ void run_control(Run *run, const Request *request);
 
 /* Starts what can start. Call it between turns of the loop, until it returns FALSE. */
 gboolean run_advance(Run *run);
+/* How long the next turn may wait for a job, as loop_turn() takes it. */
+gint64 run_deadline(const Run *run);
 
 /* Writes the last of the state, and returns the EVENT_FINISHED. */
 Event *run_conclude(Run *run);

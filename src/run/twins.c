@@ -5,37 +5,74 @@
 #include "base/each.h"
 #include "verdict/recording.h"
 
+/* The Mandates that are to delete objects with one type and id. Ids alone are not unique: one may
+ * be a hash of the content, or a name in another region. */
+typedef struct {
+    GPtrArray *unsorted;        /* All of them, until a create returns the id. */
+    GHashTable *by_key;         /* From the text of a UniqueKey to an array. */
+    GPtrArray *keyed, *keyless; /* Less those that no create can put in doubt any more. */
+} Lookalikes;
+
+static void lookalikes_free(gpointer data)
+{
+    Lookalikes *group = data;
+    g_clear_pointer(&group->unsorted, g_ptr_array_unref);
+    g_clear_pointer(&group->by_key, g_hash_table_unref);
+    g_clear_pointer(&group->keyed, g_ptr_array_unref);
+    g_clear_pointer(&group->keyless, g_ptr_array_unref);
+    g_free(group);
+}
+
+static char *label_of(const Verdict *verdict, const Object *object)
+{
+    return g_strconcat(verdict->type, " ", object->id, NULL);
+}
+
 GHashTable *twins_index(const Run *run)
 {
-    GHashTable *doomed =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    GHashTable *doomed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, lookalikes_free);
     FOR_EACH (const Verdict, verdict, run->options.assessment->verdicts) {
         if (!verdict_deletes_object(verdict) || !verdict->live.id)
             continue;
-        GPtrArray *mandates = g_hash_table_lookup(doomed, verdict->live.id);
-        if (!mandates)
-            g_hash_table_insert(doomed, verdict->live.id, mandates = g_ptr_array_new());
-        g_ptr_array_add(mandates, &run->mandates[verdict->index]);
+        g_autofree char *label = label_of(verdict, &verdict->live);
+        Lookalikes *group = g_hash_table_lookup(doomed, label);
+        if (!group) {
+            group = g_new0(Lookalikes, 1);
+            group->unsorted = g_ptr_array_new();
+            g_hash_table_insert(doomed, g_steal_pointer(&label), group);
+        }
+        g_ptr_array_add(group->unsorted, &run->mandates[verdict->index]);
     }
     return doomed;
 }
 
-typedef enum {
-    LIKENESS_DIFFERENT,
-    LIKENESS_UNSURE,
-    LIKENESS_SAME,
-} Likeness;
-
-/* Ids alone are not unique: one may be a hash of the content, or a name in another region. */
-static Likeness compare(const Run *run, const Verdict *made, const Verdict *doomed)
+static void sort_by_key(const Run *run, Lookalikes *group)
 {
-    g_autoptr(GPtrArray) new_keys = verdict_keys_of(made, run->baseline, &made->result);
-    g_autoptr(GPtrArray) old_keys = verdict_keys_of(doomed, run->baseline, &doomed->live);
-    gboolean same_place = made->provider == doomed->old_provider;
-    FOR_EACH (const UniqueKey, key, new_keys)
-        if (keys_contain(old_keys, key))
-            return same_place || key->global ? LIKENESS_SAME : LIKENESS_UNSURE;
-    return new_keys && old_keys ? LIKENESS_DIFFERENT : LIKENESS_UNSURE;
+    g_autoptr(GPtrArray) mandates = g_steal_pointer(&group->unsorted);
+    group->by_key =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    group->keyed = g_ptr_array_new();
+    group->keyless = g_ptr_array_new();
+    FOR_EACH (Mandate, mandate, mandates) {
+        const Verdict *doomed = mandate->approved;
+        g_autoptr(GPtrArray) keys = verdict_keys_of(doomed, run->baseline, &doomed->live);
+        g_ptr_array_add(keys ? group->keyed : group->keyless, mandate);
+        FOR_EACH (const UniqueKey, key, keys) {
+            GPtrArray *holders = g_hash_table_lookup(group->by_key, key->text);
+            if (!holders)
+                g_hash_table_insert(group->by_key, g_strdup(key->text),
+                                    holders = g_ptr_array_new());
+            g_ptr_array_add(holders, mandate);
+        }
+    }
+}
+
+/* A delete that was skipped or has failed is still due, in a retry or in the next run. */
+static gboolean is_due(const Run *run, const Mandate *mandate)
+{
+    StepStatus status = course_status(run->course, mandate->row->delete_step);
+    return !mandate->spared && status != STEP_STARTED && status != STEP_DONE &&
+           !course_was_needless(run->course, mandate->row->delete_step);
 }
 
 static void spare(Run *run, Mandate *mandate, const Verdict *made)
@@ -43,6 +80,9 @@ static void spare(Run *run, Mandate *mandate, const Verdict *made)
     g_autofree char *why = g_strdup_printf(
         "creating %s returned this same object, so deleting it would delete the new one",
         made->name);
+    mandate->spared = TRUE;
+    mandate->unsafe_to_retry |=
+        course_status(run->course, mandate->row->delete_step) == STEP_FAILED;
     record_removed(run, mandate);
     course_drop(run->course, mandate->row->delete_step, why);
     run_say(run, SEVERITY_WARNING, "the old %s is not deleted: %s", mandate->row->name, why);
@@ -50,6 +90,9 @@ static void spare(Run *run, Mandate *mandate, const Verdict *made)
 
 static void ask_operator(Run *run, Mandate *mandate, const Verdict *made)
 {
+    if (mandate->doubted)
+        return;
+    mandate->doubted = TRUE;
     Entry *entry = entry_copy(ledger_current(run->ledger, mandate->approved->old));
     value_assign(&entry->context, value_merge(entry->context, NULL));
     value_map_take(entry->context, CONTEXT_SAME_ID_AS, value_new_string(made->name));
@@ -63,20 +106,41 @@ static void ask_operator(Run *run, Mandate *mandate, const Verdict *made)
     run_mark(run, OUTCOME_DEPARTED, why);
 }
 
+/* Leaves in `mandates` only those whose delete is under way, and so may yet fail. */
+static void ask_about_each(Run *run, GPtrArray *mandates, const Verdict *made)
+{
+    guint left = 0;
+    FOR_EACH (Mandate, mandate, mandates) {
+        if (is_due(run, mandate))
+            ask_operator(run, mandate, made);
+        else if (course_status(run->course, mandate->row->delete_step) == STEP_STARTED)
+            mandates->pdata[left++] = mandate;
+    }
+    g_ptr_array_set_size(mandates, (gint)left);
+}
+
 void twins_spare(Run *run, const Mandate *creator)
 {
     const Verdict *made = creator->actual;
-    FOR_EACH (Mandate, mandate, g_hash_table_lookup(run->doomed, made->result.id)) {
-        /* A delete that was skipped is still due in the next run. */
-        StepStatus status = course_status(run->course, mandate->row->delete_step);
-        if (mandate->row->type != made->type || status == STEP_STARTED || status == STEP_DONE ||
-            course_was_needless(run->course, mandate->row->delete_step))
-            continue;
+    g_autofree char *label = label_of(made, &made->result);
+    Lookalikes *group = g_hash_table_lookup(run->doomed, label);
+    if (!group)
+        return;
+    if (group->unsorted)
+        sort_by_key(run, group);
 
-        Likeness likeness = compare(run, made, mandate->approved);
-        if (likeness == LIKENESS_SAME)
-            spare(run, mandate, made);
-        else if (likeness == LIKENESS_UNSURE)
-            ask_operator(run, mandate, made);
+    g_autoptr(GPtrArray) keys = verdict_keys_of(made, run->baseline, &made->result);
+    FOR_EACH (const UniqueKey, key, keys) {
+        FOR_EACH (Mandate, mandate, g_hash_table_lookup(group->by_key, key->text)) {
+            if (!is_due(run, mandate))
+                continue;
+            if (key->global || made->provider == mandate->approved->old_provider)
+                spare(run, mandate, made);
+            else
+                ask_operator(run, mandate, made);
+        }
     }
+    ask_about_each(run, group->keyless, made);
+    if (!keys)
+        ask_about_each(run, group->keyed, made);
 }

@@ -297,6 +297,13 @@ class TestNeverDeleteWhatWasJustCreated:
         assert project.read("one") == "text"
         assert project.plan().steps == []
 
+    def test_files_that_share_only_an_id_are_told_apart_by_their_keys(self, project):
+        names = ["page", "b", "c"]
+        project.resources({n: resource("local_file", filename=n, content="text") for n in names})
+        steps = project.up("--create-first", "page").steps()
+        assert sorted(steps) == ["create:b", "create:c", "create:page", "delete:page"]
+        assert not (project.path / "one").exists()
+
     def ask(self, project, *decisions):
         project.write("belay.types.yaml", {"local_file": {"unique": []}})
         run = project.up(*decisions, status=3)
