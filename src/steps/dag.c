@@ -1,5 +1,7 @@
 #include "steps/dag.h"
 
+#include "base/each.h"
+
 static guint *none_for_each(guint count)
 {
     return memset(g_new(guint, count + 1), 0xFF, count * sizeof(guint));
@@ -102,6 +104,18 @@ guint *dag_components(const Dag *dag)
     return search.component;
 }
 
+GPtrArray *dag_edges_on_cycles(const Dag *dag, guint first)
+{
+    g_autofree guint *component = first < dag->edges->len ? dag_components(dag) : NULL;
+    GPtrArray *edges = g_ptr_array_new();
+    for (guint i = first; component && i < dag->edges->len; i++) {
+        Edge *edge = dag_edge(dag, i);
+        if (!edge->dropped && component[edge->from] == component[edge->to])
+            g_ptr_array_add(edges, edge);
+    }
+    return edges;
+}
+
 /* A breadth-first search, which can be repeated without clearing its arrays. */
 typedef struct {
     const Dag *dag;
@@ -162,8 +176,7 @@ void dag_admit(Dag *dag, guint first)
     g_ptr_array_sort(suspects, compare_targets);
     g_auto(Reach) reach = reach_init(dag, component);
     guint searched = DAG_NONE;
-    for (guint i = 0; i < suspects->len; i++) {
-        Edge *edge = suspects->pdata[i];
+    FOR_EACH (Edge, edge, suspects) {
         if (edge->to != searched)
             reach_from(&reach, searched = edge->to);
         edge->dropped = reach.seen_from[edge->from] == edge->to;

@@ -39,6 +39,9 @@ const Edge *dag_in(const Dag *dag, guint node, const Edge *edge);
  * its ends have the same number; otherwise it leads to a lower one. */
 guint *dag_components(const Dag *dag);
 
+/* The Edges from index `first` on that lie on a cycle, in their order. */
+GPtrArray *dag_edges_on_cycles(const Dag *dag, guint first);
+
 /* Of the edges from index `first` on, drops those that would close a cycle with the rest. */
 void dag_admit(Dag *dag, guint first);
 

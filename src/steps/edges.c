@@ -24,8 +24,7 @@ static void add_own_edges(Schedule *schedule, const Verdict *verdict)
 
     if (verdict->action == ACTION_IMPORT)
         dag_add(schedule->dag, adopt, apply, WAIT_DEPENDENCY, NULL);
-    else if (verdict->action == ACTION_REPLACE &&
-             row_of(schedule, verdict)->strategy == STRATEGY_DELETE_FIRST)
+    else if (is_replaced_delete_first(schedule, verdict))
         dag_add(schedule->dag, remove, apply, WAIT_REPLACE, verdict);
     else if (verdict->action == ACTION_REPLACE)
         dag_add(schedule->dag, apply, remove, WAIT_REPLACE, verdict);
@@ -61,6 +60,25 @@ void edges_add_required(Schedule *schedule)
     }
 }
 
+/* An update that needs the new half of a delete-first replace cannot come before its delete. That
+ * is the common cycle, and seeing it here saves dag_admit() a search for each. */
+static void add_update_edges(Schedule *schedule)
+{
+    g_autofree const Verdict **needed_by = g_new0(const Verdict *, schedule->verdicts->len);
+    FOR_EACH (const Verdict, verdict, schedule->verdicts) {
+        if (verdict->action != ACTION_UPDATE || !verdict->goal)
+            continue;
+        FOR_EACH (const Verdict, need, verdict->kin.needs)
+            needed_by[need->index] = verdict;
+        FOR_EACH (const Use, use, verdict->ties.uses) {
+            gboolean comes_after = needed_by[use->used->index] == verdict &&
+                                   is_replaced_delete_first(schedule, use->used);
+            if (verdict_removes(use->used) && !comes_after)
+                add_use_edge(schedule->dag, use, PART_APPLY);
+        }
+    }
+}
+
 /* A delete waits until its users have let go, unless they can only do so after it. */
 void edges_add_detaching(Schedule *schedule)
 {
@@ -76,11 +94,7 @@ void edges_add_detaching(Schedule *schedule)
     dag_admit(dag, first);
 
     first = dag->edges->len;
-    FOR_EACH (const Verdict, verdict, schedule->verdicts)
-        FOR_EACH (const Use, use,
-                  verdict->action == ACTION_UPDATE && verdict->goal ? verdict->ties.uses : NULL)
-            if (verdict_removes(use->used))
-                add_use_edge(dag, use, PART_APPLY);
+    add_update_edges(schedule);
     dag_admit(dag, first);
 }
 
@@ -90,11 +104,10 @@ void edges_add_detaching(Schedule *schedule)
 void edges_add_patient(Schedule *schedule)
 {
     FOR_EACH (const Verdict, verdict, schedule->verdicts) {
-        PlanResource *row = row_of(schedule, verdict);
-        if (verdict->action != ACTION_REPLACE || row->strategy != STRATEGY_DELETE_FIRST)
+        if (!is_replaced_delete_first(schedule, verdict))
             continue;
         if (delete_is_awaited(schedule, verdict))
-            row->certain = TRUE;
+            row_of(schedule, verdict)->certain = TRUE;
         else
             wait_for_needs(schedule->dag, verdict, node_of(verdict, PART_REMOVE));
     }

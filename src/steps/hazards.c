@@ -51,8 +51,7 @@ static gboolean is_protected(const Verdict *verdict, const PlanResource *row)
 
 static gboolean goes_down(const Schedule *schedule, const Verdict *verdict)
 {
-    return verdict->action == ACTION_REPLACE && verdict_deletes_object(verdict) &&
-           row_of(schedule, verdict)->strategy == STRATEGY_DELETE_FIRST;
+    return is_replaced_delete_first(schedule, verdict) && verdict_deletes_object(verdict);
 }
 
 /* One hazard for a replace that deletes first, and all that go down with it. */

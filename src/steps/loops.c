@@ -8,8 +8,6 @@ static char *describe_node(const Schedule *schedule, guint node)
 {
     const Verdict *verdict = node_verdict(schedule, node);
     Action op = node_op(schedule, node);
-    if (!verdict)
-        return g_strdup("the creates");
     if (op == ACTION_SAME)
         return g_strdup_printf("%s (unchanged)", verdict->name);
     return g_strdup_printf("%s %s", action_name(op), verdict->name);
@@ -58,24 +56,17 @@ gboolean loops_refuse(const Schedule *schedule, const Edge *closing, const Decis
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GPtrArray) cycle = dag_cycle(schedule->dag, closing);
     FOR_EACH (const Edge, edge, cycle) {
-        g_autofree char *earlier = describe_node(schedule, edge->from);
+        /* The edges into a relay and out of it read as one. */
+        if (!node_verdict(schedule, edge->to))
+            continue;
+        const Edge *previous = cycle->pdata[(edge_index + cycle->len - 1) % cycle->len];
+        g_autofree char *earlier = describe_node(
+            schedule, node_verdict(schedule, edge->from) ? edge->from : previous->from);
         g_autofree char *later = describe_node(schedule, edge->to);
         g_autofree char *reason = describe_reason(schedule, edge);
         g_string_append_printf(text, "\n  %s before %s: %s", earlier, later, reason);
     }
     return fail_with(error, BELAY_ERROR_DECIDE, "%s would make a cycle:%s", flag, text->str);
-}
-
-static GPtrArray *edges_on_cycles(const Dag *dag)
-{
-    g_autofree guint *component = dag_components(dag);
-    GPtrArray *edges = g_ptr_array_new();
-    for (guint i = 0; i < dag->edges->len; i++) {
-        Edge *edge = dag_edge(dag, i);
-        if (!edge->dropped && component[edge->from] == component[edge->to])
-            g_ptr_array_add(edges, edge);
-    }
-    return edges;
 }
 
 static const Verdict *created_first(const Schedule *schedule, const Edge *edge)
@@ -119,7 +110,7 @@ static gboolean reorder_all(Schedule *schedule, const GPtrArray *edges)
 
 static void drop_on_cycles(Schedule *schedule, WaitReason reason)
 {
-    g_autoptr(GPtrArray) edges = edges_on_cycles(schedule->dag);
+    g_autoptr(GPtrArray) edges = dag_edges_on_cycles(schedule->dag, 0);
     FOR_EACH (Edge, edge, edges) {
         edge->dropped = edge->reason == reason;
         if (edge->dropped && reason == WAIT_KEY)
@@ -129,7 +120,7 @@ static void drop_on_cycles(Schedule *schedule, WaitReason reason)
 
 gboolean loops_break(Schedule *schedule, gboolean *out_reordered, GError **error)
 {
-    g_autoptr(GPtrArray) edges = edges_on_cycles(schedule->dag);
+    g_autoptr(GPtrArray) edges = dag_edges_on_cycles(schedule->dag, 0);
     *out_reordered = reorder_all(schedule, edges);
     if (*out_reordered || edges->len == 0)
         return TRUE;

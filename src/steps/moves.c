@@ -19,49 +19,58 @@ static GArray *find_steps(const Schedule *schedule, Action op, const char *patte
     return nodes->len > 0 ? g_steal_pointer(&nodes) : NULL;
 }
 
-static gboolean apply_order(Schedule *schedule, const Decision *order, GError **error)
+static void link_all(Dag *dag, const GArray *earlier, const GArray *later, const Decision *order)
+{
+    for (guint i = 0; i < earlier->len; i++)
+        for (guint j = 0; j < later->len; j++)
+            dag_add(dag, g_array_index(earlier, guint, i), g_array_index(later, guint, j),
+                    WAIT_OPERATOR, order);
+}
+
+static gboolean add_order(Schedule *schedule, const Decision *order, guint relay, GError **error)
 {
     g_autoptr(GArray) earlier = find_steps(schedule, order->op, order->name, error);
     g_autoptr(GArray) later =
         earlier ? find_steps(schedule, order->other_op, order->other, error) : NULL;
     if (!later)
         return FALSE;
-
-    Dag *dag = schedule->dag;
-    guint first = dag->edges->len;
-    for (guint i = 0; i < earlier->len; i++)
-        for (guint j = 0; j < later->len; j++)
-            dag_add(dag, g_array_index(earlier, guint, i), g_array_index(later, guint, j),
-                    WAIT_OPERATOR, NULL);
-    dag_admit(dag, first);
-
-    for (guint i = first; i < dag->edges->len; i++)
-        if (dag_edge(dag, i)->dropped)
-            return loops_refuse(schedule, dag_edge(dag, i), order, error);
+    if (earlier->len == 1 || later->len == 1) {
+        link_all(schedule->dag, earlier, later, order);
+        return TRUE;
+    }
+    g_autoptr(GArray) between = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_array_append_val(between, relay);
+    link_all(schedule->dag, earlier, between, order);
+    link_all(schedule->dag, between, later, order);
     return TRUE;
 }
 
-static gboolean is_moved_ahead(const Schedule *schedule, const Verdict *verdict)
+/* Of the orders on a cycle, the latest is refused. */
+static gboolean add_orders(Schedule *schedule, GError **error)
 {
-    return action_removes(verdict->action) &&
-           row_of(schedule, verdict)->strategy == STRATEGY_DELETE_FIRST;
+    Dag *dag = schedule->dag;
+    guint first = dag->edges->len;
+    const Decisions *decisions = choices_decisions(schedule->choices);
+    for (guint i = 0; i < decisions->len; i++) {
+        const Decision *decision = &g_array_index(decisions, Decision, i);
+        if (decision->kind == DECISION_ORDER &&
+            !add_order(schedule, decision, relay_node(schedule, i), error))
+            return FALSE;
+    }
+    g_autoptr(GPtrArray) looping = dag_edges_on_cycles(dag, first);
+    const Edge *latest = each_at(looping, looping->len - 1);
+    return !latest || loops_refuse(schedule, latest, latest->subject, error);
 }
 
 /* Every create is one that the deletes themselves wait for: shows how, for one of each. */
 static gboolean refuse_move(Schedule *schedule, guint create, GError **error)
 {
-    FOR_EACH (const Verdict, verdict, schedule->verdicts) {
-        if (!is_moved_ahead(schedule, verdict))
-            continue;
-        Edge closing = {
-            .from = node_of(verdict, PART_REMOVE), .to = create, .reason = WAIT_OPERATOR};
-        g_autoptr(GPtrArray) cycle = dag_cycle(schedule->dag, &closing);
-        if (cycle->len > 1)
-            return loops_refuse(schedule, &closing,
-                                &(Decision){.kind = DECISION_DELETE_FIRST, .name = verdict->name},
-                                error);
-    }
-    return TRUE;
+    Edge closing = {.from = barrier_node(schedule), .to = create, .reason = WAIT_OPERATOR};
+    g_autoptr(GPtrArray) cycle = dag_cycle(schedule->dag, &closing);
+    const Edge *into_barrier = cycle->pdata[cycle->len - 1];
+    Decision move = {.kind = DECISION_DELETE_FIRST,
+                     .name = node_verdict(schedule, into_barrier->from)->name};
+    return loops_refuse(schedule, &closing, &move, error);
 }
 
 static gboolean move_deletes_ahead(Schedule *schedule, GError **error)
@@ -93,11 +102,5 @@ static gboolean move_deletes_ahead(Schedule *schedule, GError **error)
 
 gboolean moves_apply(Schedule *schedule, GError **error)
 {
-    const Decisions *decisions = choices_decisions(schedule->choices);
-    for (guint i = 0; i < decisions->len; i++) {
-        const Decision *decision = &g_array_index(decisions, Decision, i);
-        if (decision->kind == DECISION_ORDER && !apply_order(schedule, decision, error))
-            return FALSE;
-    }
-    return move_deletes_ahead(schedule, error);
+    return add_orders(schedule, error) && move_deletes_ahead(schedule, error);
 }

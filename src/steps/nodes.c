@@ -26,30 +26,6 @@ static Action remove_op(const Verdict *verdict)
                                                                            : ACTION_FORGET;
 }
 
-Action node_op(const Schedule *schedule, guint node)
-{
-    const Verdict *verdict = node_verdict(schedule, node);
-    if (!verdict || row_of(schedule, verdict)->implicit)
-        return ACTION_SAME;
-
-    switch (node % PART_COUNT) {
-    case PART_REMOVE:
-        return remove_op(verdict);
-    case PART_ADOPT:
-        return verdict->action == ACTION_IMPORT ? ACTION_IMPORT : ACTION_SAME;
-    default:
-        return apply_op(verdict);
-    }
-}
-
-/* A protected resource has no steps: nothing may be done to it. */
-static Action step_op(const Schedule *schedule, guint node)
-{
-    const Verdict *verdict = node_verdict(schedule, node);
-    gboolean is_protected = verdict && row_of(schedule, verdict)->hazards & 1U << HAZARD_PROTECTED;
-    return is_protected ? ACTION_SAME : node_op(schedule, node);
-}
-
 static gboolean calls_provider(const Verdict *verdict, Action op)
 {
     if (verdict_is_patch(verdict))
@@ -59,16 +35,23 @@ static gboolean calls_provider(const Verdict *verdict, Action op)
     return (op == ACTION_CREATE || op == ACTION_UPDATE) && (verdict->proposal || verdict->blind);
 }
 
-NodeStep *nodes_as_steps(const Schedule *schedule)
+void nodes_make(Schedule *schedule)
 {
-    NodeStep *steps = g_new(NodeStep, schedule->dag->node_count);
-    for (guint node = 0; node < schedule->dag->node_count; node++) {
-        const Verdict *verdict = node_verdict(schedule, node);
-        Action op = step_op(schedule, node);
-        steps[node] = (NodeStep){verdict ? row_of(schedule, verdict) : NULL, op,
-                                 !schedule->early[node], verdict && !calls_provider(verdict, op)};
+    schedule->node_count = relay_node(schedule, choices_decisions(schedule->choices)->len);
+    schedule->nodes = g_new0(NodeStep, schedule->node_count);
+    FOR_EACH (const Verdict, verdict, schedule->verdicts) {
+        const PlanResource *row = row_of(schedule, verdict);
+        const Action ops[PART_COUNT] = {
+            [PART_REMOVE] = remove_op(verdict),
+            [PART_ADOPT] = verdict->action == ACTION_IMPORT ? ACTION_IMPORT : ACTION_SAME,
+            [PART_APPLY] = apply_op(verdict),
+        };
+        for (NodePart part = 0; part < PART_COUNT; part++) {
+            Action op = row->implicit ? ACTION_SAME : ops[part];
+            schedule->nodes[node_of(verdict, part)] =
+                (NodeStep){.resource = row, .op = op, .no_call = !calls_provider(verdict, op)};
+        }
     }
-    return steps;
 }
 
 guint node_releasing(const Collision *collision)
@@ -84,6 +67,18 @@ guint node_releasing(const Collision *collision)
 Strategy operator_strategy(const Schedule *schedule, const Verdict *verdict)
 {
     return choices_strategy(schedule->choices, verdict->name, verdict->urn);
+}
+
+gboolean is_moved_ahead(const Schedule *schedule, const Verdict *verdict)
+{
+    return action_removes(verdict->action) &&
+           row_of(schedule, verdict)->strategy == STRATEGY_DELETE_FIRST;
+}
+
+gboolean is_replaced_delete_first(const Schedule *schedule, const Verdict *verdict)
+{
+    return verdict->action == ACTION_REPLACE &&
+           row_of(schedule, verdict)->strategy == STRATEGY_DELETE_FIRST;
 }
 
 gboolean is_overruled(const Schedule *schedule, const Collision *collision)

@@ -21,6 +21,8 @@ typedef struct {
     const GPtrArray *verdicts;
     const Choices *choices;
     GHashTable *taken_down;
+    guint node_count;
+    NodeStep *nodes;
     Dag *dag;
     GHashTable *deadlocked; /* The Collisions that no order resolves. */
     gboolean *early;        /* For each node: some create or update waits for it. */
@@ -31,10 +33,22 @@ static inline guint node_of(const Verdict *verdict, NodePart part)
     return verdict->index * PART_COUNT + part;
 }
 
-/* One more node, which the creates wait for behind the deletes that the operator moved ahead. */
+/* After those come the relays, through which many steps wait for many. The first is the barrier,
+ * which the creates wait for behind the deletes that the operator moved ahead. */
 static inline guint barrier_node(const Schedule *schedule)
 {
     return schedule->verdicts->len * PART_COUNT;
+}
+
+/* The relay for the decision at `index`. */
+static inline guint relay_node(const Schedule *schedule, guint index)
+{
+    return barrier_node(schedule) + 1 + index;
+}
+
+static inline Action node_op(const Schedule *schedule, guint node)
+{
+    return schedule->nodes[node].op;
 }
 
 static inline PlanResource *row_of(const Schedule *schedule, const Verdict *verdict)
@@ -43,14 +57,16 @@ static inline PlanResource *row_of(const Schedule *schedule, const Verdict *verd
 }
 
 /* nodes.c */
+/* Fills in `node_count` and `nodes`. */
+void nodes_make(Schedule *schedule);
+/* NULL for a relay. */
 const Verdict *node_verdict(const Schedule *schedule, guint node);
-/* ACTION_SAME for a node that is no step. */
-Action node_op(const Schedule *schedule, guint node);
-/* The same for every node, with all that its step is to have. */
-NodeStep *nodes_as_steps(const Schedule *schedule);
 /* The step that gives up the key of a collision. */
 guint node_releasing(const Collision *collision);
 Strategy operator_strategy(const Schedule *schedule, const Verdict *verdict);
+/* Whether it is a plain delete that the operator has put before the creates. */
+gboolean is_moved_ahead(const Schedule *schedule, const Verdict *verdict);
+gboolean is_replaced_delete_first(const Schedule *schedule, const Verdict *verdict);
 /* Whether the operator says that a collision is none. */
 gboolean is_overruled(const Schedule *schedule, const Collision *collision);
 /* Whether something early, beside its own create, waits for the verdict's delete. */

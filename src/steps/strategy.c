@@ -153,9 +153,8 @@ void strategies_cascade(Schedule *schedule)
     g_autofree gboolean *queued = g_new0(gboolean, schedule->verdicts->len);
     Spread cascade = {schedule, CHOSEN_BY_CASCADE, queue, queued};
     FOR_EACH (const Verdict, verdict, schedule->verdicts)
-        if (verdict->action == ACTION_REPLACE &&
-            (verdict_deletes_object(verdict) || verdict->package) &&
-            row_of(schedule, verdict)->strategy == STRATEGY_DELETE_FIRST)
+        if (is_replaced_delete_first(schedule, verdict) &&
+            (verdict_deletes_object(verdict) || verdict->package))
             enqueue(queue, queued, verdict);
     take_down_key_holders(&cascade);
     take_down_hidden(schedule);
