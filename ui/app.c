@@ -10,6 +10,7 @@ App *app_new(const ReviewOptions *options, const Keymap *keymap, gint64 now)
     empty->partial = TRUE;
     plan_seal(empty);
     app->browser = browser_new(empty);
+    app->shown = g_ptr_array_new_with_free_func((GDestroyNotify)plan_unref);
     breakpoints_init(&app->breakpoints);
     app->draft = draft_new(options->driver, options->decisions);
     return app;
@@ -28,6 +29,7 @@ void app_free(App *app)
     detail_expire(&app->detail);
     app_open(app, NULL);
     g_free(app->message);
+    g_ptr_array_unref(app->shown);
     g_free(app);
 }
 
@@ -80,9 +82,18 @@ gint64 app_next_tick(const App *app)
     return app->what_if.due ? MIN(next, app->what_if.due) : next;
 }
 
+static void keep_plans_shown(App *app)
+{
+    const Plan *in_use[] = {app->browser->plan, app->browser->before, app->what_if.alternative};
+    g_ptr_array_set_size(app->shown, 0);
+    for (gsize i = 0; i < G_N_ELEMENTS(in_use); i++)
+        if (in_use[i])
+            g_ptr_array_add(app->shown, plan_ref(in_use[i]));
+}
+
 void app_after_frame(App *app)
 {
-    browser_tidy(app->browser);
+    keep_plans_shown(app);
     if (app_context(app) == IN_SEARCH)
         browser_prepare_search(app->browser);
 }

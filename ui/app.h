@@ -50,6 +50,9 @@ struct App {
     Panes panes;
     Dialog *dialog;
     Layout layout; /* Of the last frame. */
+    /* The Plans of the last frame. Freeing a large one takes milliseconds, which a key would wait
+     * for, so they are let go only after the next. */
+    GPtrArray *shown;
     gboolean mouse;
 
     char *message; /* Until the next key. */

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
@@ -59,6 +60,36 @@ gboolean file_replace(const char *path, GBytes *content, GError **error)
 gboolean file_replace_private(const char *path, GBytes *content, GError **error)
 {
     return replace(path, content, 0600, error);
+}
+
+/* Closes `fd`. */
+static gboolean write_durably(int fd, FileWriter write, gconstpointer data)
+{
+    FILE *stream = fdopen(fd, "w");
+    if (!stream) {
+        close(fd);
+        return FALSE;
+    }
+    write(stream, data);
+    gboolean written = fflush(stream) == 0 && !ferror(stream) && fsync(fd) == 0;
+    return fclose(stream) == 0 && written;
+}
+
+gboolean file_stream_private(const char *path, FileWriter write, gconstpointer data, GError **error)
+{
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return fail(error, "cannot write %s: it is not a regular file", path);
+    g_autofree char *resolved = realpath(path, NULL);
+    const char *target = resolved ? resolved : path;
+    g_autofree char *draft = g_strconcat(target, ".XXXXXX", NULL);
+    int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0600);
+    if (fd >= 0 && write_durably(fd, write, data) && g_rename(draft, target) == 0)
+        return TRUE;
+
+    fail(error, "cannot write %s: %s", path, g_strerror(errno));
+    if (fd >= 0)
+        g_unlink(draft);
+    return FALSE;
 }
 
 GPtrArray *directory_list(const char *path, GError **error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdio.h>
 
 #define FILE_MAX_MEBIBYTES 256
 
@@ -13,6 +14,11 @@ GBytes *file_read(const char *path, GError **error);
 gboolean file_replace(const char *path, GBytes *content, GError **error);
 /* The same, but only its owner may then read it. */
 gboolean file_replace_private(const char *path, GBytes *content, GError **error);
+
+/* The same for content that is too large to hold, which `write` prints. */
+typedef void (*FileWriter)(FILE *stream, gconstpointer data);
+gboolean file_stream_private(const char *path, FileWriter write, gconstpointer data,
+                             GError **error);
 
 /* The names in a directory, sorted. */
 GPtrArray *directory_list(const char *path, GError **error);

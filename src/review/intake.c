@@ -1,7 +1,7 @@
 #include "review/intake.h"
 
 #include "base/error.h"
-#include "base/value_json.h"
+#include "report/json/plan_json.h"
 #include "review/terraform.h"
 
 #include <errno.h>
@@ -11,7 +11,7 @@
 void intake_free(Intake *intake)
 {
     g_free(intake->name);
-    g_clear_pointer(&intake->saved, g_bytes_unref);
+    value_unref(intake->saved);
     g_clear_pointer(&intake->foreign, foreign_free);
     g_clear_pointer(&intake->stream, documents_free);
     g_clear_pointer(&intake->log, pulumi_log_free);
@@ -57,8 +57,7 @@ static gboolean is_terraform_plan(const Value *document)
 static gboolean read_document(Intake *intake, const Value *document, Tool tool, GError **error)
 {
     if (value_get(document, "version") && value_get(document, "summary")) {
-        char *text = value_dump(document);
-        intake->saved = g_bytes_new_take(text, strlen(text));
+        intake->saved = value_ref(document);
     } else if (is_terraform_plan(document)) {
         intake->foreign = terraform_read(document, tool, error);
     } else if (!pulumi_is_preview(document)) {
@@ -128,6 +127,11 @@ static int open_file(const char *path, PreviewOptions *options, GError **error)
     return preview_binary_plan(options, path, error);
 }
 
+static gboolean repeats(const char *section, const Value *object, const char *key)
+{
+    return terraform_repeats(section, object, key) || plan_json_repeats(section, object, key);
+}
+
 Intake *intake_open(const char *path, const PreviewOptions *options, GError **error)
 {
     g_autoptr(Intake) intake = g_new0(Intake, 1);
@@ -139,7 +143,7 @@ Intake *intake_open(const char *path, const PreviewOptions *options, GError **er
     int fd = path ? open_file(path, &preview, error) : preview_project(&preview, error);
     if (preview.failed)
         pulumi_log_mark_failed(intake->log);
-    intake->stream = fd < 0 ? NULL : documents_new(fd, terraform_repeats);
+    intake->stream = fd < 0 ? NULL : documents_new(fd, repeats);
     if (intake->stream && recognise(intake, preview.tool, error))
         return g_steal_pointer(&intake);
     intake_refuse(intake, error);

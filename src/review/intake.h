@@ -7,8 +7,8 @@
 
 /* It has `saved`; or `foreign`; or else a `stream` of Pulumi's events, which is still coming. */
 typedef struct {
-    char *name;    /* For messages. */
-    GBytes *saved; /* One of belay's own plans, for plan_json_read(). */
+    char *name;   /* For messages. */
+    Value *saved; /* One of belay's own plans, for plan_json_read(). */
     Foreign *foreign;
     Documents *stream;
     PulumiLog *log;

@@ -189,6 +189,26 @@ def test_a_stale_saved_plan_shows_the_difference(moved):
     assert not (moved.path / "newer").exists()
 
 
+@pytest.mark.parametrize(
+    "content, cause",
+    [("", "empty"), ('{"a": "CANARY', "cut short"), ("PK\3\4CANARY", "zip"), ("{} {}", "goes on")],
+)
+def test_a_file_that_is_no_saved_plan_is_named_and_never_quoted(site, content, cause):
+    site.write("plan.json", content)
+    message = site.run("up", "--plan", "plan.json", "--yes", status=1).stderr
+    assert cause in message and "CANARY" not in message
+
+
+def test_a_plan_is_saved_through_a_link_and_never_over_a_pipe(site):
+    site.write("real.json", "old")
+    (site.path / "link.json").symlink_to("real.json")
+    site.run("preview", "--save-plan", "link.json")
+    assert (site.path / "link.json").is_symlink() and json.loads(site.read("real.json"))["steps"]
+    os.mkfifo(site.path / "pipe")
+    assert "not a regular file" in site.run("preview", "--save-plan", "pipe", status=1).stderr
+    assert "cannot save" in site.run("preview", "--save-plan", "no/plan.json", status=1).stderr
+
+
 def test_a_saved_plan_is_for_one_stack(site):
     site.write("Pulumi.prod.yaml", site.read("Pulumi.dev.yaml"))
     site.run("preview", "--save-plan", "plan.json")

@@ -360,3 +360,29 @@ def test_an_idle_screen_never_wakes(cascade, terminal):
         return activity() == before
 
     wait_until(is_still, lambda: "belay keeps waking", 10)
+
+
+def slow_to_open(project):
+    """Enough that the first frame is drawn before the project has been read."""
+    project.write("Pulumi.yaml", project.read("Pulumi.yaml") + "\n" + "#\n" * 2_000_000)
+
+
+def test_a_mistake_in_a_large_project_file_stays_on_the_terminal(project, terminal):
+    project.write("Pulumi.yaml", "runtime: yaml")
+    slow_to_open(project)
+    terminal.start("up")
+    assert terminal.wait_exit() == 1
+    terminal.wait_for("the project needs a name")
+
+
+def test_the_first_frame_steps_aside_for_the_passphrase(project, terminal):
+    token = {"type": "belay:random:String", "properties": {"length": 12, "secret": True}}
+    project.resources({"token": token})
+    project.use_passphrase("open sesame")
+    project.up()
+    del project.env["PULUMI_CONFIG_PASSPHRASE"]
+    slow_to_open(project)
+    terminal.start("preview")
+    assert "Graph" not in terminal.wait_for("Passphrase for")
+    terminal.type("open sesame\r")
+    terminal.wait_for("Graph", "No changes")

@@ -124,7 +124,9 @@ static gboolean write_back(Plan *taken)
 
 static gboolean parse_saved_plan(GBytes *data)
 {
-    return write_back(plan_json_read(data, NULL, NULL));
+    g_autofree char *text = text_of(data);
+    g_autoptr(Value) root = value_parse(text, NULL);
+    return write_back(plan_json_read(root, NULL, NULL));
 }
 
 static gboolean parse_foreign_plan(GBytes *data)

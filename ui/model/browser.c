@@ -33,7 +33,6 @@ void browser_free(Browser *browser)
     g_hash_table_unref(browser->marks);
     g_free(browser->query);
     g_clear_pointer(&browser->index, search_index_free);
-    browser_tidy(browser);
     g_free(browser);
 }
 
@@ -111,11 +110,6 @@ static void find_matches(Browser *browser)
     }
 }
 
-void browser_tidy(Browser *browser)
-{
-    g_clear_pointer(&browser->retired, plan_unref);
-}
-
 /* The same resource, under its new name if it has been renamed. */
 static const PlanResource *successor_in(const Plan *plan, const PlanResource *resource)
 {
@@ -131,8 +125,7 @@ void browser_show(Browser *browser, const Plan *plan, gboolean decided)
     g_autoptr(Plan) old = g_steal_pointer(&browser->plan);
     browser->plan = plan_ref(plan);
     g_clear_pointer(&browser->index, search_index_free);
-    browser_tidy(browser);
-    browser->retired = browser->before;
+    g_clear_pointer(&browser->before, plan_unref);
     browser->before = decided ? plan_ref(old) : NULL;
 
     gboolean keep = browser->resource && (browser->steered || decided);

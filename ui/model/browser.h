@@ -7,9 +7,9 @@
 #include "ui/model/timeline.h"
 
 typedef struct {
-    Plan *plan;    /* Never NULL; it may be partial. */
-    Plan *before;  /* What the last decision changed, or NULL. */
-    Plan *retired; /* Freeing a large plan takes a while, so it waits for browser_tidy(). */
+    Plan *plan;   /* Never NULL; it may be partial. */
+    Plan *before; /* What the last decision changed, or NULL. */
+
     OutlineStyle style;
     Outline *outline;
     Timeline *timeline;
@@ -32,7 +32,6 @@ void browser_free(Browser *browser);
 
 /* Keeps the selection by URN. With `decided`, the steps that have moved are marked. */
 void browser_show(Browser *browser, const Plan *plan, gboolean decided);
-void browser_tidy(Browser *browser);
 /* Call it after changing `style`. */
 void browser_restyle(Browser *browser);
 

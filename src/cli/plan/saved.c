@@ -3,43 +3,66 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "base/input.h"
 #include "plan/departure.h"
+#include "review/documents.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 enum {
     SHOWN_DIFFERENCES = 20,
 };
 
+typedef struct {
+    const Plan *plan;
+    PlanJsonStyle style;
+} Saving;
+
+static void write_plan(FILE *stream, gconstpointer data)
+{
+    const Saving *saving = data;
+    plan_json_write(stream, saving->plan, &saving->style);
+    fputc('\n', stream);
+}
+
 gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_dependents,
                           const char *seed, GError **error)
 {
-    g_autofree char *text = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&text, &size);
-    if (!memory)
-        return fail(error, "cannot save the plan: %s", g_strerror(errno));
-    plan_json_write(memory, plan,
-                    &(PlanJsonStyle){.whole_values = TRUE,
-                                     .target_dependents = target_dependents,
-                                     .seed = seed});
-    fputc('\n', memory);
-    fclose(memory);
-
-    g_autoptr(GBytes) content = g_bytes_new_static(text, size);
-    if (file_replace_private(path, content, error))
+    Saving saving = {plan,
+                     {.whole_values = TRUE, .target_dependents = target_dependents, .seed = seed}};
+    if (file_stream_private(path, write_plan, &saving, error))
         return TRUE;
     g_prefix_error(error, "cannot save the plan: ");
     return FALSE;
 }
 
+/* Takes `fd`. */
+static Plan *read_plan(int fd, PlanJsonStyle *out_style, GError **error)
+{
+    g_autoptr(Documents) documents = documents_new(fd, plan_json_repeats);
+    char start[3] = "";
+    if (pread(fd, start, sizeof start - 1, 0) > 0 && g_str_equal(start, "PK")) {
+        fail(error, "it is a zip archive, such as a Terraform plan; only belay's plans can be run");
+        return NULL;
+    }
+    g_autoptr(Value) root = NULL;
+    g_autoptr(Value) more = NULL;
+    if (!documents_next(documents, &root, error) || !documents_next(documents, &more, error))
+        return NULL;
+    if (root && !more)
+        return plan_json_read(root, out_style, error);
+    fail(error, more ? "it goes on after one JSON document" : "it is empty");
+    return NULL;
+}
+
 Plan *saved_plan_read(const char *path, PlanJsonStyle *out_style, GError **error)
 {
     gboolean piped = g_str_equal(path, "-");
-    g_autoptr(GBytes) content = piped ? input_read(stdin, FILE_MAX_MEBIBYTES, error)
-                                      : input_read_path(path, FILE_MAX_MEBIBYTES, error);
-    Plan *plan = content ? plan_json_read(content, out_style, error) : NULL;
+    int fd = piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        fail(error, "%s", g_strerror(errno));
+    Plan *plan = fd < 0 ? NULL : read_plan(fd, out_style, error);
     if (!plan)
         g_prefix_error(error, "cannot read a plan from %s: ", piped ? "standard input" : path);
     return plan;

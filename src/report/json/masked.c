@@ -54,19 +54,19 @@ json_t *masked_text(const char *text)
     return plain_text(masked);
 }
 
-static Value *decode_special(json_t *object, gpointer data, G_GNUC_UNUSED GError **error)
+static Value *decode_special(const Value *value, gpointer stand_in)
 {
-    if (json_object_size(object) != 1)
+    if (value_count(value) != 1)
         return NULL;
-    if (json_is_true(json_object_get(object, "unknown")))
+    if (value_bool(value_get(value, "unknown")))
         return value_new_unknown();
-    if (!json_is_true(json_object_get(object, "secret")))
+    if (!value_bool(value_get(value, "secret")))
         return NULL;
-    g_autoptr(Value) stand_in = value_new_int(GPOINTER_TO_INT(data));
-    return value_to_secret(stand_in);
+    g_autoptr(Value) number = value_new_int(GPOINTER_TO_INT(stand_in));
+    return value_to_secret(number);
 }
 
-Value *masked_read(json_t *json, int stand_in, GError **error)
+Value *masked_read(const Value *written, int stand_in)
 {
-    return value_from_json(json, decode_special, GINT_TO_POINTER(stand_in), error);
+    return value_rewrite(written, decode_special, GINT_TO_POINTER(stand_in));
 }

@@ -13,4 +13,4 @@ json_t *masked_text(const char *text);
 json_t *plain_text(const char *text);
 
 /* Reads a value back. Each secret becomes a secret that holds the number `stand_in`. */
-Value *masked_read(json_t *json, int stand_in, GError **error);
+Value *masked_read(const Value *written, int stand_in);

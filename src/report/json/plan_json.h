@@ -16,9 +16,12 @@ typedef struct {
 /* Writes a piece at a time, with no newline at the end. The caller checks the stream. */
 void plan_json_write(FILE *stream, const Plan *plan, const PlanJsonStyle *style);
 
-/* Reads what plan_json_write() wrote. Its errors never quote `content`, which may be some other
- * tool's plan, with secrets in clear. `out_style` may be NULL. */
-Plan *plan_json_read(GBytes *content, PlanJsonStyle *out_style, GError **error);
+/* Reads what plan_json_write() wrote. Its errors never quote `root`, which may be some other tool's
+ * plan, with secrets in clear. `out_style` may be NULL. */
+Plan *plan_json_read(const Value *root, PlanJsonStyle *out_style, GError **error);
+/* A parser's filter for the chains of causes, which are most of a plan's text, and which the reader
+ * derives again. */
+gboolean plan_json_repeats(const char *section, const Value *object, const char *key);
 
 /* Parts of a plan, for other documents. */
 json_t *plan_json_resource(const Plan *plan, const PlanResource *resource);

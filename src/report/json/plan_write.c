@@ -148,6 +148,7 @@ static void put_particulars(json_t *json, const Plan *plan, const PlanResource *
     if (resource->strange_verb)
         put(json, "toolAction", plain_text(resource->strange_verb));
     put_source(json, resource->source);
+    put_if(json, "interrupted", resource->interrupted != NULL);
     for (const ResourceField *field = resource_marks; field->key; field++)
         put_if(json, field->key, G_STRUCT_MEMBER(gboolean, resource, field->offset));
     for (const ResourceField *field = resource_urns; field->key; field++) {

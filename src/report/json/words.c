@@ -18,7 +18,6 @@ const ResourceField resource_marks[] = {
     {"component", offsetof(PlanResource, component)},
     {"superseded", offsetof(PlanResource, superseded)},
     {"excluded", offsetof(PlanResource, excluded)},
-    {"interrupted", offsetof(PlanResource, interrupted)},
     {"protect", offsetof(PlanResource, protect)},
     {"imported", offsetof(PlanResource, imported)},
     {"holdsData", offsetof(PlanResource, holds_data)},

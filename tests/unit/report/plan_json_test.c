@@ -23,16 +23,16 @@ static Value *document_of(const Plan *plan)
     return document;
 }
 
-static Plan *read_plan(const char *text, gsize size, GError **error)
+static Plan *read_plan(const char *text, GError **error)
 {
-    g_autoptr(GBytes) content = g_bytes_new(text, size);
-    return plan_json_read(content, NULL, error);
+    g_autoptr(Value) root = value_parse(text, error);
+    return root ? plan_json_read(root, NULL, error) : NULL;
 }
 
 static void assert_refused(const char *text, const char *cause)
 {
     g_autoptr(GError) error = NULL;
-    assert_null(read_plan(text, strlen(text), &error));
+    assert_null(read_plan(text, &error));
     assert_contains(error->message, cause);
     assert_lacks(error->message, "hunter2");
 }
@@ -107,10 +107,9 @@ TEST(a_plan_that_is_read_back_is_written_the_same)
     drift->drifted = TRUE;
     g_array_append_vals(plan->decisions, &(Decision){.kind = DECISION_REPLACE, .name = "a b"}, 1);
     g_autofree char *text = write_plan(plan);
-    g_autofree char *with_bom = g_strconcat("\xef\xbb\xbf", text, "\r\n", NULL);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(Plan) copy = read_plan(with_bom, strlen(with_bom), &error);
+    g_autoptr(Plan) copy = read_plan(text, &error);
     assert_no_error(error);
     g_autofree char *again = write_plan(copy);
     assert_string_equal(again, text);
@@ -118,12 +117,18 @@ TEST(a_plan_that_is_read_back_is_written_the_same)
     assert_int_equal(departures->len, 0);
 }
 
+TEST(an_open_operation_is_read_back_with_a_name)
+{
+    g_autoptr(Plan) plan = test_plan_new();
+    test_resource(plan, "db", "aws_db_instance", ACTION_SAME)->interrupted = "creating";
+    plan_seal(plan);
+    g_autofree char *text = write_plan(plan);
+    g_autoptr(Plan) copy = read_plan(text, NULL);
+    assert_string_equal(test_named(copy, "db")->interrupted, "changing");
+}
+
 TEST(a_foreign_file_is_named_and_never_quoted)
 {
-    assert_refused("", "empty");
-    assert_refused("{\"password\": \"hunter2", "cut short");
-    assert_refused("hunter2", "not JSON");
-    assert_refused("PK\3\4hunter2", "zip");
     assert_refused("{\"format_version\": \"1.2\", \"hunter2\": 1}", "Terraform");
     assert_refused("[\"hunter2\"]", "not a plan");
     assert_refused("{\"version\": 2, \"summary\": {}}", "not version 1");
@@ -141,7 +146,7 @@ TEST(a_damaged_plan_is_read_or_refused_and_never_crashes)
         char *at = damaged + g_rand_int_range(random, 0, (gint32)strlen(text));
         *at = g_ascii_isdigit(*at) ? '9' : 'x';
         g_autoptr(GError) error = NULL;
-        g_autoptr(Plan) copy = read_plan(damaged, strlen(damaged), &error);
+        g_autoptr(Plan) copy = read_plan(damaged, &error);
         assert_true(!copy != !error);
         refused += !copy;
         if (copy)
@@ -158,6 +163,7 @@ int main(void)
         cmocka_unit_test(a_secret_on_one_side_masks_both_and_every_copy),
         cmocka_unit_test(a_very_long_chain_gives_its_two_ends),
         cmocka_unit_test(a_plan_that_is_read_back_is_written_the_same),
+        cmocka_unit_test(an_open_operation_is_read_back_with_a_name),
         cmocka_unit_test(a_foreign_file_is_named_and_never_quoted),
         cmocka_unit_test(a_damaged_plan_is_read_or_refused_and_never_crashes),
     };
