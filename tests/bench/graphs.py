@@ -1,6 +1,5 @@
 """The benchmark's resource graphs."""
 
-import json
 import random
 from collections.abc import Callable
 from typing import Any
@@ -64,34 +63,11 @@ def builtin_resources(graph: Graph, release: str) -> Json:
     }
 
 
-def pulumi_resources(graph: Graph) -> Json:
+def pulumi_resources(graph: Graph, release: str = "1") -> Json:
     return {
         f"r{node}": {
             "type": "random:RandomString",
-            "properties": {"length": 8, "keepers": _keepers(parents, "1", "result")},
+            "properties": {"length": 8, "keepers": _keepers(parents, release, "result")},
         }
         for node, (_, parents) in enumerate(graph)
     }
-
-
-def pulumi_typescript(graph: Graph) -> str:
-    """The same resources as pulumi_resources()."""
-    return f"""
-        import * as pulumi from "@pulumi/pulumi";
-
-        class RandomString extends pulumi.CustomResource {{
-            declare readonly result: pulumi.Output<string>;
-            constructor(name: string, keepers: pulumi.Inputs) {{
-                const inputs = {{length: 8, keepers, result: undefined}};
-                super("random:index/randomString:RandomString", name, inputs);
-            }}
-        }}
-
-        const graph: number[][] = {json.dumps([parents for _, parents in graph])};
-        const made: RandomString[] = [];
-        for (const parents of graph) {{
-            const keepers: pulumi.Inputs = parents.length ? {{}} : {{release: "1"}};
-            parents.forEach((node, i) => (keepers[`parent${{i}}`] = made[node].result));
-            made.push(new RandomString(`r${{made.length}}`, keepers));
-        }}
-    """

@@ -13,7 +13,7 @@ enum {
     RESOURCES = 10000,
     CHAIN = 5,
     SAMPLES = 20,
-    FIRST_FRAME_TARGET_MS = 30,
+    TARGET_MS = 16,
     QUIET_MS = 25,
     SETTLE_MS = 700,
     PATIENCE_MS = 120000
@@ -23,22 +23,21 @@ typedef struct {
     const char *name;
     const char *before; /* Typed first, and not timed. */
     const char *keys;   /* Pressed in turn. */
-    const char *answer; /* What the frame must show; NULL for any frame. */
+    const char *result; /* If the key leads to a new plan, what its frame shows. */
     const char *after;
-    int target_ms;
 } Case;
 
 static const Case CASES[] = {
-    {"Move in the graph", "", "j", NULL, "g", 16},
-    {"Move to and from the root", "", "Gg", NULL, "", 16},
-    {"Page down", "", "\004", NULL, "g", 16},
-    {"Move in the steps", "\t", "j", NULL, "\t\tg", 16},
-    {"Move, with boxes", "4", "jk", NULL, "1", 16},
-    {"Regroup by cause", "", "v", NULL, "", 16},
-    {"Type a search", "/r1", "7\177", NULL, "\025\rg", 16},
-    {"Open the confirmation", "", "Xq", NULL, "", 16},
-    {"Switch a leaf's order", "G", "s", "undo", "g", 50},
-    {"Switch the root's order", "", "s", "undo", "", 50},
+    {"Move in the graph", "", "j", NULL, "g"},
+    {"Move to and from the root", "", "Gg", NULL, ""},
+    {"Page down", "", "\004", NULL, "g"},
+    {"Move in the steps", "\t", "j", NULL, "\t\tg"},
+    {"Move, with boxes", "4", "jk", NULL, "1"},
+    {"Regroup by cause", "", "v", NULL, ""},
+    {"Type a search", "/r1", "7\177", NULL, "\025\rg"},
+    {"Open the confirmation", "", "Xq", NULL, ""},
+    {"Switch a leaf's order", "G", "s", "undo", "g"},
+    {"Switch the root's order", "", "s", "undo", ""},
 };
 
 static void write_program(const Scratch *folder, guint count, int release)
@@ -78,12 +77,12 @@ static gboolean read_more(int terminal, GString *output, int milliseconds)
     return length > 0;
 }
 
-static void await(int terminal, const char *answer)
+/* Until `output` holds a frame, and `text`. */
+static void await(int terminal, GString *output, const char *text)
 {
-    g_autoptr(GString) output = g_string_new(NULL);
-    while (!output->len || (answer && !strstr(output->str, answer)))
+    while (!output->len || !strstr(output->str, text))
         if (!read_more(terminal, output, PATIENCE_MS))
-            g_error("belay never showed %s", answer ? answer : "a frame");
+            g_error("belay never showed a frame with \"%s\"", text);
     while (read_more(terminal, output, 0))
         continue;
 }
@@ -121,24 +120,37 @@ static double cpu_milliseconds(pid_t process)
     return (double)used.tv_sec * 1e3 + (double)used.tv_nsec / 1e6;
 }
 
+static void print_times(const char *name, const char *suffix, double *times)
+{
+    qsort(times, SAMPLES, sizeof *times, compare_times);
+    printf("| %s%s | %.1f | %.1f |", name, suffix, times[SAMPLES / 2], times[SAMPLES - 1]);
+}
+
 static void measure(int terminal, pid_t process, const Case *test)
 {
-    double times[SAMPLES];
+    double answers[SAMPLES];
+    double results[SAMPLES];
     press(terminal, test->before, strlen(test->before));
     await_quiet(terminal, SETTLE_MS);
     double cpu = cpu_milliseconds(process);
     for (gsize i = 0; i < SAMPLES; i++) {
+        g_autoptr(GString) output = g_string_new(NULL);
         gint64 start = g_get_monotonic_time();
         press(terminal, &test->keys[i % strlen(test->keys)], 1);
-        await(terminal, test->answer);
-        times[i] = milliseconds_since(start);
+        await(terminal, output, "");
+        answers[i] = milliseconds_since(start);
+        await(terminal, output, test->result ? test->result : "");
+        results[i] = milliseconds_since(start);
         await_quiet(terminal, QUIET_MS);
     }
     cpu = (cpu_milliseconds(process) - cpu) / SAMPLES;
     press(terminal, test->after, strlen(test->after));
-    qsort(times, SAMPLES, sizeof *times, compare_times);
-    printf("| %s | %.1f | %.1f | %.1f | %d |\n", test->name, times[SAMPLES / 2], times[SAMPLES - 1],
-           cpu, test->target_ms);
+    print_times(test->name, "", answers);
+    printf(" %.1f | %d |\n", cpu, TARGET_MS);
+    if (test->result) {
+        print_times(test->name, ", to the new plan", results);
+        printf(" | |\n");
+    }
 }
 
 int main(int argc, char **argv)
@@ -156,19 +168,16 @@ int main(int argc, char **argv)
     write_program(folder, count, 2);
 
     int terminal = -1;
-    gint64 start = g_get_monotonic_time();
     pid_t child = forkpty(&terminal, NULL, NULL, &(struct winsize){.ws_row = 50, .ws_col = 160});
     if (child == 0)
         return execl(belay, belay, "-C", folder, "up", NULL);
     if (child < 0)
         g_error("cannot open a pseudo-terminal");
-    await(terminal, "bench/dev");
-    double first_frame = milliseconds_since(start);
-    await(terminal, "execute");
+    g_autoptr(GString) output = g_string_new(NULL);
+    await(terminal, output, "execute");
     printf("| %u replaces, 160x50 | Median ms | Worst ms | CPU ms | Target ms "
            "|\n|---|---:|---:|---:|---:|\n",
            count);
-    printf("| First frame | %.1f | | | %d |\n", first_frame, FIRST_FRAME_TARGET_MS);
     for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++)
         measure(terminal, child, &CASES[i]);
     kill(child, SIGTERM);

@@ -67,6 +67,13 @@ def project(tmp_path):
     return project
 
 
+@pytest.fixture
+def sdk(project, tmp_path):
+    sdk = Sdk(project)
+    sdk.start_quickly(tmp_path / "cache")
+    return sdk
+
+
 @pytest.fixture(params=["pulumi-first", "belay-first"])
 def both(project, request):
     return Both(project, request.param == "pulumi-first")
@@ -165,8 +172,8 @@ PYTHON = """
 
 
 @pytest.mark.parametrize("language, file", [("node", "index.js"), ("python", "__main__.py")])
-def test_dynamic_providers(both, project, tmp_path, language, file):
-    Sdk(project, tmp_path / "cache").either(language, node=NODE, python=PYTHON)
+def test_dynamic_providers(both, project, sdk, language, file):
+    sdk.either(language, node=NODE, python=PYTHON)
     both.start()
     both.pulumi.run("config", "set", "--secret", "word", "open sesame")
     project.run("config", "set", "--path", "limits.sizes[0]", "4")
@@ -177,10 +184,10 @@ def test_dynamic_providers(both, project, tmp_path, language, file):
     both.deploy()
 
 
-def test_remote_component(both, project, tmp_path):
+def test_remote_component(both, project, sdk):
     Toy(project)
     project.env["TOY_ACCEPTS_SECRETS"] = "1"
-    Sdk(project, tmp_path / "cache").node("""
+    sdk.node("""
         const inputs = {label: "one", first: undefined};
         const pair = new pulumi.ComponentResource("toy:index:Pair", "pair", inputs, {}, true);
         exports.first = pair.first;

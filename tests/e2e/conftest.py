@@ -83,4 +83,6 @@ def tofu(tmp_path: Path) -> OpenTofu:
 @pytest.fixture
 def sdk(project: Project, schema_cache: Path) -> Sdk:
     """Lets `project` be a Node or a Python program."""
-    return Sdk(project, schema_cache)
+    sdk = Sdk(project)
+    sdk.start_quickly(schema_cache)
+    return sdk

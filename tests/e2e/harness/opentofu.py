@@ -34,6 +34,13 @@ def as_module(resources: Mapping[str, Any]) -> dict[str, Any]:
     return module
 
 
+def module_text(module: Mapping[str, Any]) -> str:
+    """In OpenTofu's JSON syntax, with the providers that it requires."""
+    names = {kind.partition("_")[0] for kind in module["resource"]}
+    required = {name: {"source": f"registry.terraform.io/hashicorp/{name}"} for name in names}
+    return json.dumps({"terraform": {"required_providers": required}, **module}, indent=1)
+
+
 class OpenTofu:
     """Lives in `root`/module, with a home of its own. Change `env` freely."""
 
@@ -50,11 +57,8 @@ class OpenTofu:
         self.env["TF_CLI_CONFIG_FILE"] = str(settings)
 
     def configure(self, module: Mapping[str, Any]) -> None:
-        """Writes a module in OpenTofu's JSON syntax. Later ones must use the same providers."""
-        names = {kind.partition("_")[0] for kind in module["resource"]}
-        required = {name: {"source": f"registry.terraform.io/hashicorp/{name}"} for name in names}
-        whole = {"terraform": {"required_providers": required}, **module}
-        (self.path / "main.tf.json").write_text(json.dumps(whole, indent=1))
+        """Writes a module. Later ones must use the same providers."""
+        (self.path / "main.tf.json").write_text(module_text(module))
         if not (self.path / ".terraform").exists():
             self.run("init")
 

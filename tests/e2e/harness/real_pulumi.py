@@ -14,8 +14,8 @@ OPS = {"create-replacement": "create", "delete-replaced": "delete", "discard": "
 class Pulumi:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._backend = project.path.parent / "pulumi-state"
-        self._backend.mkdir()
+        self.backend = project.path.parent / "pulumi-state"
+        self.backend.mkdir()
 
     @property
     def path(self) -> Path:
@@ -24,7 +24,7 @@ class Pulumi:
     @property
     def env(self) -> dict[str, str]:
         return self._project.env | {
-            "PULUMI_BACKEND_URL": f"file://{self._backend}",
+            "PULUMI_BACKEND_URL": f"file://{self.backend}",
             "PULUMI_HOME": f"{self._project.env['HOME']}/.pulumi",
             "PULUMI_SKIP_UPDATE_CHECK": "true",
             "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION": "true",

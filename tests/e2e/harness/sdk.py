@@ -52,13 +52,16 @@ def sdk_folder() -> Path:
 
 
 class Sdk:
-    def __init__(self, project: Project, cache: Path) -> None:
+    def __init__(self, project: Project) -> None:
         self._project = project
         self.folder = sdk_folder()
         (project.path.parent / "node_modules").symlink_to(self.folder / "node_modules")
         project.env["PATH"] = f"{self.folder}/node/bin:{project.env['PATH']}"
-        project.env["NODE_COMPILE_CACHE"] = str(cache / "node")
-        project.env["PULUMI_NODEJS_TRANSPILE_ONLY"] = "true"
+
+    def start_quickly(self, cache: Path) -> None:
+        """Node keeps what it has compiled, and checks no types."""
+        self._project.env["NODE_COMPILE_CACHE"] = str(cache / "node")
+        self._project.env["PULUMI_NODEJS_TRANSPILE_ONLY"] = "true"
 
     def node(self, program: str) -> None:
         self._settings("nodejs", typescript=False)
