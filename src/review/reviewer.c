@@ -25,16 +25,16 @@ typedef struct {
     guint number;
     RequestKind kind;
     Decisions *decisions;
-} Task;
+} PlanTask;
 
-static void task_free(Task *task)
+static void task_free(PlanTask *task)
 {
     g_array_unref(task->decisions);
     g_free(task);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Task, task_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlanTask, task_free)
 
-static void answer(Reviewer *reviewer, const Task *task, const Foreign *foreign)
+static void answer(Reviewer *reviewer, const PlanTask *task, Foreign *foreign)
 {
     g_autoptr(GError) error = foreign ? NULL : g_error_copy(reviewer->failure);
     Plan *plan =
@@ -62,7 +62,7 @@ static gboolean await_input(Reviewer *reviewer, gint64 deadline)
     return fds[0].revents != 0;
 }
 
-static void follow_stream(Reviewer *reviewer, const Task *task)
+static void follow_stream(Reviewer *reviewer, const PlanTask *task)
 {
     Intake *intake = reviewer->intake;
     gboolean has_news = reviewer->partial_plans;
@@ -85,7 +85,7 @@ static void follow_stream(Reviewer *reviewer, const Task *task)
 
 static void work(gpointer data, gpointer context)
 {
-    g_autoptr(Task) task = data;
+    g_autoptr(PlanTask) task = data;
     Reviewer *reviewer = context;
     follow_stream(reviewer, task);
     answer(reviewer, task, reviewer->intake->foreign);
@@ -106,10 +106,10 @@ static guint reviewer_send(Driver *driver, const Request *request)
     guint number = g_atomic_int_add(&reviewer->requests, 1) + 1;
     RequestKind kind = request->kind;
     if (kind == REQUEST_PLAN || kind == REQUEST_REPLAN || kind == REQUEST_WHAT_IF) {
-        Task *task = g_new(Task, 1);
-        *task = (Task){number, kind,
-                       request->decisions ? g_array_copy((Decisions *)request->decisions)
-                                          : decisions_new()};
+        PlanTask *task = g_new(PlanTask, 1);
+        *task = (PlanTask){number, kind,
+                           request->decisions ? g_array_copy((Decisions *)request->decisions)
+                                              : decisions_new()};
         g_thread_pool_push(reviewer->worker, task, NULL);
     } else if (kind == REQUEST_CANCEL) {
         g_cancellable_cancel(reviewer->cancellable);

@@ -118,22 +118,22 @@ gboolean operation_kind_parse(const char *name, OperationKind *out_kind)
 }
 
 /* An entry in the depth-first walk of snapshot_sort(). */
-typedef struct Visit Visit;
-struct Visit {
+typedef struct SortVisit SortVisit;
+struct SortVisit {
     Entry *entry;
-    Visit *namesake;  /* The next entry with the same URN. */
-    Visit *caller;    /* Where the walk came from. */
-    GPtrArray *needs; /* The URNs that are still to be followed, last first. */
+    SortVisit *namesake; /* The next entry with the same URN. */
+    SortVisit *caller;   /* Where the walk came from. */
+    GPtrArray *needs;    /* The URNs that are still to be followed, last first. */
     gboolean entered;
 };
 
 /* A reference is a URN, which a superseded entry shares with its replacement. Either may be the
  * one that is meant, so an entry follows both. */
-static Visit *next_needed(Visit *visit, GHashTable *by_urn)
+static SortVisit *next_needed(SortVisit *visit, GHashTable *by_urn)
 {
     while (visit->needs->len > 0) {
         guint last = visit->needs->len - 1;
-        Visit *needed = g_hash_table_lookup(by_urn, visit->needs->pdata[last]);
+        SortVisit *needed = g_hash_table_lookup(by_urn, visit->needs->pdata[last]);
         while (needed && needed->entered)
             needed = needed->namesake;
         if (needed)
@@ -143,7 +143,7 @@ static Visit *next_needed(Visit *visit, GHashTable *by_urn)
     return NULL;
 }
 
-static Visit *enter(Visit *visit, Visit *caller)
+static SortVisit *enter(SortVisit *visit, SortVisit *caller)
 {
     visit->entered = TRUE;
     visit->caller = caller;
@@ -151,11 +151,11 @@ static Visit *enter(Visit *visit, Visit *caller)
     return visit;
 }
 
-static void place_after_needs(Visit *start, GHashTable *by_urn, GPtrArray *placed)
+static void place_after_needs(SortVisit *start, GHashTable *by_urn, GPtrArray *placed)
 {
-    Visit *visit = start->entered ? NULL : enter(start, NULL);
+    SortVisit *visit = start->entered ? NULL : enter(start, NULL);
     while (visit) {
-        Visit *needed = next_needed(visit, by_urn);
+        SortVisit *needed = next_needed(visit, by_urn);
         if (needed) {
             visit = enter(needed, visit);
             continue;
@@ -169,11 +169,12 @@ static void place_after_needs(Visit *start, GHashTable *by_urn, GPtrArray *place
 void snapshot_sort(Snapshot *snapshot)
 {
     g_autoptr(GPtrArray) entries = snapshot->entries;
-    g_autofree Visit *visits = g_new0(Visit, entries->len);
+    g_autofree SortVisit *visits = g_new0(SortVisit, entries->len);
     g_autoptr(GHashTable) by_urn = g_hash_table_new(NULL, NULL);
     for (guint i = entries->len; i-- > 0;) {
         Entry *entry = entries->pdata[i];
-        visits[i] = (Visit){.entry = entry, .namesake = g_hash_table_lookup(by_urn, entry->urn)};
+        visits[i] =
+            (SortVisit){.entry = entry, .namesake = g_hash_table_lookup(by_urn, entry->urn)};
         g_hash_table_insert(by_urn, (gpointer)entry->urn, &visits[i]);
     }
 

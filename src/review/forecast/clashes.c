@@ -6,30 +6,17 @@
 #include "base/secrets.h"
 #include "catalog/key_slots.h"
 
-typedef struct {
-    const Item *item;
-    GPtrArray *old_keys, *new_keys;
-    gconstpointer reported; /* The last Party whose clash with this one was judged. */
-} Party;
-
-static void party_clear(gpointer data)
-{
-    Party *party = data;
-    g_clear_pointer(&party->old_keys, g_ptr_array_unref);
-    g_clear_pointer(&party->new_keys, g_ptr_array_unref);
-}
-
-static gboolean makes_object(const Item *item)
+static gboolean makes_object(const ForeignItem *item)
 {
     return item->row->action == ACTION_CREATE ||
            (item->row->action == ACTION_REPLACE && !item->adopts_new);
 }
 
 /* The node at which it gives up the key, or DAG_NONE. */
-static guint releasing_node(const Party *holder, const UniqueKey *key)
+static guint releasing_node(const ForeignItem *holder, const UniqueKey *key)
 {
-    const PlanResource *row = holder->item->row;
-    if (action_destroys(row->action) && !holder->item->keeps_old)
+    const PlanResource *row = holder->row;
+    if (action_destroys(row->action) && !holder->keeps_old)
         return half_of(row, HALF_REMOVE);
     return row->action == ACTION_UPDATE && !keys_contain(holder->new_keys, key)
                ? half_of(row, HALF_APPLY)
@@ -43,13 +30,12 @@ static gboolean is_overruled(const Forecast *forecast, const PlanResource *claim
                STRATEGY_CREATE_FIRST;
 }
 
-static void add_standoff(Forecast *forecast, const PlanResource *holder,
-                         const PlanResource *claimer, const UniqueKey *key, gboolean rivals)
+static void add_standoff(Forecast *forecast, const Clash *clash)
 {
+    const PlanResource *claimer = clash->claimer;
     gboolean blocks = !is_overruled(forecast, claimer);
-    Hazard *hazard =
-        hazard_add_clash(forecast->plan, &(Clash){holder, claimer, key->description, rivals},
-                         HAZARD_COLLISION, blocks, rivals ? "" : " and keeps");
+    Hazard *hazard = hazard_add_clash(forecast->plan, clash, HAZARD_COLLISION, blocks,
+                                      clash->rivals ? "" : " and keeps");
     g_ptr_array_add(hazard->fixes, g_strdup("change one of them in the code"));
     if (blocks && claimer->action == ACTION_CREATE)
         hazard_offer(hazard, forecast->plan, DECISION_CREATE_FIRST, claimer);
@@ -72,15 +58,16 @@ static void offer_order(Forecast *forecast, Hazard *hazard, const PlanResource *
                     .other = plan_flag_name(plan, claimer)});
 }
 
-static char *describe_outcome(const Forecast *forecast, const PlanResource *holder, guint release,
+static char *describe_outcome(Forecast *forecast, const PlanResource *holder, guint release,
                               guint claim)
 {
     const char *tool = tool_title(forecast->plan->tool);
     const char *claim_op = action_name(forecast->nodes[claim].op);
     const char *release_op = action_name(forecast->nodes[release].op);
     gboolean deletes = release % HALF_COUNT == HALF_REMOVE;
+    gboolean claim_is_first = order_ensures(forecast, claim, release);
     g_autofree char *order =
-        order_ensures(forecast, claim, release)
+        claim_is_first
             ? g_strdup_printf("%s runs the %s first, so it", tool, claim_op)
             : g_strdup_printf(
                   "%s runs the %s and the %s in no order, so they race: if the %s is first, it",
@@ -89,19 +76,19 @@ static char *describe_outcome(const Forecast *forecast, const PlanResource *hold
         return g_strdup_printf("; %s takes over the old object, which the delete then removes: a "
                                "silent loss, since the state still lists it",
                                order);
-    gboolean loses_both = deletes && !order_ensures(forecast, claim, release);
+    gboolean loses_both = deletes && !claim_is_first;
     return g_strdup_printf("; %s fails as a duplicate%s", order,
                            loses_both ? ", and the delete still runs" : "");
 }
 
-static void judge(Forecast *forecast, const Party *holder, const Party *claimer,
+static void judge(Forecast *forecast, const ForeignItem *holder, const ForeignItem *claimer,
                   const UniqueKey *key)
 {
-    PlanResource *old = holder->item->row;
-    const PlanResource *new = claimer->item->row;
+    PlanResource *old = holder->row;
+    const PlanResource *new = claimer->row;
     guint release = releasing_node(holder, key), claim = half_of(new, HALF_APPLY);
     if (release == DAG_NONE) {
-        add_standoff(forecast, old, new, key, FALSE);
+        add_standoff(forecast, &(Clash){old, new, key->description, FALSE});
         return;
     }
     if (old->action == ACTION_DELETE && !old->superseded && new->action == ACTION_CREATE &&
@@ -118,28 +105,35 @@ static void judge(Forecast *forecast, const Party *holder, const Party *claimer,
     offer_order(forecast, hazard, old, new);
 }
 
-static void judge_holders(Forecast *forecast, const KeySlot *slot, const Party *claimer,
+typedef struct {
+    Forecast *forecast;
+    GHashTable *slots;
+    const ForeignItem *
+        *judged; /* By a holder's index: the last claimer whose clash with it was judged. */
+} Contest;
+
+static void judge_holders(Contest *contest, const KeySlot *slot, const ForeignItem *claimer,
                           const UniqueKey *key)
 {
-    FOR_EACH (Party, holder, slot->holders) {
-        if (holder->reported != claimer)
-            judge(forecast, holder, claimer, key);
-        holder->reported = claimer;
+    FOR_EACH (const ForeignItem, holder, slot->holders) {
+        if (contest->judged[holder->row->index] != claimer)
+            judge(contest->forecast, holder, claimer, key);
+        contest->judged[holder->row->index] = claimer;
     }
 }
 
-static void claim(Forecast *forecast, GHashTable *slots, const Party *party, const UniqueKey *key)
+static void claim(Contest *contest, const ForeignItem *claimer, const UniqueKey *key)
 {
-    KeySlot *slot = key_slot_for(slots, party->item->new_provider, key);
-    const Party *rival = slot->claimer;
-    if (rival && rival != party) {
-        add_standoff(forecast, rival->item->row, party->item->row, key, TRUE);
+    KeySlot *slot = key_slot_for(contest->slots, claimer->new_provider, key);
+    const ForeignItem *rival = slot->claimer;
+    if (rival && rival != claimer) {
+        add_standoff(contest->forecast, &(Clash){rival->row, claimer->row, key->description, TRUE});
         return;
     }
-    slot->claimer = party;
-    judge_holders(forecast, slot, party, key);
+    slot->claimer = claimer;
+    judge_holders(contest, slot, claimer, key);
     /* A plan does not say which provider has an object whose block is gone. */
-    judge_holders(forecast, key_slot_for(slots, NULL, key), party, key);
+    judge_holders(contest, key_slot_for(contest->slots, NULL, key), claimer, key);
 }
 
 /* Pulumi blinds every secret to the same text, which must not count as one key. */
@@ -149,33 +143,48 @@ static Value *forget_blinded(const Value *value, G_GNUC_UNUSED gpointer data)
 }
 
 /* Data sources have no keys: they share their types' names with what they read. */
-static GPtrArray *keys_of(const Forecast *forecast, const Item *item, const Value *properties)
+static GPtrArray *keys_of(const Foreign *foreign, const Catalog *catalog, const ForeignItem *item,
+                          const Value *properties)
 {
     if (!properties || item->unmanaged)
         return NULL;
-    g_autoptr(Value) known = forecast->plan->tool == TOOL_PULUMI
+    g_autoptr(Value) known = foreign->plan->tool == TOOL_PULUMI
                                  ? value_rewrite(properties, forget_blinded, NULL)
                                  : value_ref(properties);
-    return catalog_keys(forecast->catalog, item->row->type, known, NULL);
+    return catalog_keys(catalog, item->row->type, known, NULL);
+}
+
+static gboolean wants_keys(const ForeignItem *item)
+{
+    return makes_object(item) || item->row->action == ACTION_UPDATE;
+}
+
+void clashes_find_keys(Foreign *stated, const Catalog *catalog)
+{
+    FOR_EACH (ForeignItem, item, stated->items) {
+        item->old_keys = keys_of(stated, catalog, item, item->old_state);
+        if (wants_keys(item))
+            item->new_keys = keys_of(stated, catalog, item, item->after);
+    }
 }
 
 void clashes_find(Forecast *forecast)
 {
-    g_autoptr(GArray) array = g_array_new(FALSE, TRUE, sizeof(Party));
-    g_array_set_clear_func(g_array_set_size(array, forecast->foreign->items->len), party_clear);
-    Party *parties = (Party *)array->data;
+    const GPtrArray *items = forecast->foreign->items;
     g_autoptr(GHashTable) slots = key_slots_new();
-    FOR_EACH (const Item, item, forecast->foreign->items) {
-        Party *party = &parties[item_index];
-        party->item = item;
-        party->old_keys = keys_of(forecast, item, item->old_state);
-        if (makes_object(item) || item->row->action == ACTION_UPDATE)
-            party->new_keys = keys_of(forecast, item, item->after);
-        FOR_EACH (const UniqueKey, key, party->old_keys)
-            g_ptr_array_add(key_slot_for(slots, item->old_provider, key)->holders, party);
+    g_autofree const ForeignItem **judged = g_new0(const ForeignItem *, items->len);
+    Contest contest = {forecast, slots, judged};
+    FOR_EACH (ForeignItem, item, items) {
+        if (item->edited) {
+            g_clear_pointer(&item->new_keys, g_ptr_array_unref);
+            item->new_keys = keys_of(forecast->foreign, forecast->catalog, item, item->after);
+        }
+        FOR_EACH (const UniqueKey, key, item->old_keys)
+            g_ptr_array_add(key_slot_for(slots, item->old_provider, key)->holders, item);
     }
-    for (guint i = 0; i < array->len; i++)
-        FOR_EACH (const UniqueKey, key, parties[i].new_keys)
-            if (makes_object(parties[i].item) || !keys_contain(parties[i].old_keys, key))
-                claim(forecast, slots, &parties[i], key);
+    FOR_EACH (const ForeignItem, item, items) {
+        FOR_EACH (const UniqueKey, key, wants_keys(item) ? item->new_keys : NULL)
+            if (makes_object(item) || !keys_contain(item->old_keys, key))
+                claim(&contest, item, key);
+    }
 }

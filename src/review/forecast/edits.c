@@ -4,11 +4,20 @@
 
 #include "base/each.h"
 #include "base/path.h"
+#include "review/causes.h"
+#include "review/documents.h"
 
 static void replace_array(GPtrArray **slot, GPtrArray *array)
 {
     g_clear_pointer(slot, g_ptr_array_unref);
     *slot = array;
+}
+
+/* Takes `after`. */
+static void set_after(ForeignItem *item, Value *after)
+{
+    value_assign(&item->after, after);
+    item->edited = TRUE;
 }
 
 static void copy_cause(GPtrArray **causes, const Cause *cause)
@@ -27,7 +36,7 @@ static gboolean any_overlaps(const GPtrArray *causes, const char *path)
 }
 
 /* An object that stays keeps what its provider computed. */
-static void keep_computed(Item *item)
+static void keep_computed(ForeignItem *item)
 {
     if (value_kind(item->after) != VALUE_MAP)
         return;
@@ -37,12 +46,12 @@ static void keep_computed(Item *item)
         if (value_kind(value) == VALUE_UNKNOWN && !value_get(item->row->inputs, key))
             value_map_take(after, key, value_ref(value_get(item->before, key)));
     }
-    value_assign(&item->after, after);
+    set_after(item, after);
     value_assign(&item->row->outputs, value_merge(item->old_state, after));
 }
 
 /* With no cause left, a replace is an update, and an update is nothing. */
-static void settle_action(Item *item)
+static void settle_action(ForeignItem *item)
 {
     PlanResource *row = item->row;
     if (row->action == ACTION_REPLACE && !row->causes) {
@@ -65,12 +74,12 @@ static void note_renamed_change(const char *path, const Value *before, const Val
     if (values_differ_in_spelling(before, after))
         return;
     changes_add(&row->changes, path, before, after);
-    Cause *cause = causes_add(&row->causes, CAUSE_CODE, path);
-    cause->detail = describe_change(path, "with the rename", before, after);
+    Cause *cause =
+        causes_add_change(&row->causes, CAUSE_CODE, path, "with the rename", before, after);
     cause->hint = "Only the provider knows whether that forces a replace: plan again to be sure.";
 }
 
-void edit_rename(Item *item, const Item *old)
+void edit_rename(ForeignItem *item, const ForeignItem *old)
 {
     PlanResource *row = item->row;
     row->action = ACTION_UPDATE;
@@ -79,6 +88,7 @@ void edit_rename(Item *item, const Item *old)
     row->id = g_strdup(old->row->id);
     value_assign(&item->before, value_ref(old->before));
     value_assign(&item->old_state, value_ref(old->old_state));
+    replace_array(&item->old_keys, old->old_keys ? g_ptr_array_ref(old->old_keys) : NULL);
     item->old_provider = old->old_provider;
     keep_computed(item);
     replace_array(&row->causes, NULL);
@@ -87,7 +97,7 @@ void edit_rename(Item *item, const Item *old)
     settle_action(item);
 }
 
-static gboolean still_differs(const Item *item, const char *path, const char *kept)
+static gboolean still_differs(const ForeignItem *item, const char *path, const char *kept)
 {
     if (!path || !path_overlaps(path, kept))
         return TRUE;
@@ -95,7 +105,7 @@ static gboolean still_differs(const Item *item, const char *path, const char *ke
            !value_equal(path_lookup(item->before, path), path_lookup(item->after, path));
 }
 
-static void drop_causes_at(const Item *item, GPtrArray **causes, const char *kept)
+static void drop_causes_at(const ForeignItem *item, GPtrArray **causes, const char *kept)
 {
     GPtrArray *left = NULL;
     FOR_EACH (const Cause, cause, *causes)
@@ -104,13 +114,13 @@ static void drop_causes_at(const Item *item, GPtrArray **causes, const char *kep
     replace_array(causes, left);
 }
 
-static void keep_property(Item *item, const char *kept)
+static void keep_property(ForeignItem *item, const char *kept)
 {
     PlanResource *row = item->row;
     g_autoptr(Path) path = path_parse(kept, NULL);
     if (!path || (row->action != ACTION_UPDATE && row->action != ACTION_REPLACE))
         return;
-    value_assign(&item->after, path_copy(item->after, item->before, path));
+    set_after(item, path_copy(item->after, item->before, path));
     value_assign(&row->inputs, path_copy(row->inputs, item->before, path));
     drop_causes_at(item, &row->causes, kept);
     drop_causes_at(item, &item->lesser_causes, kept);
@@ -161,7 +171,7 @@ static gboolean drop_dry_links(const Plan *plan, GPtrArray **causes, GPtrArray *
     return dropped;
 }
 
-static gboolean calm(const Plan *plan, Item *item)
+static gboolean calm(const Plan *plan, ForeignItem *item)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     gboolean dropped = drop_dry_links(plan, &item->row->causes, paths);
@@ -194,12 +204,13 @@ void edits_calm_downstream(Forecast *forecast, GPtrArray *queue)
                 g_ptr_array_add(queue, row);
 }
 
-static void force_replace(Forecast *forecast, Item *item)
+static void force_replace(Forecast *forecast, ForeignItem *item)
 {
     PlanResource *row = item->row;
     if (row->action != ACTION_SAME && row->action != ACTION_UPDATE)
         return;
     row->action = ACTION_REPLACE;
+    item->edited = TRUE;
     row->strategy =
         tool_reads_hcl(forecast->plan->tool) ? STRATEGY_DELETE_FIRST : STRATEGY_CREATE_FIRST;
     replace_array(&item->lesser_causes, g_steal_pointer(&row->causes));
@@ -210,7 +221,7 @@ static void force_replace(Forecast *forecast, Item *item)
 void edits_apply(Forecast *forecast)
 {
     g_autoptr(GPtrArray) calmed = g_ptr_array_new();
-    FOR_EACH (Item, item, forecast->foreign->items) {
+    FOR_EACH (ForeignItem, item, forecast->foreign->items) {
         g_autoptr(GPtrArray) decisions =
             choices_about(forecast->choices, item->row->name, item->row->urn);
         FOR_EACH (const Decision, decision, decisions) {
@@ -223,7 +234,7 @@ void edits_apply(Forecast *forecast)
         }
     }
     edits_calm_downstream(forecast, calmed);
-    FOR_EACH (Item, item, forecast->foreign->items)
+    FOR_EACH (ForeignItem, item, forecast->foreign->items)
         if (choices_find(forecast->choices, DECISION_REPLACE, item->row->name, item->row->urn))
             force_replace(forecast, item);
 }

@@ -7,6 +7,7 @@ static void forecast_clear(Forecast *forecast)
 {
     foreign_free(forecast->foreign);
     choices_free(forecast->choices);
+    g_clear_pointer(&forecast->precedence, precedence_free);
     g_clear_pointer(&forecast->dag, dag_free);
     g_free(forecast->nodes);
 }
@@ -24,43 +25,6 @@ GPtrArray *forecast_reverse(const Forecast *forecast,
             g_ptr_array_add(sources->pdata[target->index], row);
     }
     return sources;
-}
-
-static GPtrArray *share(GPtrArray *array)
-{
-    return array ? g_ptr_array_ref(array) : NULL;
-}
-
-static Item *copy_item(Foreign *foreign, const Item *stated)
-{
-    const PlanResource *source = stated->row;
-    Item *item = foreign_add(foreign, source->urn, source->name, source->type, source->action);
-    PlanResource *row = item->row;
-    const PlanResource blank = *row;
-    *row = *source;
-    row->index = blank.index;
-    row->dependencies = blank.dependencies;
-    row->dependents = blank.dependents;
-    row->id = g_strdup(source->id);
-    value_ref(row->inputs);
-    value_ref(row->outputs);
-    share(row->changes);
-    share(row->causes);
-    *item = (Item){
-        .row = row,
-        .before = value_ref(stated->before),
-        .after = value_ref(stated->after),
-        .old_state = value_ref(stated->old_state),
-        .lesser_causes = share(stated->lesser_causes),
-        .held = item->held,
-        .siblings = share(stated->siblings),
-        .old_provider = stated->old_provider,
-        .new_provider = stated->new_provider,
-        .keeps_old = stated->keeps_old,
-        .adopts_new = stated->adopts_new,
-        .unmanaged = stated->unmanaged,
-    };
-    return item;
 }
 
 static const PlanResource *select_one(const Plan *plan, const char *name, Action action,
@@ -101,7 +65,7 @@ static gboolean pair_renames(const Plan *stated, const Decisions *decisions,
     return TRUE;
 }
 
-static void copy_edges(GPtrArray *edges, const GPtrArray *stated, Item *const *copies,
+static void copy_edges(GPtrArray *edges, const GPtrArray *stated, ForeignItem *const *copies,
                        const PlanResource *self)
 {
     FOR_EACH (const PlanResource, row, stated)
@@ -112,19 +76,21 @@ static void copy_edges(GPtrArray *edges, const GPtrArray *stated, Item *const *c
 static gboolean copy_items(Forecast *forecast, const Foreign *stated, GError **error)
 {
     g_autofree const PlanResource **partners = g_new0(const PlanResource *, stated->items->len);
-    g_autofree Item **copies = g_new0(Item *, stated->items->len);
+    g_autofree ForeignItem **copies = g_new0(ForeignItem *, stated->items->len);
     if (!pair_renames(stated->plan, choices_decisions(forecast->choices), partners, error))
         return FALSE;
-    FOR_EACH (const Item, item, stated->items) {
+    FOR_EACH (const ForeignItem, item, stated->items) {
         const PlanResource *partner = partners[item_index];
         if (partner && item->row->action == ACTION_DELETE)
             continue;
-        copies[item_index] = copy_item(forecast->foreign, item);
-        if (partner)
-            edit_rename(copies[partner->index] = copies[item_index], foreign_item(stated, partner));
+        copies[item_index] = foreign_add_copy(forecast->foreign, item);
+        if (partner) {
+            copies[partner->index] = copies[item_index];
+            edit_rename(copies[item_index], foreign_item(stated, partner));
+        }
     }
-    FOR_EACH (const Item, item, stated->items) {
-        Item *copy = copies[item_index];
+    FOR_EACH (const ForeignItem, item, stated->items) {
+        ForeignItem *copy = copies[item_index];
         copy_edges(copy->held, item->held, copies, copy->row);
         if (copy->row->urn == item->row->urn)
             copy_edges(copy->row->dependencies, item->row->dependencies, copies, copy->row);
@@ -163,9 +129,22 @@ static gboolean add_steps(Forecast *forecast, GError **error)
     return TRUE;
 }
 
-Plan *forecast_plan(const Foreign *stated, const Decisions *decisions, const Catalog *catalog,
+/* This does not hang on any decision, so it is done once. */
+static void consult_catalog(Foreign *stated, const Catalog *catalog)
+{
+    if (stated->is_catalogued)
+        return;
+    FOR_EACH (ForeignItem, item, stated->items)
+        item->row->holds_data = catalog_holds_data(catalog, item->row->type);
+    if (!stated->plan->partial)
+        clashes_find_keys(stated, catalog);
+    stated->is_catalogued = TRUE;
+}
+
+Plan *forecast_plan(Foreign *stated, const Decisions *decisions, const Catalog *catalog,
                     GError **error)
 {
+    consult_catalog(stated, catalog);
     const Plan *source = stated->plan;
     g_auto(Forecast) forecast = {
         .foreign = foreign_new(source->tool, source->project, source->stack),
@@ -176,10 +155,8 @@ Plan *forecast_plan(const Foreign *stated, const Decisions *decisions, const Cat
     copy_head(plan, source, choices_decisions(forecast.choices));
     if (!copy_items(&forecast, stated, error))
         return NULL;
-    FOR_EACH (PlanResource, row, plan->resources) {
-        row->holds_data = catalog_holds_data(catalog, row->type);
+    FOR_EACH (const PlanResource, row, plan->resources)
         plan->updates_records |= row->renamed_from || plan_only_reports(plan, row);
-    }
     if (!plan->partial && !add_steps(&forecast, error))
         return NULL;
     plan_seal(plan);

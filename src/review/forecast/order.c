@@ -4,7 +4,7 @@
 #include "base/each.h"
 #include "base/error.h"
 
-static Action half_op(const Item *item, Half half)
+static Action half_op(const ForeignItem *item, Half half)
 {
     const PlanResource *row = item->row;
     if (row->implicit)
@@ -35,7 +35,7 @@ static void make_nodes(Forecast *forecast)
 {
     forecast->dag = dag_new(forecast->plan->resources->len * HALF_COUNT + 1);
     forecast->nodes = g_new0(NodeStep, forecast->dag->node_count);
-    FOR_EACH (const Item, item, forecast->foreign->items) {
+    FOR_EACH (const ForeignItem, item, forecast->foreign->items) {
         for (Half half = 0; half < HALF_COUNT; half++) {
             Action op = half_op(item, half);
             forecast->nodes[half_of(item->row, half)] =
@@ -69,7 +69,7 @@ static gboolean holds_up_delete(const Forecast *forecast, const PlanResource *us
            held->action != ACTION_REPLACE || held->strategy != STRATEGY_DELETE_FIRST;
 }
 
-static void add_common_edges(Forecast *forecast, const Item *item)
+static void add_common_edges(Forecast *forecast, const ForeignItem *item)
 {
     const PlanResource *row = item->row;
     const PlanResource *parent = plan_find(forecast->plan, row->parent);
@@ -89,12 +89,12 @@ static gboolean *find_late_deletes(const Forecast *forecast)
 {
     gboolean *late = g_new0(gboolean, forecast->plan->resources->len);
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
-    FOR_EACH (Item, item, forecast->foreign->items) {
+    FOR_EACH (ForeignItem, item, forecast->foreign->items) {
         late[item_index] = item->row->strategy == STRATEGY_CREATE_FIRST || item->row->superseded;
         if (late[item_index])
             g_ptr_array_add(queue, item);
     }
-    FOR_EACH (const Item, item, queue) {
+    FOR_EACH (const ForeignItem, item, queue) {
         FOR_EACH (const PlanResource, held, item->held) {
             if (late[held->index] || held->strategy == STRATEGY_DELETE_FIRST)
                 continue;
@@ -120,7 +120,7 @@ static void link_delete(Forecast *forecast, const gboolean *late, const PlanReso
 static void add_terraform_edges(Forecast *forecast)
 {
     g_autofree gboolean *late = find_late_deletes(forecast);
-    FOR_EACH (const Item, item, forecast->foreign->items) {
+    FOR_EACH (const ForeignItem, item, forecast->foreign->items) {
         const PlanResource *row = item->row;
         const PlanResource *current = row->superseded ? plan_find(forecast->plan, row->urn) : row;
         if (current != row && has_step(forecast, current, HALF_APPLY))
@@ -182,17 +182,20 @@ static gboolean find_step(const Forecast *forecast, Action op, const char *name,
                                     count, action_name(op), name));
 }
 
-static gboolean apply_order(Forecast *forecast, const Decision *order, GError **error)
+static gboolean add_order(Forecast *forecast, const Decision *order, GError **error)
 {
-    Edge edge = {.reason = WAIT_OPERATOR};
-    if (!find_step(forecast, order->op, order->name, &edge.from, error) ||
-        !find_step(forecast, order->other_op, order->other, &edge.to, error))
+    guint from = 0, to = 0;
+    if (!find_step(forecast, order->op, order->name, &from, error) ||
+        !find_step(forecast, order->other_op, order->other, &to, error))
         return FALSE;
-    g_autoptr(GPtrArray) cycle = dag_cycle(forecast->dag, &edge);
-    if (cycle->len == 1 && edge.from != edge.to) {
-        dag_add(forecast->dag, edge.from, edge.to, edge.reason, NULL);
-        return TRUE;
-    }
+    dag_add(forecast->dag, from, to, WAIT_OPERATOR, order);
+    return TRUE;
+}
+
+static gboolean refuse_order(const Forecast *forecast, const Edge *edge, GError **error)
+{
+    const Decision *order = edge->subject;
+    g_autoptr(GPtrArray) cycle = dag_cycle(forecast->dag, edge);
     g_autoptr(GString) text = g_string_new(NULL);
     FOR_EACH (const Edge, link, cycle) {
         const NodeStep *node = &forecast->nodes[link->from];
@@ -205,6 +208,26 @@ static gboolean apply_order(Forecast *forecast, const Decision *order, GError **
                      text->str, action_name(order->op), order->name);
 }
 
+/* Of the orders that lie on a cycle, the latest is refused. */
+static gboolean apply_orders(Forecast *forecast, GError **error)
+{
+    Dag *dag = forecast->dag;
+    guint first = dag->edges->len;
+    const Decisions *decisions = choices_decisions(forecast->choices);
+    for (guint i = 0; i < decisions->len; i++) {
+        const Decision *decision = &g_array_index(decisions, Decision, i);
+        if (decision->kind == DECISION_ORDER && !add_order(forecast, decision, error))
+            return FALSE;
+    }
+    g_autofree guint *component = dag->edges->len > first ? dag_components(dag) : NULL;
+    for (guint i = dag->edges->len; i-- > first;) {
+        const Edge *edge = dag_edge(dag, i);
+        if (component[edge->from] == component[edge->to])
+            return refuse_order(forecast, edge, error);
+    }
+    return TRUE;
+}
+
 gboolean order_steps(Forecast *forecast, GError **error)
 {
     gboolean is_pulumi = forecast->plan->tool == TOOL_PULUMI;
@@ -212,34 +235,25 @@ gboolean order_steps(Forecast *forecast, GError **error)
     FOR_EACH (const PlanResource, row, forecast->plan->resources)
         add_own_edges(forecast, row);
     guint first = forecast->dag->edges->len;
-    FOR_EACH (const Item, item, forecast->foreign->items)
+    FOR_EACH (const ForeignItem, item, forecast->foreign->items)
         add_common_edges(forecast, item);
     if (!is_pulumi)
         add_terraform_edges(forecast);
     /* Links that are only inferred may be wrong, and so form cycles. */
     dag_admit(forecast->dag, first);
-
-    const Decisions *decisions = choices_decisions(forecast->choices);
-    for (guint i = 0; i < decisions->len; i++) {
-        const Decision *decision = &g_array_index(decisions, Decision, i);
-        if (decision->kind == DECISION_ORDER && !apply_order(forecast, decision, error))
-            return FALSE;
-    }
+    if (!apply_orders(forecast, error))
+        return FALSE;
     move_deletes_ahead(forecast);
     if (is_pulumi)
         keep_deletes_for_last(forecast);
     return TRUE;
 }
 
-gboolean order_ensures(const Forecast *forecast, guint earlier, guint later)
+gboolean order_ensures(Forecast *forecast, guint earlier, guint later)
 {
     if (forecast->nodes[earlier].last != forecast->nodes[later].last)
         return forecast->nodes[later].last;
-    const Edge *edge = dag_out(forecast->dag, earlier, NULL);
-    for (const Edge *own = edge; own; own = dag_out(forecast->dag, earlier, own))
-        if (own->to == later)
-            return TRUE;
-    g_autoptr(GPtrArray) way =
-        edge ? dag_cycle(forecast->dag, &(Edge){.from = later, .to = earlier}) : NULL;
-    return way && way->len > 1;
+    if (!forecast->precedence)
+        forecast->precedence = precedence_new(forecast->dag);
+    return precedence_holds(forecast->precedence, earlier, later);
 }

@@ -3,7 +3,7 @@
 
 #include "base/each.h"
 
-static gboolean is_behind_an_outage(const Forecast *forecast, const Item *item)
+static gboolean is_behind_an_outage(const Forecast *forecast, const ForeignItem *item)
 {
     FOR_EACH (const PlanResource, held, item->held)
         if (goes_down(forecast, held))
@@ -52,7 +52,7 @@ void risks_find(Forecast *forecast)
 {
     g_autoptr(GPtrArray) users = forecast_reverse(forecast, held_by);
     g_autofree gboolean *counted = g_new0(gboolean, users->len);
-    FOR_EACH (const Item, item, forecast->foreign->items) {
+    FOR_EACH (const ForeignItem, item, forecast->foreign->items) {
         const PlanResource *row = item->row;
         if (row->strange_verb)
             add_strange(forecast->plan, row);

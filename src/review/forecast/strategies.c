@@ -21,7 +21,7 @@ static gboolean refuse(const Forecast *forecast, const PlanResource *row, const 
 }
 
 /* create_before_destroy is set on a block, so it holds for all of its instances. */
-static void switch_block(Forecast *forecast, const Item *item, Strategy strategy)
+static void switch_block(Forecast *forecast, const ForeignItem *item, Strategy strategy)
 {
     FOR_EACH (const PlanResource, stated, item->siblings) {
         PlanResource *sibling = (PlanResource *)plan_find(forecast->plan, stated->urn);
@@ -32,7 +32,7 @@ static void switch_block(Forecast *forecast, const Item *item, Strategy strategy
 
 static void apply_choices(Forecast *forecast)
 {
-    FOR_EACH (const Item, item, forecast->foreign->items) {
+    FOR_EACH (const ForeignItem, item, forecast->foreign->items) {
         PlanResource *row = item->row;
         Strategy asked = choices_strategy(forecast->choices, row->name, row->urn);
         gboolean is_moved = row->action == ACTION_DELETE && asked == STRATEGY_DELETE_FIRST;

@@ -90,7 +90,7 @@ static void push_out(Closure *closure, const PlanResource *row, const GPtrArray 
     }
 }
 
-static void leave_out(Item *item, GPtrArray *left_out)
+static void leave_out(ForeignItem *item, GPtrArray *left_out)
 {
     PlanResource *row = item->row;
     if (row->action == ACTION_SAME || row->implicit)
@@ -133,7 +133,7 @@ void targets_apply(Forecast *forecast)
     FOR_EACH (const PlanResource, row, in.queue)
         pull_in(&in, row, dependents->pdata[row->index]);
     g_autoptr(GPtrArray) left_out = g_ptr_array_new();
-    FOR_EACH (Item, item, forecast->foreign->items)
+    FOR_EACH (ForeignItem, item, forecast->foreign->items)
         if (out.marked[item_index] || (has_targets && !in.marked[item_index]))
             leave_out(item, left_out);
     edits_calm_downstream(forecast, left_out);

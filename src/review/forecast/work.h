@@ -4,6 +4,7 @@
 #include "plan/choices.h"
 #include "plan/hazard.h"
 #include "review/forecast.h"
+#include "review/forecast/precedence.h"
 #include "steps/sequence.h"
 
 /* Each row has these nodes in the graph. */
@@ -21,6 +22,7 @@ typedef struct {
     const Catalog *catalog;
     Dag *dag;
     NodeStep *nodes;
+    Precedence *precedence; /* Of the finished graph; made when first needed. */
 } Forecast;
 
 static inline guint half_of(const PlanResource *row, Half half)
@@ -39,7 +41,7 @@ GPtrArray *forecast_reverse(const Forecast *forecast,
                             GPtrArray *(*edges)(const Forecast *, const PlanResource *));
 
 /* edits.c: --rename, --ignore and --replace, and what no longer changes downstream. */
-void edit_rename(Item *item, const Item *old);
+void edit_rename(ForeignItem *item, const ForeignItem *old);
 void edits_apply(Forecast *forecast);
 /* Takes back what changed only on account of the rows in `queue`, which it adds to. */
 void edits_calm_downstream(Forecast *forecast, GPtrArray *queue);
@@ -55,9 +57,12 @@ gboolean strategies_settle(Forecast *forecast, GError **error);
 /* order.c: fills in the graph and its nodes. */
 gboolean order_steps(Forecast *forecast, GError **error);
 /* Whether one node is sure to finish before the other starts. */
-gboolean order_ensures(const Forecast *forecast, guint earlier, guint later);
+gboolean order_ensures(Forecast *forecast, guint earlier, guint later);
 
 /* risks.c */
 void risks_find(Forecast *forecast);
-/* clashes.c: collisions; it also finds the deletes that could be renames. */
+
+/* clashes.c: gives each item its keys. */
+void clashes_find_keys(Foreign *stated, const Catalog *catalog);
+/* Collisions; it also finds the deletes that could be renames. */
 void clashes_find(Forecast *forecast);

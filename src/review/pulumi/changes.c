@@ -52,13 +52,13 @@ static void note_difference(const char *path, const Value *before, const Value *
 
 static void add_detailed_changes(const Group *group)
 {
-    const Item *item = group->item;
+    const ForeignItem *item = group->item;
     const Value *details = group->step->detailed_diff;
     FOR_EACH_VALUE (detail, details) {
         const char *path = value_key_at(details, detail_index);
         const char *kind = text_in(detail, value_get(detail, "kind") ? "kind" : "diffKind");
         const Value *before = path_lookup(value_get(group->step->old, "outputs"), path);
-        if (!before || value_bool(value_get(detail, "inputDiff")))
+        if (!before || flag_in(detail, "inputDiff"))
             before = path_lookup(item->before, path);
         add_change(group, path, before, path_lookup(item->after, path))->forces_replace =
             kind && g_str_has_suffix(kind, "-replace");
@@ -68,7 +68,7 @@ static void add_detailed_changes(const Group *group)
 /* For each of `keys` that no change covers yet, and that the states have. */
 static void add_listed_changes(const Group *group, const Value *keys)
 {
-    const Item *item = group->item;
+    const ForeignItem *item = group->item;
     FOR_EACH_VALUE (listed, keys) {
         const char *key = value_string(listed);
         g_autoptr(GString) path = g_string_new(NULL);
@@ -89,9 +89,13 @@ static void mark_forcing(const Group *group)
 {
     const PlanResource *row = group->item->row;
     gboolean any = FALSE;
+    FOR_EACH (Change, change, row->changes) {
+        change->forces_replace &= row->action == ACTION_REPLACE;
+        any |= change->forces_replace;
+    }
+    if (any || row->action != ACTION_REPLACE)
+        return;
     FOR_EACH (Change, change, row->changes)
-        any |= change->forces_replace &= row->action == ACTION_REPLACE;
-    FOR_EACH (Change, change, any || row->action != ACTION_REPLACE ? NULL : row->changes)
         change->forces_replace = is_listed(group->keys, path_root(change->path));
 }
 
@@ -109,8 +113,8 @@ static Value *map_in(const Value *state, const char *key)
 
 void group_find_changes(Group *group)
 {
-    const Step *step = group->step;
-    Item *item = group->item;
+    const PulumiStep *step = group->step;
+    ForeignItem *item = group->item;
     PlanResource *row = item->row;
     const char *side = step->is_refresh ? "outputs" : "inputs";
     item->before = map_in(step->old, side);
@@ -142,12 +146,12 @@ static void note_output(const char *path, const Value *before, const Value *afte
 }
 
 /* Only a stream gives the stack's new outputs. */
-void reading_find_outputs(Reading *reading)
+void reader_find_outputs(PulumiReader *reader)
 {
-    FOR_EACH (const Group, group, reading->log->is_stream ? reading->groups : NULL) {
+    FOR_EACH (const Group, group, reader->log->is_stream ? reader->groups : NULL) {
         const Value *outputs = value_get(group->step->new, "outputs");
         if (g_str_equal(group->item->row->type, STACK_TYPE) && value_count(outputs))
             path_differences(value_get(group->step->old, "outputs"), outputs, note_output,
-                             reading->foreign->plan);
+                             reader->foreign->plan);
     }
 }

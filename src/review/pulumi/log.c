@@ -10,7 +10,7 @@
 
 static void step_free(gpointer data)
 {
-    Step *step = data;
+    PulumiStep *step = data;
     Value *values[] = {step->old, step->new, step->keys, step->diffs, step->detailed_diff};
     for (guint i = 0; i < G_N_ELEMENTS(values); i++)
         value_unref(values[i]);
@@ -89,7 +89,7 @@ static Value *decode_state(const Value *state)
 }
 
 /* What is secret among the inputs or the outputs, old or new, is secret in all four. */
-static void share_secrecy(Step *step)
+static void share_secrecy(PulumiStep *step)
 {
     static const char *const parts[] = {"inputs", "outputs"};
     Value **states[] = {&step->old, &step->new};
@@ -110,7 +110,7 @@ static const Value *either(const Value *map, const char *in_events, const char *
     return value_get(map, value_get(map, in_events) ? in_events : in_previews);
 }
 
-static void fill_step(Step *step, const Value *source)
+static void fill_step(PulumiStep *step, const Value *source)
 {
     step->op = intern(text_in(source, "op"));
     value_assign(&step->old, decode_state(either(source, "old", "oldState")));
@@ -126,7 +126,7 @@ static void fill_step(Step *step, const Value *source)
 static gpointer object_key(const Value *source)
 {
     const Value *old = value_get(source, "old");
-    const char *mark = value_bool(value_get(old, "delete")) ? " superseded " : " current ";
+    const char *mark = flag_in(old, "delete") ? " superseded " : " current ";
     g_autofree char *key = g_strconcat(text_in(source, "urn"), mark, text_in(old, "id"), NULL);
     return (gpointer)intern(key);
 }
@@ -136,15 +136,15 @@ static gboolean add_step(PulumiLog *log, const Value *source, GError **error)
     if (!text_in(source, "op") || !text_in(source, "urn"))
         return fail(error, "it is damaged: step number %u lacks its op or URN",
                     log->steps->len + 1);
-    Step *step = g_new(Step, 1);
-    *step = (Step){.index = log->steps->len, .urn = intern(text_in(source, "urn"))};
+    PulumiStep *step = g_new(PulumiStep, 1);
+    *step = (PulumiStep){.index = log->steps->len, .urn = intern(text_in(source, "urn"))};
     fill_step(step, source);
 
     /* A preview does not mark what its refresh found, but the resource's real step follows. */
-    Step *earlier = g_hash_table_lookup(log->latest, step->urn);
-    if (earlier && !log->is_stream && !value_bool(value_get(earlier->old, "delete")) &&
+    PulumiStep *earlier = g_hash_table_lookup(log->latest, step->urn);
+    if (earlier && !log->is_stream && !flag_in(earlier->old, "delete") &&
         g_strv_contains((const char *const[]){"update", "delete", NULL}, earlier->op) &&
-        !value_bool(value_get(step->old, "delete")))
+        !flag_in(step->old, "delete"))
         earlier->is_refresh = TRUE;
     step->follows_refresh = earlier && earlier->is_refresh && !g_str_equal(earlier->op, "delete");
     if (step->is_refresh)
@@ -157,7 +157,7 @@ static gboolean add_step(PulumiLog *log, const Value *source, GError **error)
 /* It says what a refresh found, and what the stack's outputs become. */
 static gboolean add_result(PulumiLog *log, const Value *source, GError **error)
 {
-    Step *step = g_hash_table_lookup(log->latest, intern(text_in(source, "urn")));
+    PulumiStep *step = g_hash_table_lookup(log->latest, intern(text_in(source, "urn")));
     if (!step || !text_in(source, "op"))
         return add_step(log, source, error);
     gpointer refresh = NULL;
@@ -172,8 +172,7 @@ static gboolean add_result(PulumiLog *log, const Value *source, GError **error)
 static void add_message(PulumiLog *log, const Value *message, Severity severity)
 {
     const char *text = text_in(message, "message"), *urn = text_in(message, "urn");
-    if (!text || value_bool(value_get(message, "ephemeral")) ||
-        text_is(message, "severity", "debug"))
+    if (!text || flag_in(message, "ephemeral") || text_is(message, "severity", "debug"))
         return;
     g_auto(GStrv) pieces = g_regex_split_simple("<\\{%.*?%\\}>|^(?:warning|error): ", text, 0, 0);
     g_autofree char *plain = g_strstrip(g_strjoinv("", pieces));
@@ -203,9 +202,8 @@ gboolean pulumi_log_add_event(PulumiLog *log, const Value *event, GError **error
     add_message(log, value_get(event, "diagnosticEvent"), SEVERITY_INFO);
     add_message(log, value_get(event, "policyEvent"), SEVERITY_WARNING);
     log->failed |= value_get(event, "resOpFailedEvent") || text_is(summary, "result", "failed");
-    log->is_run |=
-        value_get(event, "resOpFailedEvent") ||
-        (value_get(summary, "isPreview") && !value_bool(value_get(summary, "isPreview")));
+    log->is_run |= value_get(event, "resOpFailedEvent") ||
+                   (value_get(summary, "isPreview") && !flag_in(summary, "isPreview"));
     /* Pulumi ends its events without a summary if it fails before its first step. */
     log->failed |= value_get(event, "cancelEvent") && !log->is_whole;
     log->is_whole |= summary || value_get(event, "cancelEvent");

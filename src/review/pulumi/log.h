@@ -1,6 +1,7 @@
 /* What the files of this folder share. */
 #pragma once
 
+#include "review/documents.h"
 #include "review/pulumi.h"
 
 /* A step, from either format. */
@@ -12,12 +13,12 @@ typedef struct {
     Value *diffs, *detailed_diff;
     gboolean is_refresh;      /* Its `op` says what the refresh found. */
     gboolean follows_refresh; /* Of an object that the refresh found to exist. */
-} Step;
+} PulumiStep;
 
 struct PulumiLog {
     GPtrArray *steps;
-    GHashTable *latest;    /* From a URN to its last Step. */
-    GHashTable *refreshes; /* From object_key() to a Step. */
+    GHashTable *latest;    /* From a URN to its last PulumiStep. */
+    GHashTable *refreshes; /* From object_key() to a PulumiStep. */
     Diagnostics *diagnostics;
     GHashTable *said; /* Their texts. */
     Value *config;
@@ -27,10 +28,10 @@ struct PulumiLog {
 
 /* The steps that make one row. */
 typedef struct {
-    Item *item;
-    const Step *step;    /* The one that says the most. */
-    const Step *removal; /* The delete half of a replace, or NULL. */
-    const Step *refresh; /* Or NULL. */
+    ForeignItem *item;
+    const PulumiStep *step;    /* The one that says the most. */
+    const PulumiStep *removal; /* The delete half of a replace, or NULL. */
+    const PulumiStep *refresh; /* Or NULL. */
     const Value *keys;
     gboolean imports, adopts;
     gboolean has_halves; /* The log shows the steps of its replace. */
@@ -42,14 +43,14 @@ typedef struct {
     GPtrArray *groups;   /* By row index. */
     GHashTable *by_urn;  /* The Groups of current resources. */
     GHashTable *by_text; /* From an old id or output to the first Group that had it. */
-} Reading;
+} PulumiReader;
 
 /* The URN in a reference to a provider, interned; or NULL. */
 const char *state_provider(const Value *state);
 
 /* changes.c */
 void group_find_changes(Group *group);
-void reading_find_outputs(Reading *reading);
+void reader_find_outputs(PulumiReader *reader);
 
 /* causes.c */
-void reading_link(Reading *reading);
+void reader_link(PulumiReader *reader);

@@ -28,7 +28,7 @@ static const struct Op {
     {"read", ACTION_READ, FALSE},
 };
 
-static struct Op op_of(const Step *step)
+static struct Op op_of(const PulumiStep *step)
 {
     for (guint i = 0; i < G_N_ELEMENTS(ops); i++)
         if (g_str_equal(ops[i].name, step->op))
@@ -36,29 +36,24 @@ static struct Op op_of(const Step *step)
     return (struct Op){step->op, ACTION_UNDETERMINED, FALSE};
 }
 
-static gboolean flag_in(const Value *state, const char *key)
-{
-    return value_bool(value_get(state, key));
-}
-
-static Group *add_group(Reading *reading, const Step *step)
+static Group *add_group(PulumiReader *reader, const PulumiStep *step)
 {
     Group *group = g_new0(Group, 1);
     group->step = step;
-    g_ptr_array_add(reading->groups, group);
+    g_ptr_array_add(reader->groups, group);
     return group;
 }
 
-static Group *current_group(Reading *reading, const Step *step)
+static Group *current_group(PulumiReader *reader, const PulumiStep *step)
 {
-    Group *group = g_hash_table_lookup(reading->by_urn, step->urn);
+    Group *group = g_hash_table_lookup(reader->by_urn, step->urn);
     if (!group)
-        g_hash_table_insert(reading->by_urn, (gpointer)step->urn, group = add_group(reading, step));
+        g_hash_table_insert(reader->by_urn, (gpointer)step->urn, group = add_group(reader, step));
     return group;
 }
 
 /* Of two steps for one resource, the weightier says what happens to it. */
-static int weight(const Step *step)
+static int weight(const PulumiStep *step)
 {
     static const int weights[ACTION_COUNT] = {
         [ACTION_SAME] = 1,   [ACTION_UNDETERMINED] = 2, [ACTION_READ] = 3,    [ACTION_IMPORT] = 4,
@@ -68,9 +63,9 @@ static int weight(const Step *step)
     return step->is_refresh ? 0 : weights[action] + (action == ACTION_REPLACE && step->old);
 }
 
-static void group_step(Reading *reading, const Step *step)
+static void group_step(PulumiReader *reader, const PulumiStep *step)
 {
-    Group *group = current_group(reading, step);
+    Group *group = current_group(reader, step);
     if (step->is_refresh)
         group->refresh = step;
     /* Pulumi calls a create that it skips "same". */
@@ -85,29 +80,29 @@ static void group_step(Reading *reading, const Step *step)
         group->keys = step->keys;
 }
 
-static void group_removal(Reading *reading, const Step *step)
+static void group_removal(PulumiReader *reader, const PulumiStep *step)
 {
-    Group *group = g_hash_table_lookup(reading->by_urn, step->urn);
+    Group *group = g_hash_table_lookup(reader->by_urn, step->urn);
     if (group && !group->removal && op_of(group->step).action == ACTION_REPLACE &&
         value_equal(value_get(step->old, "id"), value_get(group->step->old, "id")))
         group->removal = step;
     else if (flag_in(step->old, "delete") || (group && !group->step->is_refresh))
-        add_group(reading, step);
+        add_group(reader, step);
     else
-        current_group(reading, step)->step = step;
+        current_group(reader, step)->step = step;
 }
 
-static void group_steps(Reading *reading)
+static void group_steps(PulumiReader *reader)
 {
-    FOR_EACH (const Step, step, reading->log->steps) {
+    FOR_EACH (const PulumiStep, step, reader->log->steps) {
         if (step->is_refresh && flag_in(step->old, "delete"))
-            add_group(reading, step)->refresh = step;
+            add_group(reader, step)->refresh = step;
         else if (step->is_refresh || !action_removes(op_of(step).action))
-            group_step(reading, step);
+            group_step(reader, step);
     }
-    FOR_EACH (const Step, step, reading->log->steps)
+    FOR_EACH (const PulumiStep, step, reader->log->steps)
         if (!step->is_refresh && action_removes(op_of(step).action))
-            group_removal(reading, step);
+            group_removal(reader, step);
 }
 
 /* A default provider's name holds its version, and every version reaches the same account. */
@@ -131,7 +126,7 @@ static Position position_of(const Value *state)
 
 static void describe_replace(const Group *group)
 {
-    Item *item = group->item;
+    ForeignItem *item = group->item;
     gboolean delete_first = group->removal && group->removal->index < group->step->index;
     item->row->strategy = delete_first ? STRATEGY_DELETE_FIRST : STRATEGY_CREATE_FIRST;
     item->row->chosen_by = delete_first ? CHOSEN_BY_OPTION : CHOSEN_BY_DEFAULT;
@@ -142,28 +137,28 @@ static void describe_replace(const Group *group)
         flag_in(group->step->old, "retainOnDelete") || flag_in(group->step->old, "external");
 }
 
-static Action action_of(const Reading *reading, const Group *group)
+static Action action_of(const PulumiReader *reader, const Group *group)
 {
-    const Step *step = group->step;
+    const PulumiStep *step = group->step;
     Action action = op_of(step).action;
-    if (step->is_refresh && reading->foreign->plan->command != COMMAND_REFRESH)
+    if (step->is_refresh && reader->foreign->plan->command != COMMAND_REFRESH)
         return ACTION_SAME;
     return action == ACTION_DELETE && flag_in(step->old, "retainOnDelete") ? ACTION_FORGET : action;
 }
 
-static void add_row(Reading *reading, Group *group)
+static void add_row(PulumiReader *reader, Group *group)
 {
-    const Step *step = group->step;
+    const PulumiStep *step = group->step;
     const Value *state = step->new ? step->new : step->old;
     const char *type = urn_type(step->urn), *old_urn = text_in(step->old, "urn");
-    Action action = action_of(reading, group);
+    Action action = action_of(reader, group);
     gboolean implicit =
         urn_is_implicit(step->urn) && (action != ACTION_REPLACE || !type_is_provider(type));
-    Item *item = group->item = foreign_add(reading->foreign, step->urn, urn_name(step->urn), type,
-                                           implicit ? ACTION_SAME : action);
+    ForeignItem *item = group->item = foreign_add(reader->foreign, step->urn, urn_name(step->urn),
+                                                  type, implicit ? ACTION_SAME : action);
     PlanResource *row = item->row;
     row->implicit = implicit;
-    row->superseded = g_hash_table_lookup(reading->by_urn, step->urn) != group;
+    row->superseded = g_hash_table_lookup(reader->by_urn, step->urn) != group;
     row->parent = urn_is_valid(text_in(state, "parent") ? text_in(state, "parent") : "")
                       ? intern(text_in(state, "parent"))
                       : NULL;
@@ -187,13 +182,13 @@ static void add_row(Reading *reading, Group *group)
 /* urn:pulumi:STACK::PROJECT::… */
 static Foreign *make_foreign(const PulumiLog *log)
 {
-    const Step *first = each_at(log->steps, 0);
+    const PulumiStep *first = each_at(log->steps, 0);
     gboolean named = first && urn_is_valid(first->urn);
     g_auto(GStrv) fields =
         g_strsplit(named ? first->urn + strlen("urn:pulumi:") : "::Pulumi", "::", 3);
     Foreign *foreign = foreign_new(TOOL_PULUMI, fields[1], fields[0]);
     guint refreshes = 0, removals = 0, others = 0;
-    FOR_EACH (const Step, step, log->steps) {
+    FOR_EACH (const PulumiStep, step, log->steps) {
         gboolean is_stack = g_str_equal(urn_type(step->urn), STACK_TYPE);
         refreshes += step->is_refresh;
         removals += !step->is_refresh && is_stack && g_str_equal(step->op, "delete");
@@ -207,10 +202,10 @@ static Foreign *make_foreign(const PulumiLog *log)
     return foreign;
 }
 
-static void add_caveats(const Reading *reading)
+static void add_caveats(const PulumiReader *reader)
 {
-    const PulumiLog *log = reading->log;
-    Plan *plan = reading->foreign->plan;
+    const PulumiLog *log = reader->log;
+    Plan *plan = reader->foreign->plan;
     /* A secret may have become known only after a message that holds it. */
     FOR_EACH (const Diagnostic, message, log->diagnostics)
         diagnostics_add(plan->diagnostics, message->severity, NO_POSITION, "%s", message->message);
@@ -218,7 +213,7 @@ static void add_caveats(const Reading *reading)
         plan_add_hazard(plan, HAZARD_INCOMPLETE, !log->is_run,
                         "Pulumi's %s failed, so this may be only a part of it",
                         log->is_run ? "run" : "preview");
-    FOR_EACH (const Group, group, log->failed || plan->partial ? NULL : reading->groups) {
+    FOR_EACH (const Group, group, log->failed || plan->partial ? NULL : reader->groups) {
         if (group->item->row->action == ACTION_REPLACE && !group->has_halves) {
             diagnostics_add(
                 plan->diagnostics, SEVERITY_WARNING, NO_POSITION,
@@ -234,15 +229,15 @@ Foreign *pulumi_read(const PulumiLog *log, gboolean is_last)
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) by_urn = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_text = g_hash_table_new(g_str_hash, g_str_equal);
-    Reading reading = {log, make_foreign(log), groups, by_urn, by_text};
-    reading.foreign->plan->partial = !is_last;
-    group_steps(&reading);
+    PulumiReader reader = {log, make_foreign(log), groups, by_urn, by_text};
+    reader.foreign->plan->partial = !is_last;
+    group_steps(&reader);
     FOR_EACH (Group, group, groups) {
-        add_row(&reading, group);
+        add_row(&reader, group);
         group_find_changes(group);
     }
-    reading_find_outputs(&reading);
-    reading_link(&reading);
-    add_caveats(&reading);
-    return reading.foreign;
+    reader_find_outputs(&reader);
+    reader_link(&reader);
+    add_caveats(&reader);
+    return reader.foreign;
 }

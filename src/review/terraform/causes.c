@@ -3,34 +3,36 @@
 
 #include "base/each.h"
 #include "base/path.h"
+#include "review/causes.h"
 
-static const Inflow *inflow_at(const Trace *trace, guint index)
+static const Inflow *inflow_at(const Lineage *lineage, guint index)
 {
-    return index < trace->inflows->len ? &g_array_index(trace->inflows, Inflow, index) : NULL;
+    return index < lineage->inflows->len ? &g_array_index(lineage->inflows, Inflow, index) : NULL;
 }
 
-static void add_rows(GPtrArray *rows, const Trace *trace, gboolean (*wanted)(const PlanResource *))
+static void add_rows(GPtrArray *rows, const Lineage *lineage,
+                     gboolean (*wanted)(const PlanResource *))
 {
     const Inflow *inflow = NULL;
-    for (guint i = 0; (inflow = inflow_at(trace, i)); i++)
+    for (guint i = 0; (inflow = inflow_at(lineage, i)); i++)
         if (wanted(inflow->instance->row))
             g_ptr_array_add(rows, inflow->instance->row);
-    rows_tidy(rows, trace->instance->row);
+    rows_tidy(rows, lineage->instance->row);
 }
 
-void instance_find_dependencies(Reader *reader, Instance *instance)
+void instance_find_dependencies(TerraformReader *reader, Instance *instance)
 {
     PlanResource *row = instance->row;
-    g_auto(Trace) stored = trace_make(reader, instance, NULL);
-    trace_stored(&stored, TRUE);
+    g_auto(Lineage) stored = lineage_make(reader, instance, NULL);
+    lineage_stored(&stored, DEPENDENCIES_DIRECT);
     if (row_has_old(row) || instance->stored)
         add_rows(instance->item->held, &stored, row_has_old);
     if (!row_has_new(row)) {
         add_rows(row->dependencies, &stored, row_has_old);
         return;
     }
-    g_auto(Trace) written = trace_make(reader, instance, NULL);
-    trace_block(&written);
+    g_auto(Lineage) written = lineage_make(reader, instance, NULL);
+    lineage_block(&written);
     add_rows(row->dependencies, &written, row_has_new);
     if (written.opaque || row->dependencies->len == 0)
         add_rows(row->dependencies, &stored, row_has_new);
@@ -41,23 +43,20 @@ static gboolean is_changing(const Instance *instance)
     return instance->row->action != ACTION_SAME && row_has_new(instance->row);
 }
 
-static Cause *add_link(GPtrArray **causes, const char *path, const Instance *upstream,
-                       const char *attribute)
-{
-    Cause *cause = causes_add(causes, CAUSE_UPSTREAM, path);
-    cause->upstream = upstream->row->urn;
-    cause->upstream_path = attribute;
-    return cause;
-}
-
 /* One property that changes, and where its causes go. */
 typedef struct {
-    Reader *reader;
+    TerraformReader *reader;
     const Instance *instance;
     const char *path;
     const Value *before, *after;
     GPtrArray **causes;
-} Subject;
+} ChangedProperty;
+
+static Cause *add_link(const ChangedProperty *property, const Instance *upstream,
+                       const char *attribute)
+{
+    return causes_add_link(property->causes, property->path, upstream->row, attribute);
+}
 
 static const Value *attribute_of(const Value *properties, const char *attribute)
 {
@@ -65,138 +64,159 @@ static const Value *attribute_of(const Value *properties, const char *attribute)
 }
 
 /* An unknown can only come from an unknown, and a known value from one that is known. */
-static gboolean can_cause(const Subject *subject, const Instance *upstream, const char *attribute)
+static gboolean can_cause(const ChangedProperty *property, const Instance *upstream,
+                          const char *attribute)
 {
-    if (!is_changing(upstream) || upstream == subject->instance)
+    if (!is_changing(upstream) || upstream == property->instance)
         return FALSE;
     const Value *after = attribute_of(upstream->item->after, attribute);
-    if (value_has_unknown(subject->after) && (!after || value_has_unknown(after)))
+    if (value_has_unknown(property->after) && (!after || value_has_unknown(after)))
         return TRUE;
-    return !value_has_unknown(subject->after) && value_kind(after) != VALUE_UNKNOWN &&
+    return !value_has_unknown(property->after) && value_kind(after) != VALUE_UNKNOWN &&
            !value_equal(attribute_of(upstream->item->before, attribute), after);
 }
 
-static gboolean is_relevant(const Reader *reader, const Instance *instance, const char *attribute)
+static gboolean is_relevant(const TerraformReader *reader, const Instance *instance,
+                            const char *attribute)
 {
     g_autofree char *name = g_strconcat(instance->row->urn, ".", attribute, NULL);
     return g_hash_table_contains(reader->relevant, name);
 }
 
-/* The upstream attribute that had the subject's old value, and gets its new one. */
-static const char *matching_attribute(const Subject *subject, const Instance *upstream)
+/* The upstream attribute that had the property's old value, and gets its new one. */
+static const char *matching_attribute(const ChangedProperty *property, const Instance *upstream)
 {
-    const Value *before = subject->before, *after = subject->after;
+    const Value *before = property->before, *after = property->after;
     const Value *properties = upstream->item->before;
     const char *match = NULL;
     narrow_to_difference(&before, &after);
     FOR_EACH_VALUE (value, value_string(before) && *value_string(before) ? properties : NULL) {
         const char *key = value_key_at(properties, value_index);
-        if (key && value_equal(value, before) && can_cause(subject, upstream, key) &&
+        if (key && value_equal(value, before) && can_cause(property, upstream, key) &&
             value_fulfils(after, value_get(upstream->item->after, key)))
-            match = !match || is_relevant(subject->reader, upstream, key) ? key : match;
+            match = !match || is_relevant(property->reader, upstream, key) ? key : match;
     }
     return match;
 }
 
-static gboolean add_stated_links(const Subject *subject, const Trace *trace)
+static gboolean add_stated_links(const ChangedProperty *property, const Lineage *lineage)
 {
     g_autoptr(GHashTable) linked = g_hash_table_new(NULL, NULL);
     const Inflow *inflow = NULL;
-    for (guint i = 0; (inflow = inflow_at(trace, i)); i++) {
+    for (guint i = 0; (inflow = inflow_at(lineage, i)); i++) {
         const Instance *upstream = inflow->instance;
         const char *attribute =
-            inflow->attribute ? inflow->attribute : matching_attribute(subject, upstream);
-        if (can_cause(subject, upstream, attribute) && g_hash_table_add(linked, (gpointer)upstream))
-            add_link(subject->causes, subject->path, upstream, attribute);
+            inflow->attribute ? inflow->attribute : matching_attribute(property, upstream);
+        if (can_cause(property, upstream, attribute) &&
+            g_hash_table_add(linked, (gpointer)upstream))
+            add_link(property, upstream, attribute);
     }
     return g_hash_table_size(linked) > 0;
 }
 
-/* By the state: the nearest that had the same value; or for an unknown, all that could give it. */
-static gboolean infer_links(const Subject *subject)
+static gboolean link_by_value(const ChangedProperty *property, const Lineage *lineage)
 {
     const Inflow *inflow = NULL;
-    g_auto(Trace) all = trace_make(subject->reader, subject->instance, path_root(subject->path));
-    trace_stored(&all, FALSE);
-    for (guint i = 0; (inflow = inflow_at(&all, i)); i++) {
-        const char *attribute = matching_attribute(subject, inflow->instance);
+    for (guint i = 0; (inflow = inflow_at(lineage, i)); i++) {
+        const char *attribute = matching_attribute(property, inflow->instance);
         if (attribute) {
-            add_link(subject->causes, subject->path, inflow->instance, attribute)->inferred = TRUE;
+            add_link(property, inflow->instance, attribute)->inferred = TRUE;
             return TRUE;
         }
     }
-    g_auto(Trace) direct = trace_make(subject->reader, subject->instance, path_root(subject->path));
-    trace_stored(&direct, TRUE);
+    return FALSE;
+}
+
+static gboolean link_to_possible(const ChangedProperty *property, const Lineage *lineage)
+{
     gboolean any = FALSE;
-    const Trace *tiers[] = {&direct, &all};
-    for (guint tier = 0; tier < G_N_ELEMENTS(tiers) && !any && value_has_unknown(subject->after);
-         tier++)
-        for (guint i = 0; (inflow = inflow_at(tiers[tier], i)); i++)
-            if (can_cause(subject, inflow->instance, NULL))
-                any = add_link(subject->causes, subject->path, inflow->instance, NULL)->inferred =
-                    TRUE;
+    const Inflow *inflow = NULL;
+    for (guint i = 0; (inflow = inflow_at(lineage, i)); i++) {
+        if (can_cause(property, inflow->instance, NULL)) {
+            add_link(property, inflow->instance, NULL)->inferred = TRUE;
+            any = TRUE;
+        }
+    }
     return any;
 }
 
-static Cause *add_root(const Subject *subject, CauseKind kind, const char *where)
+/* By the state: the nearest that had the same value; or for an unknown, all that could give it. */
+static gboolean infer_links(const ChangedProperty *property)
 {
-    Cause *cause = causes_add(subject->causes, kind, subject->path);
-    cause->detail = describe_change(subject->path, where, subject->before, subject->after);
-    return cause;
+    g_auto(Lineage) all =
+        lineage_make(property->reader, property->instance, path_root(property->path));
+    lineage_stored(&all, DEPENDENCIES_ALL);
+    if (link_by_value(property, &all))
+        return TRUE;
+    if (!value_has_unknown(property->after))
+        return FALSE;
+    g_auto(Lineage) direct =
+        lineage_make(property->reader, property->instance, path_root(property->path));
+    lineage_stored(&direct, DEPENDENCIES_DIRECT);
+    return link_to_possible(property, &direct) || link_to_possible(property, &all);
 }
 
-static gboolean add_drift(const Subject *subject)
+static Cause *add_root(const ChangedProperty *property, CauseKind kind, const char *where)
 {
-    const Value *stored = path_lookup(subject->instance->undrifted, subject->path);
-    if (!subject->instance->undrifted || value_equal(stored, subject->before) ||
-        !(value_equal(stored, subject->after) || values_differ_in_spelling(stored, subject->after)))
+    return causes_add_change(property->causes, kind, property->path, where, property->before,
+                             property->after);
+}
+
+static gboolean add_drift(const ChangedProperty *property)
+{
+    const Value *stored = path_lookup(property->instance->undrifted, property->path);
+    if (!property->instance->undrifted || value_equal(stored, property->before) ||
+        !(value_equal(stored, property->after) ||
+          values_differ_in_spelling(stored, property->after)))
         return FALSE;
     g_autofree char *where =
-        g_strconcat("outside ", tool_title(subject->reader->foreign->plan->tool), NULL);
-    Cause *cause = causes_add(subject->causes, CAUSE_DRIFT, subject->path);
-    cause->detail = describe_change(subject->path, where, stored, subject->before);
+        g_strconcat("outside ", tool_title(property->reader->foreign->plan->tool), NULL);
+    Cause *cause = causes_add_change(property->causes, CAUSE_DRIFT, property->path, where, stored,
+                                     property->before);
     cause->needs_refresh = TRUE;
     return TRUE;
 }
 
-static void add_own_cause(const Subject *subject, const Trace *trace, gboolean is_written)
+static void add_own_cause(const ChangedProperty *property, const Lineage *lineage,
+                          gboolean is_written)
 {
-    if (trace->opaque) {
-        g_autofree char *where = g_strconcat("by way of ", trace->opaque, NULL);
-        add_root(subject, CAUSE_UNKNOWN, where)->hint =
+    if (lineage->opaque) {
+        g_autofree char *where = g_strconcat("by way of ", lineage->opaque, NULL);
+        add_root(property, CAUSE_UNKNOWN, where)->hint =
             "The plan does not say how that is computed: read its definition, or ask the tool's "
             "console.";
-    } else if (trace->variable) {
-        g_autofree char *where = g_strconcat("with var.", trace->variable, NULL);
-        add_root(subject, CAUSE_CONFIG, where);
-    } else if (!subject->instance->config) {
-        add_root(subject, CAUSE_UNKNOWN, "for a reason that the plan does not give")->hint =
+    } else if (lineage->variable) {
+        g_autofree char *where = g_strconcat("with var.", lineage->variable, NULL);
+        add_root(property, CAUSE_CONFIG, where);
+    } else if (!property->instance->config) {
+        add_root(property, CAUSE_UNKNOWN, "for a reason that the plan does not give")->hint =
             "This plan has no configuration; the whole output of `show -json` does.";
-    } else if (is_written && !value_has_unknown(subject->after)) {
-        add_root(subject, CAUSE_CODE, "in the code");
+    } else if (is_written && !value_has_unknown(property->after)) {
+        add_root(property, CAUSE_CODE, "in the code");
     } else {
-        add_root(subject, CAUSE_UNKNOWN, "though no expression in the plan gives its value")->hint =
+        add_root(property, CAUSE_UNKNOWN, "though no expression in the plan gives its value")
+            ->hint =
             "It left the code, is in a dynamic block, or comes from the provider: compare the code "
             "and the provider's version with those of the last run.";
     }
 }
 
-static void explain_path(Reader *reader, const Instance *instance, const char *path,
+static void explain_path(TerraformReader *reader, const Instance *instance, const char *path,
                          GPtrArray **causes)
 {
-    const Item *item = instance->item;
-    Subject subject = {
+    const ForeignItem *item = instance->item;
+    ChangedProperty property = {
         reader, instance, path, path_lookup(item->before, path), path_lookup(item->after, path),
         causes};
     const char *attribute = path_root(path);
-    if (!attribute || add_drift(&subject))
+    if (!attribute || add_drift(&property))
         return;
     const Value *expression = value_get(value_get(instance->config, "expressions"), attribute);
-    g_auto(Trace) trace = trace_make(reader, instance, attribute);
-    trace_expression(&trace, expression);
-    gboolean is_hidden = trace.opaque || !expression;
-    if (!add_stated_links(&subject, &trace) && !(is_hidden && infer_links(&subject)))
-        add_own_cause(&subject, &trace, expression != NULL);
+    g_auto(Lineage) lineage = lineage_make(reader, instance, attribute);
+    lineage_expression(&lineage, expression);
+    gboolean is_hidden = lineage.opaque || !expression;
+    if (!add_stated_links(&property, &lineage) && !(is_hidden && infer_links(&property)))
+        add_own_cause(&property, &lineage, expression != NULL);
 }
 
 /* What the provider computes follows from the other changes: an id, a version, tags_all, or a
@@ -212,7 +232,7 @@ static gboolean is_consequence(const Instance *instance, const Change *change)
             g_str_has_suffix(attribute, "_all"));
 }
 
-static void explain_changes(Reader *reader, const Instance *instance, GPtrArray **causes)
+static void explain_changes(TerraformReader *reader, const Instance *instance, GPtrArray **causes)
 {
     FOR_EACH (const Change, change, instance->row->changes)
         if (!change->forces_replace && !is_consequence(instance, change))
@@ -224,33 +244,37 @@ static void explain_changes(Reader *reader, const Instance *instance, GPtrArray 
 }
 
 /* For a trigger or a deferred read, where any change of the other is cause enough. */
-static void link_to_changing(const Reader *reader, const Instance *instance, const Trace *trace,
-                             const char *how, gboolean inferred)
+static void link_to_changing(const Instance *instance, const Lineage *lineage, const char *how,
+                             gboolean inferred)
 {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    add_rows(rows, trace, row_has_new);
+    add_rows(rows, lineage, row_has_new);
     FOR_EACH (const PlanResource, row, rows) {
         if (row->action == ACTION_SAME)
             continue;
-        Cause *cause =
-            add_link(&instance->row->causes, NULL, reader->instances->pdata[row->index], NULL);
+        Cause *cause = causes_add_link(&instance->row->causes, NULL, row, NULL);
         cause->detail = g_strdup_printf("%s %s", how, row->name);
         cause->inferred = inferred;
     }
 }
 
-static void explain_by_others(Reader *reader, const Instance *instance, const char *how,
-                              gboolean is_written)
+static void explain_by_state(TerraformReader *reader, const Instance *instance, const char *how)
 {
-    g_auto(Trace) written = trace_make(reader, instance, NULL);
-    if (is_written)
-        trace_block(&written);
-    link_to_changing(reader, instance, &written, how, FALSE);
-    for (int direct_only = TRUE; direct_only >= FALSE && !instance->row->causes; direct_only--) {
-        g_auto(Trace) stored = trace_make(reader, instance, NULL);
-        trace_stored(&stored, direct_only);
-        link_to_changing(reader, instance, &stored, how, TRUE);
+    static const Dependencies tiers[] = {DEPENDENCIES_DIRECT, DEPENDENCIES_ALL};
+    for (guint i = 0; i < G_N_ELEMENTS(tiers) && !instance->row->causes; i++) {
+        g_auto(Lineage) stored = lineage_make(reader, instance, NULL);
+        lineage_stored(&stored, tiers[i]);
+        link_to_changing(instance, &stored, how, TRUE);
     }
+}
+
+static void explain_read(TerraformReader *reader, const Instance *instance)
+{
+    static const char how[] = "it cannot be read before the change to";
+    g_auto(Lineage) written = lineage_make(reader, instance, NULL);
+    lineage_block(&written);
+    link_to_changing(instance, &written, how, FALSE);
+    explain_by_state(reader, instance, how);
 }
 
 static const struct Reason {
@@ -297,7 +321,7 @@ static void add_reason(PlanResource *row, const char *name)
                                       : g_strdup_printf("the plan gives the reason %s", name);
 }
 
-static void explain_existence(const Reader *reader, PlanResource *row)
+static void explain_existence(const TerraformReader *reader, PlanResource *row)
 {
     gboolean drifted = row->drift != ACTION_SAME;
     Cause *cause = causes_add(&row->causes, drifted ? CAUSE_DRIFT : CAUSE_CODE, NULL);
@@ -307,10 +331,10 @@ static void explain_existence(const Reader *reader, PlanResource *row)
                             : g_strdup("it is new in the code");
 }
 
-static void explain_replace(Reader *reader, Instance *instance)
+static void explain_replace(TerraformReader *reader, Instance *instance)
 {
     if (text_is(instance->entry, "action_reason", "replace_by_triggers"))
-        explain_by_others(reader, instance, "replace_triggered_by names", FALSE);
+        explain_by_state(reader, instance, "replace_triggered_by names");
     const char *reason = text_in(instance->entry, "action_reason");
     g_autoptr(GPtrArray) paths = instance_forcing_paths(instance);
     gboolean paths_say_why =
@@ -322,7 +346,7 @@ static void explain_replace(Reader *reader, Instance *instance)
     explain_changes(reader, instance, &instance->item->lesser_causes);
 }
 
-void instance_find_causes(Reader *reader, Instance *instance)
+void instance_find_causes(TerraformReader *reader, Instance *instance)
 {
     PlanResource *row = instance->row;
     const char *reason = text_in(instance->entry, "action_reason");
@@ -333,7 +357,7 @@ void instance_find_causes(Reader *reader, Instance *instance)
     else if (row->action == ACTION_UPDATE)
         explain_changes(reader, instance, &row->causes);
     else if (row->action == ACTION_READ)
-        explain_by_others(reader, instance, "it cannot be read before the change to", TRUE);
+        explain_read(reader, instance);
     if (!row->causes && reason)
         add_reason(row, reason);
 }

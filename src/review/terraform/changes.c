@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "base/path.h"
 #include "base/secrets.h"
+#include "review/causes.h"
 #include "review/masks.h"
 
 static Value *side_of(const Value *change, const char *key)
@@ -21,7 +22,7 @@ static void mask_by_both_sides(Value **value, const Value *change)
 
 void instance_read_values(Instance *instance, const Value *drift, const Value *planned)
 {
-    Item *item = instance->item;
+    ForeignItem *item = instance->item;
     const Value *change = value_get(instance->entry, "change");
     item->before = side_of(change, instance->only_drift ? "after" : "before");
     item->after = side_of(change, "after");
@@ -64,7 +65,7 @@ GPtrArray *instance_forcing_paths(const Instance *instance)
 
 static Change *add_change(Instance *instance, const char *path)
 {
-    const Item *item = instance->item;
+    const ForeignItem *item = instance->item;
     Change *change = changes_add(&instance->row->changes, path, path_lookup(item->before, path),
                                  path_lookup(item->after, path));
     const Value *stored = path_lookup(instance->undrifted, path);
@@ -100,7 +101,7 @@ static void note_difference(const char *path, const Value *before, const Value *
 }
 
 /* The diff looks into lists by itself, so a path stops where one begins. */
-static const char *shown_path(const Item *item, const char *path)
+static const char *shown_path(const ForeignItem *item, const char *path)
 {
     g_autoptr(Path) parsed = path_parse(path, NULL);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -146,7 +147,7 @@ static Value *inputs_of(const Instance *instance)
 
 void instance_find_changes(Instance *instance)
 {
-    const Item *item = instance->item;
+    const ForeignItem *item = instance->item;
     PlanResource *row = instance->row;
     const Value *id = value_get(item->before, "id");
     if (value_string(id) && !value_is_secret(id))
@@ -164,7 +165,7 @@ void instance_find_changes(Instance *instance)
     }
 }
 
-void outputs_read(Reader *reader)
+void outputs_read(TerraformReader *reader)
 {
     const Value *outputs = value_get(reader->document, "output_changes");
     FOR_EACH_VALUE (change, value_kind(outputs) == VALUE_MAP ? outputs : NULL) {

@@ -21,14 +21,14 @@ static void instance_free(gpointer instance)
     g_free(instance);
 }
 
-static void reader_clear(Reader *reader)
+static void reader_clear(TerraformReader *reader)
 {
     scopes_clear(reader);
     g_hash_table_unref(reader->relevant);
     g_ptr_array_unref(reader->instances);
     g_clear_pointer(&reader->foreign, foreign_free);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TerraformReader, reader_clear)
 
 static const struct Verb {
     const char *name;
@@ -59,7 +59,8 @@ static struct Verb verb_of(const Value *entry)
     return (struct Verb){intern(name->str), ACTION_UNDETERMINED, STRATEGY_NONE};
 }
 
-static Instance *add_instance(Reader *reader, const Value *entry, Action action, GError **error)
+static Instance *add_instance(TerraformReader *reader, const Value *entry, Action action,
+                              GError **error)
 {
     const char *address = text_in(entry, "address"), *type = text_in(entry, "type");
     if (!address || !type || !*verb_of(entry).name) {
@@ -76,7 +77,7 @@ static Instance *add_instance(Reader *reader, const Value *entry, Action action,
     return instance;
 }
 
-static gboolean read_change(Reader *reader, const Value *entry, GError **error)
+static gboolean read_change(TerraformReader *reader, const Value *entry, GError **error)
 {
     struct Verb verb = verb_of(entry);
     gboolean imports = !value_is_unset(value_get(value_get(entry, "change"), "importing"));
@@ -95,7 +96,7 @@ static gboolean read_change(Reader *reader, const Value *entry, GError **error)
     return TRUE;
 }
 
-static gboolean read_deferred(Reader *reader, const Value *deferred, GError **error)
+static gboolean read_deferred(TerraformReader *reader, const Value *deferred, GError **error)
 {
     Instance *instance =
         add_instance(reader, value_get(deferred, "resource_change"), ACTION_UNDETERMINED, error);
@@ -109,7 +110,7 @@ static gboolean read_deferred(Reader *reader, const Value *deferred, GError **er
     return TRUE;
 }
 
-static gboolean read_entries(Reader *reader, GError **error)
+static gboolean read_entries(TerraformReader *reader, GError **error)
 {
     const Value *changes = value_get(reader->document, "resource_changes");
     if (!value_is_unset(changes) && value_kind(changes) != VALUE_LIST)
@@ -161,7 +162,7 @@ static void index_module(GHashTable *table, const Value *module)
         index_module(table, child);
 }
 
-static void read_values(Reader *reader)
+static void read_values(TerraformReader *reader)
 {
     g_autoptr(GHashTable) stored = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) planned = g_hash_table_new(NULL, NULL);
@@ -198,7 +199,7 @@ static void remember_variables(const Value *module, const Value *given, const ch
                            "constant_value");
 }
 
-static gboolean destroys_all(const Reader *reader)
+static gboolean destroys_all(const TerraformReader *reader)
 {
     FOR_EACH (const Instance, instance, reader->instances)
         if (row_has_new(instance->row) || text_in(instance->entry, "action_reason") ||
@@ -207,14 +208,14 @@ static gboolean destroys_all(const Reader *reader)
     return reader->instances->len > 0;
 }
 
-static void read_condition(Reader *reader)
+static void read_condition(TerraformReader *reader)
 {
     Plan *plan = reader->foreign->plan;
     const Value *complete = value_get(reader->document, "complete");
     guint invocations = value_count(value_get(reader->document, "action_invocations"));
     if (destroys_all(reader))
         plan->command = COMMAND_DESTROY;
-    if (value_bool(value_get(reader->document, "errored")))
+    if (flag_in(reader->document, "errored"))
         plan_add_hazard(plan, HAZARD_INCOMPLETE, TRUE,
                         "%s failed while planning, so this is only a part, and cannot be applied",
                         tool_title(plan->tool));
@@ -257,10 +258,10 @@ Foreign *terraform_read(const Value *document, Tool tool, GError **error)
     }
     version = version ? version : "";
     tool = tool_reads_hcl(tool) ? tool : tell_tool(document, version);
-    g_auto(Reader) reader = {.foreign = foreign_new(tool, tool_title(tool), version),
-                             .document = document,
-                             .relevant = relevant_attributes(document),
-                             .instances = g_ptr_array_new_with_free_func(instance_free)};
+    g_auto(TerraformReader) reader = {.foreign = foreign_new(tool, tool_title(tool), version),
+                                      .document = document,
+                                      .relevant = relevant_attributes(document),
+                                      .instances = g_ptr_array_new_with_free_func(instance_free)};
     scopes_init(&reader);
     if (!read_entries(&reader, error))
         return NULL;

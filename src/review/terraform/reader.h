@@ -1,6 +1,7 @@
 /* The working state of terraform_read(), shared by the files of this folder. */
 #pragma once
 
+#include "review/documents.h"
 #include "review/terraform.h"
 
 /* One instance of a module. */
@@ -17,7 +18,7 @@ typedef struct Family Family;
 
 /* One entry of resource_changes. Its values are borrowed from the document. */
 typedef struct {
-    Item *item;
+    ForeignItem *item;
     PlanResource *row;
     Scope *scope;
     Family *block;   /* The instances of its block, in all Scopes. */
@@ -48,21 +49,21 @@ typedef struct {
     GHashTable *families; /* Without its last key: a resource's instances in one Scope. */
     GHashTable *blocks;   /* Without any key: a Family of its instances in all Scopes. */
     GHashTable *configs;  /* Likewise: its block in the configuration. */
-} Reader;
+} TerraformReader;
 
 /* scopes.c */
-void scopes_init(Reader *reader);
-void scopes_clear(Reader *reader);
+void scopes_init(TerraformReader *reader);
+void scopes_clear(TerraformReader *reader);
 /* An address or a reference, split at the dots outside its keys. */
 GStrv address_split(const char *address);
 /* Of one such part: `svc`, interned, and `["api"]` or "". */
 const char *part_name(const char *part);
 const char *part_key(const char *part);
-Scope *scope_child(Reader *reader, Scope *parent, const char *part);
+Scope *scope_child(TerraformReader *reader, Scope *parent, const char *part);
 /* What one of the reader's tables has for `name` within `scope`. */
 gpointer scope_lookup(GHashTable *table, const Scope *scope, const char *name);
 /* Gives each instance its scope, key, config and families. */
-void scopes_place_instances(Reader *reader);
+void scopes_place_instances(TerraformReader *reader);
 
 /* An output of another instance that an expression may read. */
 typedef struct {
@@ -72,35 +73,41 @@ typedef struct {
 
 /* Where an expression gets its value from. */
 typedef struct {
-    Reader *reader;
+    TerraformReader *reader;
     const Instance *instance;
     const Value *before, *after; /* The expression's own values, where they are known. */
     GArray *inflows;
     const char *variable; /* An input variable of the root module that it reads. */
     const char *opaque;   /* A reference that the plan gives no way to follow. */
     guint visits, depth;
-} Trace;
+} Lineage;
 
-/* trace.c: `attribute` may be NULL. */
-Trace trace_make(Reader *reader, const Instance *instance, const char *attribute);
-void trace_clear(Trace *trace);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trace, trace_clear)
+/* lineage.c: `attribute` may be NULL. */
+Lineage lineage_make(TerraformReader *reader, const Instance *instance, const char *attribute);
+void lineage_clear(Lineage *lineage);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lineage, lineage_clear)
 /* Follows all the references in a part of the instance's block, across modules. */
-void trace_expression(Trace *trace, const Value *expression);
+void lineage_expression(Lineage *lineage, const Value *expression);
 /* Follows its block's whole configuration, with the depends_on of the modules around it. */
-void trace_block(Trace *trace);
-/* Adds what it depends on by the state: all of it, or only what no other entry implies. */
-void trace_stored(Trace *trace, gboolean direct_only);
+void lineage_block(Lineage *lineage);
+
+typedef enum {
+    DEPENDENCIES_DIRECT, /* Those that no other of them implies. */
+    DEPENDENCIES_ALL,
+} Dependencies;
+
+/* Adds what it depends on by the state. */
+void lineage_stored(Lineage *lineage, Dependencies which);
 
 /* changes.c: sets the instance's values, masked by every mask that the plan has for it. */
 void instance_read_values(Instance *instance, const Value *drift, const Value *planned);
 void instance_find_changes(Instance *instance);
-void outputs_read(Reader *reader);
+void outputs_read(TerraformReader *reader);
 /* Whether its block sets the attribute; TRUE if the plan has no configuration. */
 gboolean instance_configures(const Instance *instance, const char *attribute);
 /* Its replace_paths, as interned text. */
 GPtrArray *instance_forcing_paths(const Instance *instance);
 
 /* causes.c */
-void instance_find_dependencies(Reader *reader, Instance *instance);
-void instance_find_causes(Reader *reader, Instance *instance);
+void instance_find_dependencies(TerraformReader *reader, Instance *instance);
+void instance_find_causes(TerraformReader *reader, Instance *instance);

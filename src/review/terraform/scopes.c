@@ -47,7 +47,7 @@ gpointer scope_lookup(GHashTable *table, const Scope *scope, const char *name)
     return g_hash_table_lookup(table, address);
 }
 
-static Scope *add_scope(Reader *reader, Scope scope)
+static Scope *add_scope(TerraformReader *reader, Scope scope)
 {
     gboolean is_first = g_hash_table_insert(reader->configs, (gpointer)scope.block, NULL);
     FOR_EACH_VALUE (block, is_first ? value_get(scope.config, "resources") : NULL)
@@ -59,7 +59,7 @@ static Scope *add_scope(Reader *reader, Scope scope)
     return added;
 }
 
-Scope *scope_child(Reader *reader, Scope *parent, const char *part)
+Scope *scope_child(TerraformReader *reader, Scope *parent, const char *part)
 {
     const char *address = join(parent->address, "module.", part, ".");
     Scope *scope = g_hash_table_lookup(reader->scopes, address);
@@ -101,7 +101,7 @@ static Family *join_family(GHashTable *families, const char *address, Instance *
     return family;
 }
 
-static void place_instance(Reader *reader, Instance *instance)
+static void place_instance(TerraformReader *reader, Instance *instance)
 {
     g_auto(GStrv) parts = address_split(instance->row->urn);
     GStrv rest = parts;
@@ -121,7 +121,7 @@ static void place_instance(Reader *reader, Instance *instance)
     instance->item->siblings = g_ptr_array_ref(instance->block->rows);
 }
 
-void scopes_place_instances(Reader *reader)
+void scopes_place_instances(TerraformReader *reader)
 {
     FOR_EACH (Instance, instance, reader->instances)
         if (instance->row->action != ACTION_SAME)
@@ -136,7 +136,7 @@ static GHashTable *table_new(GDestroyNotify free_value)
     return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_value);
 }
 
-void scopes_init(Reader *reader)
+void scopes_init(TerraformReader *reader)
 {
     reader->scopes = table_new(g_free);
     reader->calls = table_new((GDestroyNotify)g_ptr_array_unref);
@@ -147,7 +147,7 @@ void scopes_init(Reader *reader)
     add_scope(reader, (Scope){.address = "", .block = "", .key = "", .config = root});
 }
 
-void scopes_clear(Reader *reader)
+void scopes_clear(TerraformReader *reader)
 {
     GHashTable *tables[] = {reader->scopes, reader->calls, reader->families, reader->blocks,
                             reader->configs};

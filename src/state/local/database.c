@@ -74,9 +74,9 @@ static gboolean check_format(Database *database, GError **error)
 {
     gint64 application = 0;
     gint64 version = 0;
-    if (!database_get_int(database, &(Query){.sql = "PRAGMA application_id"}, &application,
+    if (!database_get_int(database, &(SqlQuery){.sql = "PRAGMA application_id"}, &application,
                           error) ||
-        !database_get_int(database, &(Query){.sql = "PRAGMA user_version"}, &version, error))
+        !database_get_int(database, &(SqlQuery){.sql = "PRAGMA user_version"}, &version, error))
         return FALSE;
     if (application != APPLICATION_ID)
         return fail(error, "the file is no belay state");
@@ -139,7 +139,7 @@ gboolean database_save_as(Database *database, const char *path, GError **error)
     return saved;
 }
 
-static void bind(sqlite3_stmt *statement, int index, const Parameter *parameter)
+static void bind(sqlite3_stmt *statement, int index, const SqlParameter *parameter)
 {
     switch (parameter->type) {
     case SQLITE_INTEGER:
@@ -160,7 +160,7 @@ static void bind(sqlite3_stmt *statement, int index, const Parameter *parameter)
     }
 }
 
-static sqlite3_stmt *prepare(Database *database, const Query *query, GError **error)
+static sqlite3_stmt *prepare(Database *database, const SqlQuery *query, GError **error)
 {
     sqlite3_stmt *statement = g_hash_table_lookup(database->statements, query->sql);
     if (!statement) {
@@ -175,7 +175,7 @@ static sqlite3_stmt *prepare(Database *database, const Query *query, GError **er
     return statement;
 }
 
-gboolean database_each(Database *database, const Query *query, RowFunc read, gpointer data,
+gboolean database_each(Database *database, const SqlQuery *query, RowFunc read, gpointer data,
                        GError **error)
 {
     sqlite3_stmt *statement = prepare(database, query, error);
@@ -191,7 +191,7 @@ gboolean database_each(Database *database, const Query *query, RowFunc read, gpo
     return status == SQLITE_DONE;
 }
 
-gboolean database_run(Database *database, const Query *query, GError **error)
+gboolean database_run(Database *database, const SqlQuery *query, GError **error)
 {
     return database_each(database, query, NULL, NULL, error);
 }
@@ -202,7 +202,7 @@ static gboolean read_int(sqlite3_stmt *row, gpointer out_integer, G_GNUC_UNUSED 
     return TRUE;
 }
 
-gboolean database_get_int(Database *database, const Query *query, gint64 *out_integer,
+gboolean database_get_int(Database *database, const SqlQuery *query, gint64 *out_integer,
                           GError **error)
 {
     return database_each(database, query, read_int, out_integer, error);

@@ -27,29 +27,29 @@ typedef struct {
         const char *text;
         GBytes *blob;
     };
-} Parameter;
+} SqlParameter;
 
 typedef struct {
     const char *sql; /* A literal: it is prepared once, and found again by its address. */
-    Parameter parameters[8];
-} Query;
+    SqlParameter parameters[8];
+} SqlQuery;
 
 /* clang-format off */
 #define SQL_INT(value) {.type = SQLITE_INTEGER, .integer = (value)}
 #define SQL_REAL(value) {.type = SQLITE_FLOAT, .real = (value)}
 #define SQL_TEXT(value) {.type = SQLITE_TEXT, .text = (value)}
 #define SQL_BLOB(value) {.type = SQLITE_BLOB, .blob = (value)}
-#define QUERY(text, ...) (&(Query){.sql = (text), .parameters = {__VA_ARGS__}})
+#define QUERY(text, ...) (&(SqlQuery){.sql = (text), .parameters = {__VA_ARGS__}})
 /* clang-format on */
 
 typedef gboolean (*RowFunc)(sqlite3_stmt *row, gpointer data, GError **error);
 typedef gboolean (*TransactionFunc)(Database *database, gpointer data, GError **error);
 
-gboolean database_run(Database *database, const Query *query, GError **error);
-gboolean database_each(Database *database, const Query *query, RowFunc read, gpointer data,
+gboolean database_run(Database *database, const SqlQuery *query, GError **error);
+gboolean database_each(Database *database, const SqlQuery *query, RowFunc read, gpointer data,
                        GError **error);
 /* The first column of the last row. `*out_integer` stays as it is if there is no row. */
-gboolean database_get_int(Database *database, const Query *query, gint64 *out_integer,
+gboolean database_get_int(Database *database, const SqlQuery *query, gint64 *out_integer,
                           GError **error);
 
 /* All that `body` reads is of one moment. */

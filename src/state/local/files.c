@@ -86,7 +86,8 @@ Database *files_open_to_write(const char *project_directory, GError **error)
     if (turn < 0 || (is_missing(path) && !restore_or_create(project_directory, path, error)))
         return NULL;
     g_autoptr(Database) database = database_open(path, FALSE, error);
-    if (!database || !database_run(database, &(Query){.sql = "PRAGMA journal_mode = WAL"}, error))
+    if (!database ||
+        !database_run(database, &(SqlQuery){.sql = "PRAGMA journal_mode = WAL"}, error))
         return NULL;
     return g_steal_pointer(&database);
 }

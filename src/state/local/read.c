@@ -79,10 +79,10 @@ static gboolean read_snapshot(Database *database, gpointer data, GError **error)
     Decoding decoding = {reading, {reading->store->cipher.vault, row.salt}};
     reading->snapshot->revision = g_steal_pointer(&row.revision);
 
-    const Query *current = QUERY("SELECT key, kind, body, subject FROM records "
-                                 "WHERE stack = ? AND until IS NULL ORDER BY key",
-                                 SQL_TEXT(reading->stack));
-    const Query *earlier =
+    const SqlQuery *current = QUERY("SELECT key, kind, body, subject FROM records "
+                                    "WHERE stack = ? AND until IS NULL ORDER BY key",
+                                    SQL_TEXT(reading->stack));
+    const SqlQuery *earlier =
         QUERY("SELECT key, kind, body, subject FROM records "
               "WHERE stack = ?1 AND since <= ?2 AND (until IS NULL OR until > ?2) ORDER BY key",
               SQL_TEXT(reading->stack), SQL_INT(reading->number));
@@ -114,7 +114,7 @@ static gboolean read_stack(sqlite3_stmt *row, gpointer stacks, G_GNUC_UNUSED GEr
 gboolean local_list_stacks(Store *store, G_GNUC_UNUSED gboolean names_only, GPtrArray *stacks,
                            GError **error)
 {
-    const Query query = {
+    const SqlQuery query = {
         .sql = "SELECT name, count(*) FILTER (WHERE kind = 'resource'), "
                "(SELECT max(started) FROM runs WHERE stack = name), "
                "count(*) FILTER (WHERE kind NOT IN ('resource', 'deployment')) "

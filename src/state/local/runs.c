@@ -7,7 +7,7 @@ enum {
     RECENT_STEPS = 50000,
 };
 
-static GPtrArray *collect(Store *store, const Query *query, RowFunc read, GError **error)
+static GPtrArray *collect(Store *store, const SqlQuery *query, RowFunc read, GError **error)
 {
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_free);
     Database *database = local_database(store, error);

@@ -6,14 +6,14 @@ static gboolean write_change(const Store *store, const RecordChange *change, GEr
     g_autoptr(GBytes) body = change->body ? record_pack(change->body, &store->cipher, error) : NULL;
     if (change->body && !body)
         return FALSE;
-    const Query *discard =
+    const SqlQuery *discard =
         QUERY("DELETE FROM records "
               "WHERE stack = ? AND key = ? AND until IS NULL AND since = ?",
               SQL_TEXT(store->stack), SQL_INT(change->key), SQL_INT(store->run.number));
-    const Query *retire =
+    const SqlQuery *retire =
         QUERY("UPDATE records SET until = ? WHERE stack = ? AND key = ? AND until IS NULL",
               SQL_INT(store->run.number), SQL_TEXT(store->stack), SQL_INT(change->key));
-    const Query *insert = QUERY(
+    const SqlQuery *insert = QUERY(
         "INSERT INTO records (stack, key, kind, subject, since, body) VALUES (?, ?, ?, ?, ?, ?)",
         SQL_TEXT(store->stack), SQL_INT(change->key), SQL_TEXT(change->kind),
         SQL_INT(change->subject), SQL_INT(store->run.number), SQL_BLOB(body));
