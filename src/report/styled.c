@@ -31,8 +31,8 @@ static void add_span(Line *line, Role role, const char *printable, gsize length)
 
 static void add_spaces(Line *line, guint count)
 {
-    g_autofree char *spaces = g_strnfill(count, ' ');
-    add_span(line, ROLE_TEXT, spaces, count);
+    if (count > 0)
+        g_array_append_vals(line->spans, &(Span){ROLE_TEXT, g_strnfill(count, ' ')}, 1);
 }
 
 Line *styled_line(Styled *styled, guint indent)
@@ -52,8 +52,17 @@ static Line *last_line(Styled *styled)
 
 void styled_add(Styled *styled, Role role, const char *text)
 {
-    g_autofree char *printable = text_printable(text);
     Line *line = last_line(styled);
+    gsize plain = 0;
+    while (g_ascii_isprint(text[plain]))
+        plain++;
+    /* Most text needs no care, and a large plan has a million pieces of it. */
+    if (!text[plain]) {
+        add_span(line, role, text, plain);
+        return;
+    }
+
+    g_autofree char *printable = text_printable(text);
     guint indent = strchr(printable, '\n') ? line_width(line) : 0;
     const char *start = printable;
     for (const char *end = NULL; (end = strchr(start, '\n')); start = end + 1) {

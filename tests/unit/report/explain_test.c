@@ -215,9 +215,20 @@ TEST(names_cannot_steer_the_terminal_or_break_out_of_dot)
     assert_contains(dot, "[2J\\\"];\\naws_vpc");
 }
 
+TEST(a_very_long_chain_is_told_by_its_two_ends)
+{
+    g_autoptr(Plan) plan = test_plan_chain(400);
+    g_autoptr(Styled) out = styled_new();
+    explain_why(out, plan, test_named(plan, "r399"));
+    g_autofree char *text = styled_text(out);
+    assert_contains(text, "r398 is replaced");
+    assert_contains(text, "through 397 more, until r0 is replaced");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_very_long_chain_is_told_by_its_two_ends),
         cmocka_unit_test(a_chain_leads_from_a_replace_to_the_line_of_its_root),
         cmocka_unit_test(every_root_gets_its_chain),
         cmocka_unit_test(a_replace_that_hangs_on_an_unknown_only_may_happen),
