@@ -221,6 +221,13 @@ static void conclude(gpointer data)
         release(self);
 }
 
+/* For a type that exists only in the state: a worker would cost more than the call. */
+static void call_and_conclude(gpointer self)
+{
+    call_provider(self);
+    conclude(self);
+}
+
 static void begin_call(const GError *write_error, gpointer data)
 {
     Performance *self = data;
@@ -229,7 +236,11 @@ static void begin_call(const GError *write_error, gpointer data)
         end(write_error, self);
         return;
     }
-    loop_work_now(self->run->baseline->setup.loop, call_provider, conclude, self);
+    Loop *loop = self->run->baseline->setup.loop;
+    if (g_str_has_prefix(self->verdict->type, "belay:random:"))
+        loop_post(loop, call_and_conclude, self);
+    else
+        loop_work_now(loop, call_provider, conclude, self);
 }
 
 /* The approved verdict on the resource that a patch is on, which knows how to reach it. */

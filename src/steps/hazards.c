@@ -80,28 +80,30 @@ static gboolean is_held_up_by_outage(const Schedule *schedule, const Verdict *ve
     return FALSE;
 }
 
-/* The users that are still there, and still refer to it, when its delete runs. */
-static GPtrArray *stranded_users(const Schedule *schedule, const Verdict *used)
+/* The users that are still there, and still refer to it, when its delete runs; or NULL. For each
+ * verdict, `settled` has the last `used` that this has dealt with it for. */
+static GPtrArray *stranded_users(const Schedule *schedule, const Verdict *used,
+                                 const Verdict **settled)
 {
-    g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
     for (const Edge *edge = NULL; (edge = dag_in(schedule->dag, node_of(used, PART_REMOVE), edge));)
         if (edge->reason == WAIT_DEPENDENT)
-            g_hash_table_add(settled, ((const Use *)edge->subject)->user);
+            settled[((const Use *)edge->subject)->user->index] = used;
 
-    GPtrArray *rows = g_ptr_array_new();
-    FOR_EACH (const Use, use, used->ties.users)
-        if (use->user->live.id && use->user->provider && !(use->user->hidden && use->holds) &&
-            g_hash_table_add(settled, use->user))
-            g_ptr_array_add(rows, row_of(schedule, use->user));
+    GPtrArray *rows = NULL;
+    FOR_EACH (const Use, use, used->ties.users) {
+        const Verdict *user = use->user;
+        if (settled[user->index] == used || !user->live.id || !user->provider ||
+            (user->hidden && use->holds))
+            continue;
+        settled[user->index] = used;
+        rows = rows ? rows : g_ptr_array_new();
+        g_ptr_array_add(rows, row_of(schedule, user));
+    }
     return rows;
 }
 
-static void add_stranded(Schedule *schedule, const Verdict *used)
+static void add_stranded(Schedule *schedule, const Verdict *used, const GPtrArray *users)
 {
-    g_autoptr(GPtrArray) users = stranded_users(schedule, used);
-    if (users->len == 0)
-        return;
-
     Hazard *hazard = hazard_add_stranded(schedule->plan, row_of(schedule, used), users);
     for (guint i = 0; i < MIN(users->len, NAMES_IN_MESSAGE); i++) {
         const PlanResource *user = users->pdata[i];
@@ -171,9 +173,8 @@ static void add_maybe_incomplete(Schedule *schedule)
 }
 
 /* One that could be updated keeps its reference to an object that is then deleted. */
-static void add_left_behind(Schedule *schedule, const Verdict *used)
+static void add_left_behind(Schedule *schedule, const Verdict *used, const GPtrArray *users)
 {
-    g_autoptr(GPtrArray) users = stranded_users(schedule, used);
     FOR_EACH (const PlanResource, user, users) {
         if (!user->excluded || user->hazards & 1U << HAZARD_INCOMPLETE)
             continue;
@@ -200,6 +201,7 @@ void hazards_find(Schedule *schedule)
     }
     add_maybe_incomplete(schedule);
 
+    g_autofree const Verdict **settled = g_new0(const Verdict *, schedule->verdicts->len);
     g_autofree gboolean *counted = g_new0(gboolean, schedule->verdicts->len);
     FOR_EACH (const Verdict, verdict, schedule->verdicts) {
         const PlanResource *row = row_of(schedule, verdict);
@@ -212,11 +214,14 @@ void hazards_find(Schedule *schedule)
         if (goes_down(schedule, verdict) && !is_held_up_by_outage(schedule, verdict))
             add_outage(schedule, verdict, counted);
         add_left_out(schedule, verdict);
+
+        g_autoptr(GPtrArray) stranded = stranded_users(schedule, verdict, settled);
         if (schedule->early[node_of(verdict, PART_REMOVE)] && !verdict->old->superseded) {
             add_hidden_users(schedule, verdict);
-            add_stranded(schedule, verdict);
+            if (stranded)
+                add_stranded(schedule, verdict, stranded);
         } else if (verdict->action == ACTION_REPLACE) {
-            add_left_behind(schedule, verdict);
+            add_left_behind(schedule, verdict, stranded);
         }
     }
 }
