@@ -1,11 +1,13 @@
-/* Every edge leads to a lower rank. So all that a node reaches lies between its own rank and its
- * floor, and a search enters only the nodes whose range covers that of its goal. */
+/* Every edge leads to a lower rank. A node reaches all that its goal reaches, and the goal is
+ * reached by all that reaches the node. So a search need enter only the nodes whose rank, floor and
+ * ceiling agree with that. */
 #include "review/forecast/precedence.h"
 
 struct Precedence {
     const Dag *dag;
     guint *rank;
-    guint *floor; /* The lowest rank that the node reaches. */
+    guint *floor;   /* The lowest rank that the node reaches. */
+    guint *ceiling; /* The highest rank that reaches the node. */
 
     /* A mark is the number of the search that set it, so that none needs clearing. */
     guint search;
@@ -26,10 +28,16 @@ Precedence *precedence_new(const Dag *dag)
         for (const Edge *edge = NULL; (edge = dag_out(dag, by_rank[i], edge));)
             floor[edge->from] = MIN(floor[edge->from], floor[edge->to]);
 
+    guint *ceiling = g_memdup2(rank, count * sizeof *rank);
+    for (guint i = count; i-- > 0;)
+        for (const Edge *edge = NULL; (edge = dag_out(dag, by_rank[i], edge));)
+            ceiling[edge->to] = MAX(ceiling[edge->to], ceiling[edge->from]);
+
     Precedence precedence = {
         .dag = dag,
         .rank = rank,
         .floor = floor,
+        .ceiling = ceiling,
         .seen = g_new0(guint, count),
         .leads_to_goal = g_new0(guint, count),
         .queue = g_new(guint, count),
@@ -41,6 +49,7 @@ void precedence_free(Precedence *precedence)
 {
     g_free(precedence->rank);
     g_free(precedence->floor);
+    g_free(precedence->ceiling);
     g_free(precedence->seen);
     g_free(precedence->leads_to_goal);
     g_free(precedence->queue);
@@ -50,7 +59,8 @@ void precedence_free(Precedence *precedence)
 static gboolean may_reach(const Precedence *precedence, guint node, guint goal)
 {
     return precedence->rank[node] > precedence->rank[goal] &&
-           precedence->floor[node] <= precedence->floor[goal];
+           precedence->floor[node] <= precedence->floor[goal] &&
+           precedence->ceiling[node] <= precedence->ceiling[goal];
 }
 
 gboolean precedence_holds(Precedence *precedence, guint earlier, guint later)
