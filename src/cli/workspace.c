@@ -32,6 +32,7 @@ static gboolean read_config(Workspace *workspace, const Project *project, GError
     workspace->config_path = stack_config_path(project, workspace->stack);
     workspace->config_directory = g_path_get_dirname(workspace->config_path);
     workspace->salt = g_strdup(stack_config_salt(config));
+    workspace->has_secret_config = stack_config_has_secrets(config);
     workspace->theme = intern(stack_config_text(config, "belay:theme"));
     return TRUE;
 }

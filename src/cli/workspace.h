@@ -13,7 +13,8 @@ typedef struct {
     const char *stack;      /* From -s, or else the selected one, or else "dev". */
     const char *theme;      /* The stack's `belay:theme`, or NULL. */
     char *salt;             /* The stack config's, or NULL. */
-    Project *settings;      /* Pulumi.yaml, as it was when this was opened. */
+    gboolean has_secret_config;
+    Project *settings; /* Pulumi.yaml, as it was when this was opened. */
     Vault *vault;
     Store *store; /* Open, and not locked. */
 } Workspace;

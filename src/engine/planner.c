@@ -1,5 +1,6 @@
 #include "engine/planner.h"
 
+#include "base/each.h"
 #include "base/intern.h"
 #include "engine/annotate.h"
 #include "engine/attempts.h"
@@ -53,9 +54,24 @@ static Plan *seal_plan(const Planner *planner, Plan *plan)
     return plan;
 }
 
-static void show_progress(const GPtrArray *verdicts, gpointer data)
+/* A run in which a plugin changes anything checks the passphrase first, which is slow. */
+static void prepare_key(const Planner *planner, const GPtrArray *verdicts)
+{
+    const SessionOptions *session = planner->options.session;
+    FOR_EACH (const Verdict, verdict, session->will_run ? verdicts : NULL) {
+        if (verdict->provider && verdict->provider->is_plugin && verdict->action != ACTION_SAME) {
+            vault_prepare(session->vault, store_salt(session->store));
+            return;
+        }
+    }
+}
+
+static void note_progress(const GPtrArray *verdicts, gpointer data)
 {
     const Planner *planner = data;
+    prepare_key(planner, verdicts);
+    if (!planner->options.on_partial)
+        return;
     Plan *plan = start_plan(planner, planner->wanted);
     plan->partial = TRUE;
     steps_add_resources(plan, verdicts);
@@ -86,8 +102,9 @@ Planner *planner_new(const PlannerOptions *options, GError **error)
     Catalog *catalog = catalog_new(session->project_directory, planner->diagnostics);
     planner->baseline = baseline_new(&setup, snapshot, program, catalog);
     planner->baseline->is_contended = holder != NULL;
+    gboolean is_watched = options->on_partial || (session->will_run && store_salt(session->store));
     planner->attempts = attempts_new(planner->baseline, session->command,
-                                     options->on_partial ? show_progress : NULL, planner);
+                                     is_watched ? note_progress : NULL, planner);
     return planner;
 }
 
@@ -149,7 +166,10 @@ Plan *planner_plan(Planner *planner, const Decisions *decisions, const Decisions
 
 const Assessment *planner_keep_last(Planner *planner)
 {
-    return attempts_keep_last(planner->attempts);
+    const Assessment *assessment = attempts_keep_last(planner->attempts);
+    if (assessment)
+        prepare_key(planner, assessment->verdicts);
+    return assessment;
 }
 
 void planner_spend(Planner *planner)

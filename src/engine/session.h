@@ -18,6 +18,7 @@ typedef struct {
     gpointer data;
 
     gboolean refresh;
+    gboolean will_run;      /* Its plan is to be run, once that is approved. */
     gboolean partial_plans; /* Send partial plans while the first is computed. */
     gboolean lock_early;    /* Hold the lock from before the plan, not only for the run. */
     gboolean continue_on_error;

@@ -252,13 +252,14 @@ gboolean vault_check(Vault *vault, const char *salt, GError **error)
     return require_passphrase(vault, error);
 }
 
+/* This takes no lock, since a derivation may hold it for long. */
 void vault_prepare(Vault *vault, const char *salt)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&vault->mutex);
-    if (!salt || !vault->passphrase)
+    if (!salt)
         return;
-    if (!vault->preparations)
-        vault->preparations = g_thread_pool_new(prepare_key, vault, 1, FALSE, NULL);
+    if (g_once_init_enter(&vault->preparations))
+        g_once_init_leave(&vault->preparations,
+                          g_thread_pool_new(prepare_key, vault, 1, FALSE, NULL));
     g_thread_pool_push(vault->preparations, (gpointer)intern(salt), NULL);
 }
 

@@ -26,7 +26,8 @@ void vault_set_passphrase(Vault *vault, const char *passphrase);
 /* Makes sure that the passphrase is at hand, and that it fits `salt` unless that is NULL. */
 gboolean vault_check(Vault *vault, const char *salt, GError **error);
 
-/* Starts deriving the key for `salt` on another thread, if there is a salt and a passphrase. */
+/* Starts deriving the key for `salt` on another thread, if there is a salt and a passphrase. It
+ * never waits, but vault_free() does, so call it only for a key that will be needed. */
 void vault_prepare(Vault *vault, const char *salt);
 
 char *vault_make_salt(Vault *vault, GError **error);

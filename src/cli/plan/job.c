@@ -160,6 +160,7 @@ static SessionOptions session_options(Job *job)
         .data = job,
         .refresh = arguments_text(arguments, "refresh") ? arguments_has(arguments, "refresh")
                                                         : usual_refresh,
+        .will_run = job->runs,
         .partial_plans = job->screen,
         .lock_early = job->runs && arguments_has(arguments, "yes"),
         .no_shadow_preview = arguments_text(arguments, "shadow-preview") &&
@@ -193,6 +194,9 @@ gboolean job_start_engine(Job *job, GError **error)
     job->parallel = options.parallel;
     job->seed = options.seed;
     job->reporter.target_dependents = options.target_dependents;
+    /* The program will ask for them once the state has been read. */
+    if (options.command == COMMAND_UP && job->workspace->has_secret_config)
+        vault_prepare(job->workspace->vault, job->workspace->salt);
     job->driver = session_new(&options);
     return TRUE;
 }
