@@ -4,8 +4,6 @@
 #include <glib.h>
 #include <protobuf-c/protobuf-c.h>
 
-/* A compression flag, then the length. */
-#define FRAME_PREFIX_SIZE (1 + sizeof(guint32))
 #define FRAME_MAX_MIB 512
 #define FRAME_MAX_SIZE ((gsize)FRAME_MAX_MIB << 20)
 

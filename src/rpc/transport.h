@@ -1,35 +1,49 @@
-/* Moves an HTTP/2 session's bytes over a socket, for a client or a server.
+/* One end of a gRPC connection: whole messages, over HTTP/2, for a client or a server.
  *
- * A thread of its own reads. Any thread writes, so a request does not wait for a thread switch. */
+ * A thread of its own reads. Any thread writes, so a message does not wait for a thread switch.
+ * Nothing here blocks but transport_close(). */
 #pragma once
 
+#include "rpc/frame.h"
+
 #include <gio/gio.h>
-#include <nghttp2/nghttp2.h>
 
 typedef struct Transport Transport;
 
+/* All that the peer sent on one stream: a request, or the answer to one. */
 typedef struct {
-    nghttp2_on_header_callback on_header;
-    nghttp2_on_data_chunk_recv_callback on_data;
-    nghttp2_on_frame_recv_callback on_frame;
-    nghttp2_on_stream_close_callback on_stream_close;
-} Receiver;
+    int stream;
+    char *method;     /* Of a request. */
+    GByteArray *body; /* Cut short once it is over FRAME_MAX_SIZE. */
+    Status status;    /* STATUS_MISSING if none came. */
+    char *status_message;
+    GBytes *status_details;
+} Delivery;
 
-/* nghttp2_session_client_new or nghttp2_session_server_new. */
-typedef int (*SessionMaker)(nghttp2_session **out, const nghttp2_session_callbacks *, void *data);
-nghttp2_session *transport_session_new(SessionMaker make, const Receiver *receiver, gpointer data);
+void delivery_free(Delivery *delivery);
 
-/* Takes `socket` and `session`. `lock` guards the session, and is held during its callbacks and
- * during `on_closed`, which is called once, when the connection ends. */
-Transport *transport_new(GSocket *socket, nghttp2_session *session, GMutex *lock,
-                         void (*on_closed)(gpointer data), gpointer data);
-/* Without the lock. */
-void transport_free(Transport *transport);
+/* Takes `delivery`. The transport is locked meanwhile, so this may only add a reference to it. */
+typedef void (*DeliveryFunc)(Transport *transport, Delivery *delivery, gpointer data);
 
-/* Sends what has been submitted to the session. With the lock; does not block. */
-void transport_flush(Transport *transport);
+/* Both take `socket`. A request that its sender abandons halfway is not delivered. */
+Transport *transport_new_client(GSocket *socket);
+Transport *transport_new_server(GSocket *socket, DeliveryFunc on_request, gpointer data);
+/* Hangs up, and releases the first reference. Nothing is delivered after this. */
+void transport_close(Transport *transport);
 
-nghttp2_nv transport_header(const char *name, const char *value);
-/* The work of a data source: copies what fits of `body` after `*sent`, and flags its end. */
-ssize_t transport_copy_body(GBytes *body, gsize *sent, uint8_t *buffer, size_t room,
-                            uint32_t *flags);
+/* Keeps it safe to use after it has been closed, when sending does nothing. */
+Transport *transport_ref(Transport *transport);
+void transport_unref(Transport *transport);
+
+gboolean transport_is_closed(Transport *transport);
+
+/* Returns the call's stream, or 0 if the connection is closed. `on_answer` is then called once,
+ * with whatever came before the stream ended; if it is NULL, all of that is discarded. */
+int transport_call(Transport *transport, const char *method, const ProtobufCMessage *request,
+                   DeliveryFunc on_answer, gpointer data);
+/* Ends a call that is still open, and delivers nothing more of it. */
+void transport_cancel(Transport *transport, int stream);
+
+/* The two answers to a request. */
+void transport_reply(Transport *transport, int stream, const ProtobufCMessage *reply);
+void transport_refuse(Transport *transport, int stream, Status status, const char *message);

@@ -1,8 +1,8 @@
-/* A server on loopback TCP that does only what the test tells it to. The tests of real plugins
- * cover calls that are answered. */
+/* A channel to belay's own server, and to a socket that does only what the test tells it to. */
 #include "base/error.h"
 #include "provider/terraform/plugin.pb-c.h"
 #include "rpc/channel.h"
+#include "rpc/server.h"
 #include "tests/support/check.h"
 
 #define METHOD "/test.Service/Method"
@@ -65,6 +65,52 @@ TEST(a_peer_that_does_not_speak_http2_ends_the_call)
     assert_contains(error->message, "the connection was lost");
 }
 
+static void hand_over(Request *request, gpointer queue)
+{
+    g_async_queue_push(queue, request);
+}
+
+TEST(a_message_larger_than_the_socket_goes_there_and_back)
+{
+    g_autoptr(GAsyncQueue) requests = g_async_queue_new();
+    g_autoptr(Server) server = server_new(REACH_UNIX, hand_over, requests, NULL);
+    g_autoptr(Channel) channel = channel_new(server_address(server), NULL);
+    g_autofree char *text = g_strnfill(1 << 22, 'x');
+    Pb__RawState message = PB__RAW_STATE__INIT;
+    message.json = (ProtobufCBinaryData){strlen(text), (uint8_t *)text};
+    g_autoptr(Rpc) rpc = rpc_start(channel, METHOD, &message.base);
+
+    Request *request = g_async_queue_pop(requests);
+    assert_string_equal(request_method(request), METHOD);
+    auto_message Pb__RawState *received = request_unpack(request, &pb__raw_state__descriptor);
+    request_reply(request, &received->base);
+    assert_true(rpc_wait(rpc, NULL, 0));
+    auto_message Pb__RawState *echo = rpc_reply(rpc, &pb__raw_state__descriptor, NULL);
+    assert_int_equal(echo->json.len, message.json.len);
+    assert_memory_equal(echo->json.data, text, echo->json.len);
+}
+
+TEST(a_request_can_be_answered_after_its_caller_or_its_server_has_gone)
+{
+    g_autoptr(GAsyncQueue) requests = g_async_queue_new();
+    Server *server = server_new(REACH_UNIX, hand_over, requests, NULL);
+    g_autoptr(Channel) channel = channel_new(server_address(server), NULL);
+    rpc_free(rpc_start(channel, METHOD, NULL));
+    request_reply(g_async_queue_pop(requests), NULL);
+
+    g_autoptr(Rpc) refused = rpc_start(channel, METHOD, NULL);
+    request_fail(g_async_queue_pop(requests), STATUS_UNKNOWN, "not at 100%%");
+    g_autoptr(GError) refusal = failure_of(refused);
+    assert_contains(refusal->message, "not at 100%");
+
+    g_autoptr(Rpc) orphan = rpc_start(channel, METHOD, NULL);
+    Request *late = g_async_queue_pop(requests);
+    server_free(server);
+    request_reply(late, NULL);
+    g_autoptr(GError) lost = failure_of(orphan);
+    assert_contains(lost->message, "the connection was lost");
+}
+
 TEST(a_frame_that_is_cut_short_is_refused)
 {
     Pb__RawState message = PB__RAW_STATE__INIT;
@@ -84,6 +130,8 @@ int main(void)
         cmocka_unit_test(waiting_ends_at_the_deadline_and_on_cancellation),
         cmocka_unit_test(a_lost_connection_is_uncertain_only_for_calls_that_were_sent),
         cmocka_unit_test(a_peer_that_does_not_speak_http2_ends_the_call),
+        cmocka_unit_test(a_message_larger_than_the_socket_goes_there_and_back),
+        cmocka_unit_test(a_request_can_be_answered_after_its_caller_or_its_server_has_gone),
         cmocka_unit_test(a_frame_that_is_cut_short_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
