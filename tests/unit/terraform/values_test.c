@@ -132,6 +132,33 @@ TEST(items_of_a_set_keep_their_own_computed_values)
                  "[{'port': 1, 'arn': 'z', 'key': null}, {'port': 3, 'arn': null, 'key': null}]");
 }
 
+/* `format` takes a number that rises, and one that falls. */
+static Value *rules_of(const TfShape *shape, int count, const char *format)
+{
+    g_autoptr(GString) json = g_string_new("{'rule': [");
+    for (int i = 0; i < count; i++) {
+        g_string_append(json, i ? ", " : "");
+        g_string_append_printf(json, format, i, count - i);
+    }
+    return state_of(shape, g_string_append(json, "]}")->str);
+}
+
+TEST(each_item_of_a_large_set_is_paired_whatever_its_place)
+{
+    const int count = 5000;
+    g_autoptr(TfShape) shape = with_block(PB__NESTING__SET, 0);
+    g_autoptr(Value) made = rules_of(shape, count, "{'port': %d, 'arn': 'a%d'}");
+    g_autoptr(Value) planned = rules_of(shape, count, "{'port': %d, 'arn': '?'}");
+    g_autoptr(Value) config = rules_of(shape, count, "{'port': %d}");
+    g_autoptr(Value) proposed = tf_propose(shape, made, config);
+    g_autoptr(Value) sorted = tf_conform_state(shape, proposed);
+    assert_true(value_equal(sorted, made));
+
+    Complaints complaints = {.call = &(Call){0}};
+    tf_check_result(shape, planned, made, &complaints);
+    assert_true(complaints_finish(&complaints, NULL));
+}
+
 TEST(items_of_a_list_keep_computed_values_by_position)
 {
     g_autoptr(TfShape) shape = with_block(PB__NESTING__LIST, 0);
@@ -219,6 +246,7 @@ int main(void)
         cmocka_unit_test(an_answer_of_another_shape_is_refused),
         cmocka_unit_test(too_many_blocks_are_refused),
         cmocka_unit_test(items_of_a_set_keep_their_own_computed_values),
+        cmocka_unit_test(each_item_of_a_large_set_is_paired_whatever_its_place),
         cmocka_unit_test(items_of_a_list_keep_computed_values_by_position),
         cmocka_unit_test(a_secret_stays_marked_when_its_item_moves),
         cmocka_unit_test(a_result_is_held_to_what_was_known_in_the_plan),

@@ -3,8 +3,7 @@
 
 #include "provider/terraform/value/shape.h"
 
-/* A number; the text itself, as a string, if a number would lose digits; NULL if it is no number.
- */
+/* A number; or the text, as a string, if a number would lose digits; NULL if it is no number. */
 Value *tf_number_from_text(const char *text);
 
 /* What stands for a member that has not been written. */

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/value_json.h"
+#include "provider/terraform/value/set_index.h"
 
 static gboolean is_write_only(const TfShape *shape, const Path *path)
 {
@@ -87,18 +88,33 @@ void tf_describe_change(const TfShape *shape, const Value *prior, const Value *c
 
 static gboolean fulfils(const TfShape *shape, const Value *result, const Value *planned);
 
+static gboolean is_known_in_all(const TfShape *member, gconstpointer items)
+{
+    for (guint i = 0; i < value_count(items); i++)
+        if (value_has_unknown(value_get(value_at(items, i), member->name)))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean any_fulfils(const TfShape *element, const GQueue *results, const Value *planned)
+{
+    for (const GList *link = results->head; link; link = link->next)
+        if (fulfils(element, link->data, planned))
+            return TRUE;
+    return FALSE;
+}
+
 /* Unknown items may sort anywhere once they are known, and may merge. */
 static gboolean set_fulfils(const TfShape *element, const Value *result, const Value *planned)
 {
+    g_autoptr(TfSetIndex) results = tf_set_index_new(element, result, is_known_in_all, planned);
     for (guint i = 0; i < value_count(planned); i++) {
-        guint match = 0;
-        while (match < value_count(result) &&
-               !fulfils(element, value_at(result, match), value_at(planned, i)))
-            match++;
-        if (match == value_count(result))
+        const Value *item = value_at(planned, i);
+        if (value_kind(item) != VALUE_UNKNOWN &&
+            !any_fulfils(element, tf_set_index_candidates(results, item), item))
             return FALSE;
     }
-    return value_count(result) <= value_count(planned);
+    return value_count(result) > 0 && value_count(result) <= value_count(planned);
 }
 
 static gboolean has_same_items(const TfShape *shape, const Value *result, const Value *planned)

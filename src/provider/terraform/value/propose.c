@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/path.h"
+#include "provider/terraform/value/set_index.h"
 
 #define ATTRIBUTE (TF_REQUIRED | TF_OPTIONAL | TF_COMPUTED)
 
@@ -42,8 +43,14 @@ static gboolean could_come_from(const TfShape *shape, const Value *prior, const 
     return TRUE;
 }
 
-static const Value *claim_origin(const TfShape *element, GQueue *unclaimed, const Value *config)
+static gboolean is_only_configured(const TfShape *member, G_GNUC_UNUSED gconstpointer data)
 {
+    return is_plain_attribute(member) && !(member->traits & TF_COMPUTED);
+}
+
+static const Value *claim_origin(const TfShape *element, TfSetIndex *origins, const Value *config)
+{
+    GQueue *unclaimed = tf_set_index_candidates(origins, config);
     for (GList *link = unclaimed->head; link; link = link->next) {
         const Value *prior = link->data;
         if (could_come_from(element, prior, config)) {
@@ -59,14 +66,11 @@ static Value *propose_set(const TfShape *element, const Value *prior, const Valu
     if (value_kind(config) == VALUE_MAP)
         return tf_propose(element, could_come_from(element, prior, config) ? prior : NULL, config);
 
-    g_auto(GQueue) unclaimed = G_QUEUE_INIT;
-    for (guint i = 0; i < value_count(prior); i++)
-        g_queue_push_tail(&unclaimed, (gpointer)value_at(prior, i));
+    g_autoptr(TfSetIndex) origins = tf_set_index_new(element, prior, is_only_configured, NULL);
     Value *proposed = value_new_list();
     for (guint i = 0; i < value_count(config); i++) {
         const Value *item = value_at(config, i);
-        value_list_take(proposed,
-                        tf_propose(element, claim_origin(element, &unclaimed, item), item));
+        value_list_take(proposed, tf_propose(element, claim_origin(element, origins, item), item));
     }
     return proposed;
 }

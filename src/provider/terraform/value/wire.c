@@ -34,12 +34,8 @@ static Value *infer_type(const Value *value)
         return value_new_string(kind == VALUE_BOOL ? "bool" : "dynamic");
 
     Value *members = kind == VALUE_LIST ? value_new_list() : value_new_map();
-    for (guint i = 0; i < value_count(value); i++) {
-        if (kind == VALUE_LIST)
-            value_list_take(members, infer_type(value_at(value, i)));
-        else
-            value_map_take(members, value_key_at(value, i), infer_type(value_at(value, i)));
-    }
+    for (guint i = 0; i < value_count(value); i++)
+        value_add(members, value_key_at(value, i), infer_type(value_at(value, i)));
     Value *type = value_new_list();
     value_list_take(type, value_new_string(kind == VALUE_LIST ? "tuple" : "object"));
     value_list_take(type, members);
