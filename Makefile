@@ -10,7 +10,7 @@ say = @printf '  %-7s %s\n' $(1) $(2)
 # Only recipes may expand these: pkg-config and the libraries come with the `packages` target.
 LIBRARIES = gio-unix-2.0 jansson yajl sqlite3 yaml-0.1 libnghttp2 libprotobuf-c libcrypto ncursesw \
 	$(shell pkg-config msgpack-c && echo msgpack-c || echo msgpack)
-# libcurl and libarchive are loaded at run time, and only if needed: see src/net/libcurl.h.
+# libcurl and libarchive are loaded at run time, and only if needed: see src/net/http.c.
 LIBRARY_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) libcurl libarchive))
 # A large plan takes a third less time on jemalloc. The sanitizers bring their own allocator.
 ALLOCATOR = $(if $(SANITIZE),,$(shell pkg-config --libs jemalloc))

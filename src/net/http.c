@@ -2,9 +2,10 @@
 
 #include "base/error.h"
 #include "net/backoff.h"
-#include "net/libcurl.h"
 #include "net/url.h"
 
+#include <curl/curl.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <glib/gstdio.h>
 
@@ -14,9 +15,19 @@ enum {
     DEFAULT_MAX_SIZE = 1 << 30,
 };
 
+/* libcurl is loaded on first use. Linking it would load some thirty libraries into every run, most
+ * of which never make a request. Each of these is the function curl_easy_NAME. */
+#define LIBCURL_FUNCTIONS(X) X(init) X(reset) X(cleanup) X(setopt) X(getinfo) X(perform) X(strerror)
+#define DECLARE(name) __typeof__(curl_easy_##name) *(name);
+#define FIND(name) .name = dlsym(library, "curl_easy_" #name),
+
+typedef struct {
+    LIBCURL_FUNCTIONS(DECLARE)
+} Libcurl;
+
 struct HttpClient {
-    const Libcurl *curl;
-    CURL *handle;
+    Libcurl curl;
+    CURL *handle;      /* NULL until the first request. */
     char *authorities; /* A file, or NULL. */
 };
 
@@ -32,7 +43,7 @@ typedef struct {
 } Transfer;
 
 #define SET(transfer, option, value) \
-    (transfer)->client->curl->setopt((transfer)->client->handle, CURLOPT_##option, value)
+    (transfer)->client->curl.setopt((transfer)->client->handle, CURLOPT_##option, value)
 
 HttpClient *http_client_new(void)
 {
@@ -49,10 +60,20 @@ void http_client_trust(HttpClient *client, const char *file)
     client->authorities = g_strdup(file);
 }
 
+static gboolean open_handle(HttpClient *client, GError **error)
+{
+    void *library = dlopen("libcurl.so.4", RTLD_LAZY);
+    if (!library)
+        return fail(error, "cannot load libcurl (the Debian package libcurl4): %s", dlerror());
+    client->curl = (Libcurl){LIBCURL_FUNCTIONS(FIND)};
+    client->handle = client->curl.init();
+    return client->handle || fail(error, "libcurl did not start");
+}
+
 void http_client_free(HttpClient *client)
 {
     if (client->handle)
-        client->curl->easy_cleanup(client->handle);
+        client->curl.cleanup(client->handle);
     g_free(client->authorities);
     g_free(client);
 }
@@ -80,7 +101,7 @@ gboolean http_is_success(guint status)
 static guint status_of(const HttpClient *client)
 {
     long status = 0;
-    client->curl->getinfo(client->handle, CURLINFO_RESPONSE_CODE, &status);
+    client->curl.getinfo(client->handle, CURLINFO_RESPONSE_CODE, &status);
     return status;
 }
 
@@ -193,9 +214,9 @@ static CURLcode perform(Transfer *transfer)
     set_route(transfer);
     set_message(transfer);
     set_callbacks(transfer);
-    CURLcode code = client->curl->perform(client->handle);
+    CURLcode code = client->curl.perform(client->handle);
     transfer->response->status = status_of(client);
-    client->curl->easy_reset(client->handle);
+    client->curl.reset(client->handle);
 
     if (transfer->file && fclose(transfer->file) != 0 && code == CURLE_OK) {
         fail_to_save(transfer, &transfer->refusal);
@@ -240,16 +261,14 @@ static void explain(Transfer *transfer, CURLcode code, GError **error)
         g_propagate_error(error, transfer->refusal);
     else if (!g_cancellable_set_error_if_cancelled(transfer->request->cancellable, error))
         fail(error, "%s",
-             *transfer->detail ? transfer->detail : transfer->client->curl->describe(code));
+             *transfer->detail ? transfer->detail : transfer->client->curl.strerror(code));
     name_request(transfer->request, error);
 }
 
 HttpResponse *http_send(HttpClient *client, const HttpRequest *request, GError **error)
 {
-    if (!(client->curl = libcurl_get(error)))
+    if (!client->handle && !open_handle(client, error))
         return NULL;
-    if (!client->handle)
-        client->handle = client->curl->easy_init();
     guint attempts = request->attempts ? request->attempts : DEFAULT_ATTEMPTS;
     for (guint attempt = 1;; attempt++) {
         g_autoptr(HttpResponse) response = response_new();

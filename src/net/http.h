@@ -11,8 +11,7 @@ HttpClient *http_client_new(void);
 void http_client_free(HttpClient *client);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpClient, http_client_free)
 
-/* Takes certificate authorities from a PEM file. A new client has SSL_CERT_FILE's, if that is set.
- */
+/* Takes certificate authorities from a PEM file, in place of SSL_CERT_FILE's or the system's. */
 void http_client_trust(HttpClient *client, const char *file);
 
 /* `total` is 0 while it is not known. A retry starts again from 0. */

@@ -12,5 +12,8 @@ typedef struct {
  * are masked. */
 void complaints_add(Complaints *complaints, Severity severity, const char *path,
                     const char *message);
+/* The same for a message that names its path itself. */
+void complaints_add_worded(Complaints *complaints, Severity severity, const char *path,
+                           const char *message);
 /* Releases `complaints`. FALSE if there was an error. */
 gboolean complaints_finish(Complaints *complaints, GError **error);

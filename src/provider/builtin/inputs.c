@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "provider/builtin/mode.h"
 #include "provider/builtin/tree.h"
+#include "provider/complaints.h"
 #include "resource/options.h"
 
 static const Input *find_input(const BuiltinType *type, const char *name)
@@ -113,43 +114,36 @@ static Value *check_input(const BuiltinJob *job, const Input *input, GError **er
     return checked ? secret_if(value_is_secret(value), checked) : NULL;
 }
 
-static void complain(const BuiltinJob *job, const char *name, const char *problem, GString *all)
+static void complain(Complaints *complaints, const char *name, const char *problem)
 {
     g_autofree char *message = g_strdup_printf("%s %s", name, problem);
-    g_string_append_printf(all, "%s%s", all->len ? "\n" : "", message);
-    if (job->call->on_complaint)
-        job->call->on_complaint(&(Complaint){SEVERITY_ERROR, name, message}, job->call->data);
+    complaints_add_worded(complaints, SEVERITY_ERROR, name, message);
 }
 
-static void complain_of_stranger(const BuiltinType *type, const BuiltinJob *job, const char *name,
-                                 GString *all)
+static void complain_of_stranger(Complaints *complaints, const BuiltinType *type, const char *name)
 {
     const char *names[MAX_INPUTS + 1] = {0};
     for (guint i = 0; type->inputs[i].name; i++)
         names[i] = type->inputs[i].name;
     g_autofree char *suggestion = text_suggest(name, names);
     g_autofree char *problem = g_strdup_printf("is not an input of %s%s", type->token, suggestion);
-    complain(job, name, problem, all);
+    complain(complaints, name, problem);
 }
 
 Value *inputs_check(const BuiltinType *type, const BuiltinJob *job, GError **error)
 {
-    g_autoptr(GString) problems = g_string_new(NULL);
+    Complaints complaints = {.call = job->call};
     g_autoptr(Value) checked = value_new_map();
     for (const Input *input = type->inputs; input->name; input++) {
         g_autoptr(GError) problem = NULL;
         value_map_take(checked, input->name, check_input(job, input, &problem));
         if (problem)
-            complain(job, input->name, problem->message, problems);
+            complain(&complaints, input->name, problem->message);
     }
     for (guint i = 0; i < value_count(job->inputs); i++)
         if (!find_input(type, value_key_at(job->inputs, i)))
-            complain_of_stranger(type, job, value_key_at(job->inputs, i), problems);
-    if (problems->len) {
-        fail(error, "%s", problems->str);
-        return NULL;
-    }
-    return g_steal_pointer(&checked);
+            complain_of_stranger(&complaints, type, value_key_at(job->inputs, i));
+    return complaints_finish(&complaints, error) ? g_steal_pointer(&checked) : NULL;
 }
 
 static gboolean is_blank(const Value *value)

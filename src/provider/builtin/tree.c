@@ -1,6 +1,7 @@
 #include "provider/builtin/tree.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/secrets.h"
 #include "provider/builtin/mode.h"
 
@@ -38,9 +39,8 @@ void tree_identify(const Site *site, Object *object)
         return;
     }
     g_autofree char *path = tree_locate(site, object->inputs);
-    gsize length = strlen(site->directory);
-    gboolean inside = g_str_has_prefix(path, site->directory) && path[length] == '/';
-    object->id = g_strdup(inside ? path + length + 1 : path);
+    const char *inside = directory_relative(site->directory, path);
+    object->id = g_strdup(inside ? inside : path);
 }
 
 char *tree_show(const BuiltinJob *job)

@@ -1,8 +1,10 @@
 #include "provider/install/unpack.h"
 
 #include "base/error.h"
-#include "provider/install/libarchive.h"
 
+#include <archive.h>
+#include <archive_entry.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -10,6 +12,21 @@
 enum {
     BLOCK = 1 << 16,
 };
+
+/* libarchive is loaded on first use. Linking it would load a dozen libraries into every run. Each
+ * of these is the function archive_NAME. */
+#define LIBARCHIVE_FUNCTIONS(X)                                                                  \
+    X(read_new)                                                                                  \
+    X(read_free)                                                                                 \
+    X(read_support_filter_gzip) X(read_support_format_tar) X(read_support_format_zip)            \
+        X(read_open_filename) X(read_next_header) X(read_data) X(error_string) X(entry_pathname) \
+            X(entry_hardlink) X(entry_mode) X(entry_size)
+#define DECLARE(name) __typeof__(archive_##name) *(name);
+#define FIND(name) .name = dlsym(handle, "archive_" #name),
+
+typedef struct {
+    LIBARCHIVE_FUNCTIONS(DECLARE)
+} Libarchive;
 
 typedef struct {
     const Libarchive *library;
@@ -114,12 +131,20 @@ static gboolean write_entries(Unpacking *job, GError **error)
 gboolean unpack(const char *archive, const char *folder, const char *program,
                 GCancellable *cancellable, GError **error)
 {
-    const Libarchive *library = libarchive_get(error);
-    if (!library)
-        return FALSE;
+    void *handle = dlopen("libarchive.so.13", RTLD_LAZY);
+    if (!handle)
+        return fail(error, "cannot load libarchive (the Debian package libarchive13): %s",
+                    dlerror());
+    const Libarchive *library = &(Libarchive){LIBARCHIVE_FUNCTIONS(FIND)};
     g_autofree char *root = g_canonicalize_filename(folder, NULL);
-    Unpacking job = {library, library->read_new(), root,
-                     program, cancellable,         .room = (gint64)UNPACK_MAX_MEBIBYTES << 20};
+    Unpacking job = {
+        .library = library,
+        .reader = library->read_new(),
+        .folder = root,
+        .program = program,
+        .cancellable = cancellable,
+        .room = (gint64)UNPACK_MAX_MEBIBYTES << 20,
+    };
     library->read_support_format_zip(job.reader);
     library->read_support_format_tar(job.reader);
     library->read_support_filter_gzip(job.reader);
