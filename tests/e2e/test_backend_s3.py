@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 from harness.buckets import S3
+from harness.checkpoints import CHECKPOINT, JOURNAL, LOCKS, latest, names, open_operations
 from harness.moto import KEY
 from harness.relay import Relay, error, is_signed
-from test_backends import CHECKPOINT, JOURNAL, LOCKS, file, latest, names, open_operations
+from harness.resources import file
 
 ROLE = "arn:aws:iam::123456789012:role/deployer"
 TEMPORARY = {"AccessKeyId": "found", "SecretAccessKey": KEY, "Expiration": "2999-01-01T00:00:00Z"}
@@ -19,7 +20,7 @@ TEMPORARY = {"AccessKeyId": "found", "SecretAccessKey": KEY, "Expiration": "2999
 def bucket(project, moto):
     bucket = S3(moto)
     project.env |= bucket.env
-    project.resources({"a": file("a"), "b": file("b", after="a")})
+    project.resources({"a": file("a"), "b": file("b", dependsOn=["${a}"])})
     return bucket
 
 
@@ -141,7 +142,7 @@ def test_listings_are_paged(project, bucket, relay):
         )
 
     relay.answer = answer
-    assert len(json.loads(project.run("stack", "history", "--json").stdout)) == 2
+    assert len(project.history()) == 2
     assert any("continuation-token" in request.path for request in relay.requests)
 
 

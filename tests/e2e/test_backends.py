@@ -7,32 +7,15 @@ import signal
 from pathlib import Path
 
 import pytest
-from harness.buckets import Folder, S3
+from harness.buckets import S3, Folder
+from harness.checkpoints import CHECKPOINT, JOURNAL, LOCKS, latest, names, open_operations
 from harness.project import Project
+from harness.resources import COMMAND, file, resource
 from harness.system import wait_until
 
-CHECKPOINT = ".pulumi/stacks/test/dev.json"
-LOCKS = ".pulumi/locks/organization/test/dev/"
-JOURNAL = ".pulumi/belay-journals/test/dev/"
 FOREIGN_LOCK = {"pid": 1, "username": "ada", "hostname": "far", "timestamp": "2026-01-02T03:04:05Z"}
-
-
-def file(name, content="x", after=()):
-    return {
-        "type": "belay:local:File",
-        "properties": {"path": name, "content": content},
-        "options": {"dependsOn": [f"${{{other}}}" for other in after]},
-    }
-
-
-def gate(after=()):
-    """A step that says when it has begun, and ends once the file `go` exists."""
-    script = "echo $$ >> begun; until test -e go; do sleep 0.02; done"
-    return {
-        "type": "belay:local:Command",
-        "properties": {"create": script},
-        "options": {"dependsOn": [f"${{{other}}}" for other in after]},
-    }
+# A command that says when it has begun, and ends once the file `go` exists.
+GATE = "echo $$ >> begun; until test -e go; do sleep 0.02; done"
 
 
 @pytest.fixture(params=["file", pytest.param("s3", marks=pytest.mark.plugins)])
@@ -62,7 +45,8 @@ def colleague(project, root: Path):
 
 
 def start_until_gate(project):
-    project.resources({"a": file("a"), "b": file("b", after="a"), "slow": gate(after="b")})
+    slow = resource(COMMAND, {"dependsOn": ["${b}"]}, create=GATE)
+    project.resources({"a": file("a"), "b": file("b", dependsOn=["${a}"]), "slow": slow})
     runner = project.start("up", "--yes")
     wait_until((project.path / "begun").exists, lambda: "the slow step did not begin")
     return runner
@@ -78,24 +62,8 @@ def move_locks_to_another_machine(bucket):
         bucket.put(key, json.dumps(FOREIGN_LOCK).encode())
 
 
-def names(entries):
-    return [e["urn"].split("::")[-1] for e in entries if not e["type"].startswith("pulumi:")]
-
-
-def open_operations(deployment):
-    return names(operation["resource"] for operation in deployment.get("pending_operations", []))
-
-
-def latest(bucket):
-    return json.loads(bucket.get(CHECKPOINT))["checkpoint"]["latest"]
-
-
-def history(project):
-    return json.loads(project.run("stack", "history", "--json").stdout)
-
-
 def test_a_run_leaves_pulumis_layout_and_nothing_local(project, bucket, tmp_path):
-    project.resources({"b": file("b", after="a"), "a": file("a")})
+    project.resources({"b": file("b", dependsOn=["${a}"]), "a": file("a")})
     assert project.plan().changes == {"a": "create", "b": "create"}
     assert bucket.keys("") == []
 
@@ -127,7 +95,7 @@ def test_stack_and_state_commands(project, bucket):
     project.run("state", "rename", "a", "c")
     project.run("state", "rm", "b", "--yes")
     assert set(project.state()) == {"c"}
-    assert [run["result"] for run in history(project)] == ["done"] * 3
+    assert [run["result"] for run in project.history()] == ["done"] * 3
     assert "create" in project.run("stack", "history", "1").stdout
     first = project.run("stack", "export", "--version", "1").stdout
     project.run("stack", "import", "--yes", stdin=first)
@@ -136,7 +104,7 @@ def test_stack_and_state_commands(project, bucket):
     project.run("stack", "init", "prod", "--no-select")
     assert "already exists" in project.run("stack", "init", "prod", status=1).stderr
     assert "cannot name a stack" in project.run("stack", "init", "..", status=1).stderr
-    stacks = json.loads(project.run("stack", "ls", "--json").stdout)
+    stacks = project.json("stack", "ls", "--json")
     assert [(s["name"], s["resourceCount"] > 0) for s in stacks] == [("dev", True), ("prod", False)]
     project.run("stack", "rm", "dev", "--yes", status=1)
     project.run("stack", "rm", "dev", "--yes", "--force")
@@ -145,7 +113,7 @@ def test_stack_and_state_commands(project, bucket):
 
 @pytest.mark.slow
 def test_one_of_twenty_racers_wins(project, bucket):
-    project.resources({"slow": gate()})
+    project.resources({"slow": resource(COMMAND, create=GATE)})
     racers = [project.start("up", "--yes") for _ in range(20)]
     wait_until(lambda: sum(racer.poll() is None for racer in racers) <= 1, lambda: "several won")
     wait_until((project.path / "begun").exists, lambda: "the slow step did not begin")
@@ -173,7 +141,7 @@ def test_a_runner_that_dies_with_its_disk_loses_nothing(project, bucket, tmp_pat
         ["a", "b"],
         ["slow"],
     )
-    assert [run["result"] for run in history(other)] == ["interrupted"]
+    assert [run["result"] for run in other.history()] == ["interrupted"]
 
 
 def test_a_dead_runners_lock_yields_on_its_own_machine(project, folder):
@@ -183,7 +151,7 @@ def test_a_dead_runners_lock_yields_on_its_own_machine(project, folder):
     assert folder.keys(LOCKS) == []
     (project.path / "go").touch()
     assert project.up().steps() == ["create:slow"]
-    assert [run["result"] for run in history(project)] == ["done", "done", "interrupted"]
+    assert [run["result"] for run in project.history()] == ["done", "done", "interrupted"]
 
 
 def test_a_holder_whose_lock_was_broken_writes_no_more(project, folder):

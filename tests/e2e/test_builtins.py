@@ -2,6 +2,8 @@
 
 import hashlib
 
+from harness.resources import file
+
 PROGRAM = """
 resources:
   out:
@@ -83,9 +85,8 @@ def test_respelling_a_path_replaces_nothing(project):
 
 def test_an_existing_file_is_refused_until_it_is_imported(project):
     project.write("mine", "kept")
-    file = {"type": "belay:local:File", "properties": {"path": "mine", "content": "kept"}}
-    project.resources({"file": file})
+    project.resources({"file": file("mine", "kept")})
     assert "already exists" in str(project.up(status=1))
-    project.resources({"file": file | {"options": {"import": "mine"}}})
+    project.resources({"file": file("mine", "kept", **{"import": "mine"})})
     assert project.up().steps() == ["import:file"]
     assert project.plan().changes == {}

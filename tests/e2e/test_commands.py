@@ -125,7 +125,7 @@ def test_a_misspelt_stack_or_folder_deploys_nothing(site):
 def test_why_leads_to_the_line_of_config(moved):
     text = moved.run("why", "page").stdout
     assert "page.path forces a replace" in text and "Pulumi.dev.yaml:2" in text
-    (page,) = json.loads(moved.run("why", "page", "--json").stdout)["resources"]
+    (page,) = moved.json("why", "page", "--json")["resources"]
     assert [link["cause"] for link in page["why"]] == ["upstream", "config"]
 
 

@@ -1,8 +1,9 @@
 """Files as Windows saves them give the clean file's result, or a message that names the cause."""
 
 import pytest
+from harness.resources import file
 
-NOTE = {"type": "belay:local:File", "properties": {"path": "note.txt", "content": "café ✅"}}
+NOTE = file("note.txt", "café ✅")
 
 
 def save_again(project, name, encoding):

@@ -20,9 +20,7 @@ def review_switch_and_run(terminal, name, *reasons):
     terminal.press("X")
     terminal.wait_for("stepwise")
     terminal.press("y")
-    terminal.wait_for("Done")
-    terminal.press("q")
-    assert terminal.wait_exit() == 0
+    terminal.finish()
 
 
 def aws_inventory(aws):

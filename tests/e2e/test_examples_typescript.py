@@ -32,13 +32,6 @@ def review(terminal, *texts):
     return terminal.wait_for("planned in", *texts)
 
 
-def run_and_quit(terminal):
-    terminal.press("X", "y")
-    terminal.wait_for("Done")
-    terminal.press("q")
-    assert terminal.wait_exit() == 0
-
-
 def test_they_pass_the_type_checker(project, sdk):
     shutil.copytree(EXAMPLES, project.path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("node_modules"))
     compiler = sdk.folder / "node_modules/.bin/tsc"
@@ -63,7 +56,7 @@ def test_rename_and_swap(project, terminal, example):
     terminal.select("admin")
     terminal.press("R")
     terminal.wait_gone("1 delete")
-    run_and_quit(terminal)
+    terminal.run_all()
 
     ports = {name: rule["port"] for name, rule in cloud(project).items()}
     assert ports == {"rule-10": 22, "rule-100": 443, "rule-200": 80}
@@ -79,7 +72,7 @@ def test_hidden_records(project, terminal, example):
     terminal.wait_for("The plan has changed")
     terminal.press("Escape")
     terminal.wait_gone("The plan has changed")
-    run_and_quit(terminal)
+    terminal.run_all()
 
     objects = cloud(project)
     [zone] = [name for name, thing in objects.items() if "region" in thing]

@@ -5,6 +5,7 @@ import shlex
 import subprocess
 
 import pytest
+from harness.resources import file
 from harness.system import ROOT, belay_binary, tool
 
 
@@ -54,8 +55,7 @@ def test_the_debian_package_deploys_outside_the_checkout(project, tmp_path):
     assert f"Version: {output(belay, '--version').split()[1]}\n" in fields
     assert re.search("Depends: .*libsqlite3.*libcurl4", fields)
 
-    note = {"type": "belay:local:File", "properties": {"path": "note.txt", "content": "hello"}}
-    project.resources({"note": note})
+    project.resources({"note": file("note.txt", "hello")})
     output(belay, "up", "--yes", cwd=project.path, env=project.env)
     assert project.read("note.txt") == "hello"
 

@@ -6,10 +6,7 @@ import re
 
 import pytest
 from harness.opentofu import as_module
-
-
-def resource(kind, **properties):
-    return {"type": kind, "properties": properties}
+from harness.resources import resource
 
 
 def trust(service):

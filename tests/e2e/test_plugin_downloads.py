@@ -1,6 +1,5 @@
 """Downloading plugins and locking them, against a mirror on loopback."""
 
-import json
 import os
 import shutil
 import tarfile
@@ -38,7 +37,7 @@ def real_null():
 
 
 def install(project, *args):
-    plugins = json.loads(project.run("plugin", "install", "--json", *args).stdout)
+    plugins = project.json("plugin", "install", "--json", *args)
     return [f"{plugin['name']} {plugin['version']}" for plugin in plugins]
 
 
@@ -49,7 +48,7 @@ def refusal(project, *args):
 
 
 def installed(project):
-    return json.loads(project.run("plugin", "ls", "--json").stdout)
+    return project.json("plugin", "ls", "--json")
 
 
 def lock(project):

@@ -7,6 +7,7 @@ import re
 
 import pytest
 from harness.plans import change, recorded, review, review_text, tofu_plan
+from harness.resources import file
 
 SECRETIVE = recorded("tofu/sensitive-values")
 SOURCES = {
@@ -133,7 +134,5 @@ def test_markdown_fits_a_comment(project):
 
 
 def test_markdown_serves_belays_own_plans(project):
-    project.resources(
-        {"note": {"type": "belay:local:File", "properties": {"path": "a", "content": "b"}}}
-    )
+    project.resources({"note": file("a", "b")})
     assert "note  local:File  will be created" in project.run("preview", "--markdown").stdout

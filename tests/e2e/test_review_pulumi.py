@@ -173,22 +173,19 @@ def test_a_provider_whose_name_starts_with_default_is_not_the_default_one(projec
     assert not review(project, preview(role("a", "default_7"), role("b", "default-eu")))["hazards"]
 
 
-def stand_in_for_pulumi(project, folder, status=0):
+def stand_in_for_pulumi(project, status=0):
     project.program({"resources": {}})
     project.write("answer.json", PREVIEW)
-    stand_in = folder / "pulumi"
-    stand_in.write_text(f'#!/bin/sh\necho "$@" > asked\ncat answer.json\nexit {status}\n')
-    stand_in.chmod(0o755)
-    project.env["PATH"] = f"{folder}:{project.env['PATH']}"
+    project.put_on_path("pulumi", f'#!/bin/sh\necho "$@" > asked\ncat answer.json\nexit {status}\n')
 
 
-def test_a_preview_that_fails_only_by_its_exit_status_blocks(project, tmp_path):
-    stand_in_for_pulumi(project, tmp_path, status=255)
+def test_a_preview_that_fails_only_by_its_exit_status_blocks(project):
+    stand_in_for_pulumi(project, status=255)
     assert "preview failed" in project.run("review", status=3).stdout
 
 
-def test_in_a_project_it_asks_pulumi_for_every_step(project, tmp_path):
-    stand_in_for_pulumi(project, tmp_path)
+def test_in_a_project_it_asks_pulumi_for_every_step(project):
+    stand_in_for_pulumi(project)
     assert "±4 replace" in project.run("-s", "prod", "review", "--", "--refresh").stdout
     asked = project.read("asked")
     assert asked.startswith("preview --json") and asked.endswith("--stack prod --refresh\n")

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 from harness.plans import change, recorded, review, review_text, tofu_plan
-from harness.project import Plan
+from harness.results import Plan
 
 EXPECTED = json.loads(recorded("tofu/expected"))["plans"]
 COLLIDING = ("aws-nacl-swap", "aws-rename-security-group-rule")

@@ -3,8 +3,9 @@
 import re
 
 import pytest
-from harness.cloud import COMMAND, file, resource, thing
+from harness.cloud import thing
 from harness.moto import PROVIDER_CONFIG
+from harness.resources import COMMAND, file, resource
 
 
 def test_protect_and_retain_on_delete_pass_from_a_parent(project, cloud):

@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from harness.cloud import file, resource, thing
+from harness.cloud import thing
+from harness.resources import file, resource
 
 
 def patch(target, **settings):

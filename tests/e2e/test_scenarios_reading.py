@@ -1,7 +1,7 @@
 """A secret shows nowhere, and its change still does."""
 
 import pytest
-from harness.cloud import COMMAND, file, resource
+from harness.resources import COMMAND, file, resource
 
 OLD, NEW = "canary-of-yesterday", "canary-of-tomorrow"
 

@@ -8,8 +8,9 @@ import signal
 from pathlib import Path
 
 import pytest
-from harness.cloud import file, resource, thing
-from harness.project import Run
+from harness.cloud import thing
+from harness.resources import COMMAND, file, resource
+from harness.results import Run
 from harness.system import belay_binary, descendants, is_running, wait_until
 
 CHAIN = {"first": thing("first"), "second": thing("second", "${first.stdout}")}
@@ -182,7 +183,7 @@ def killed(project):
     """belay is killed once three Commands have each made their object."""
     script = "echo made >> {0}; test -e calm || sleep 600"
     names = ("web1", "web2", "web3")
-    project.resources({n: resource("belay:local:Command", create=script.format(n)) for n in names})
+    project.resources({n: resource(COMMAND, create=script.format(n)) for n in names})
     with project.start("up", "--yes") as process:
         wait_until(lambda: len(list(project.path.glob("web?"))) == 3, lambda: "nothing was made")
         process.kill()
@@ -357,5 +358,5 @@ def test_history_has_each_run_with_its_decisions_steps_and_state(project, cloud)
     assert "--delete-first db" in project.text("stack", "history")
     steps = project.text("stack", "history", "2")
     assert re.search(r"delete db .* m?s done create db .* m?s done", steps)
-    export = json.loads(project.run("stack", "export", "--version", "1").stdout)
+    export = project.json("stack", "export", "--version", "1")
     assert export["deployment"]["resources"] == before

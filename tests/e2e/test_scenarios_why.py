@@ -6,7 +6,8 @@ import re
 from pathlib import Path
 
 import pytest
-from harness.cloud import file, resource, thing
+from harness.cloud import thing
+from harness.resources import file, resource
 
 
 def test_the_root_is_the_forcing_property_and_its_consequence_is_linked(project, cloud, terminal):
@@ -93,7 +94,7 @@ def test_a_provider_upgrade_is_one_cause_for_all_that_it_replaces(project):
     project.resources(dict.fromkeys(names, resource("random_string", length=8)))
     install_as(project, "random", "3.0.0")
     project.up()
-    export = json.loads(project.run("stack", "export").stdout)
+    export = project.json("stack", "export")
     for entry in export["deployment"]["resources"]:
         entry.get("outputs", {}).pop("min_upper", None)
     project.run("stack", "import", "--yes", stdin=json.dumps(export))

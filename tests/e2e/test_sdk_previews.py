@@ -104,10 +104,7 @@ def test_the_tui_asks_when_records_appear_that_no_plan_could_show(project, sdk, 
 
     terminal.press("Escape")
     terminal.wait_gone("The plan has changed")
-    terminal.press("X", "y")
-    terminal.wait_for("Done")
-    terminal.press("q")
-    assert terminal.wait_exit() == 0
+    terminal.run_all()
     assert set(project.state()) == {"zone", "www", "old"}
 
 

@@ -15,16 +15,6 @@ def main_file(language):
     return "index.js" if language == "node" else "__main__.py"
 
 
-def put_on_path(project, name, script):
-    project.write(name, script)
-    (project.path / name).chmod(0o755)
-    project.env["PATH"] += f":{project.path}"
-
-
-def complaints(project, *args, status=1):
-    return project.run("preview", "--plain", *args, status=status).stderr
-
-
 @pytest.mark.parametrize("language", ["node", "python"])
 def test_life_cycle_with_a_component_a_secret_and_a_patch(project, sdk, language):
     sdk.either(
@@ -178,7 +168,7 @@ def test_a_throw_in_a_callback_is_an_error_at_its_line(project, sdk, language):
             pulumi.export("x", a.urn.apply(lambda _: pulumi.log.warn("careful", a)).apply(lambda _: asyncio.sleep(0.2)).apply(fail))
         """,
     )
-    errors = complaints(project)
+    errors = project.complaints()
     assert "info: printed" in errors
     assert f"error: {main_file(language)}:2" in errors and "my mistake" in errors
     assert f"warning: {main_file(language)}:4" in errors and "a: careful" in errors
@@ -187,7 +177,7 @@ def test_a_throw_in_a_callback_is_an_error_at_its_line(project, sdk, language):
 @slow
 def test_a_failed_program_that_stays_alive_is_ended(project, sdk):
     sdk.node('setInterval(() => {}, 1000); throw new Error("my mistake");')
-    assert "my mistake" in complaints(project)
+    assert "my mistake" in project.complaints()
 
 
 def test_what_depends_on_a_failure_is_skipped(project, sdk):
@@ -212,7 +202,7 @@ def test_what_depends_on_a_failure_is_skipped(project, sdk):
 )
 def test_a_mistake_or_a_missing_feature_is_named(project, sdk, program, message):
     sdk.node(program)
-    assert message in complaints(project)
+    assert message in project.complaints()
 
 
 @pytest.mark.parametrize(
@@ -224,13 +214,13 @@ def test_a_mistake_or_a_missing_feature_is_named(project, sdk, program, message)
 )
 def test_a_runtime_that_is_not_installed_is_named(project, runtime, message):
     project.program({"runtime": runtime})
-    assert message in complaints(project)
+    assert message in project.complaints()
 
 
 def test_a_project_without_its_sdk_is_told_to_install_it(project, sdk):
     sdk.node("")
     (project.path.parent / "node_modules").unlink()
-    assert "npm install" in complaints(project)
+    assert "npm install" in project.complaints()
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
@@ -273,143 +263,4 @@ def test_typescript_in_another_folder_is_checked(project, sdk):
     project.write("package.json", "{}")
     project.write("infra/tsconfig.json", '{"compilerOptions": {"types": [], "lib": ["es5"]}}')
     project.write("infra/stack.ts", '\nexport const port: number = "80";')
-    assert "error: infra/stack.ts:1:14" in complaints(project)
-
-
-HOST = """
-    #!{python}
-    from concurrent.futures import ThreadPoolExecutor
-    import runpy, grpc
-    from pulumi.automation._server import LanguageServer
-    from pulumi.runtime.proto import language_pb2_grpc
-
-    def program():
-        runpy.run_path("__main__.py")
-
-    server = grpc.server(ThreadPoolExecutor(4))
-    language_pb2_grpc.add_LanguageRuntimeServicer_to_server(LanguageServer(program), server)
-    print(server.add_insecure_port("127.0.0.1:0"), flush=True)
-    server.start()
-    server.wait_for_termination()
-"""
-
-
-def use_host(project, sdk):
-    project.program({"runtime": "other"})
-    put_on_path(project, "pulumi-language-other", HOST.format(python=sdk.folder / "venv/bin/python"))
-
-
-def test_another_runtime_runs_through_its_language_host(project, sdk):
-    """The host is the Python SDK's own implementation of the service."""
-    sdk.python('File("a", {"path": "a", "content": config.require("text")})')
-    use_host(project, sdk)
-
-    assert "test:text" in complaints(project)
-    project.run("config", "set", "text", "hosted")
-    project.up()
-    assert project.read("a") == "hosted"
-
-
-@slow
-def test_a_language_host_that_quits_without_an_answer_deletes_nothing(project, sdk):
-    sdk.node('new File("a", {path: "a", content: ""});')
-    project.up()
-    sdk.python("""
-        import os
-        pulumi.runtime.get_root_resource().register_outputs({})
-        pulumi.runtime.stack._sync_await(pulumi.runtime.stack.wait_for_rpcs(False))
-        os._exit(0)
-    """)
-    use_host(project, sdk)
-    assert "the language host" in complaints(project)
-
-
-@slow
-def test_an_undeclared_output_in_python_is_an_error_with_its_line_and_fix(project, sdk):
-    project.use_passphrase()
-    sdk.python("""
-        class Provider(pulumi.dynamic.ResourceProvider):
-            def create(self, inputs):
-                return pulumi.dynamic.CreateResult("id", {"endpoint": "host:9092"})
-        class Cluster(pulumi.dynamic.Resource): pass
-        cluster = Cluster(Provider(), "cluster", {})
-        pulumi.export("endpoint", cluster.endpoint)
-    """)
-    errors = complaints(project)
-    assert "error: __main__.py:7" in errors and "`'endpoint': None`" in errors
-
-    project.edit("__main__.py", '"cluster", {}', '"cluster", {"endpoint": None}')
-    project.up()
-    assert project.outputs() == {"endpoint": "host:9092"}
-
-
-COMPONENTS = """
-    #!/usr/bin/env node
-    const {pulumi, File} = require("./kinds");
-    pulumi.provider.main({
-        version: "1.0.0",
-        async construct(name, type, inputs, options) {
-            const site = new pulumi.ComponentResource(type, name, {}, options);
-            const page = new File("page", {path: "page", content: inputs.text}, {parent: site});
-            site.registerOutputs({});
-            return {urn: site.urn, state: {sum: page.sha256}};
-        },
-        call: async (_token, inputs) => ({outputs: {greeting: pulumi.interpolate`hello ${inputs.name}`}}),
-    }, process.argv.slice(2));
-"""
-
-
-@slow
-def test_a_component_and_a_method_in_a_plugin(project, sdk):
-    project.use_passphrase()
-    sdk.node("""
-        const word = new Random("word", {length: 8});
-        const restrict = ({custom, props, opts}) => custom ? {props: {...props, mode: "0600"}, opts} : undefined;
-        const site = new pulumi.ComponentResource("web:index:Site", "site", {text: word.result, sum: undefined}, {transforms: [restrict]}, true);
-        new File("sum", {path: "sum", content: site.sum});
-        exports.greeting = pulumi.runtime.call("web:index:Site/greet", {name: "you"}).greeting;
-    """)
-    put_on_path(project, "pulumi-resource-web", COMPONENTS)
-
-    assert project.up().steps() == ["create:word", "create:site", "create:page", "create:sum"]
-    assert project.read("sum") == hashlib.sha256(project.read("page").encode()).hexdigest()
-    assert (project.path / "page").stat().st_mode & 0o777 == 0o600
-    assert project.outputs() == {"greeting": "hello you"}
-    assert project.state()["page"]["parent"].endswith("::site")
-    assert project.plan().changes == {}
-
-
-OLD_SDK = """
-    const monitor = require("@pulumi/pulumi/proto/resource_grpc_pb").ResourceMonitorClient.prototype;
-    const ask = monitor.supportsFeature;
-    monitor.supportsFeature = function (request, done) {
-        if (request.getId() === "resourceHooks") request.setId("none");
-        return ask.call(this, request, done);
-    };
-    monitor.signalAndWaitForShutdown = (_request, done) => done(null);
-"""
-
-
-@slow
-def test_a_program_that_never_signals_its_end_may_use_a_plugin_with_a_newer_sdk(project, sdk):
-    sdk.node('new pulumi.ComponentResource("web:index:Site", "site", {text: ""}, {}, true);')
-    options = {"typescript": False, "nodeargs": "--require ./old.js"}
-    project.program({"runtime": {"name": "nodejs", "options": options}})
-    project.write("old.js", OLD_SDK)
-    put_on_path(project, "pulumi-resource-web", COMPONENTS)
-    assert project.plan().changes == {"site": "create", "page": "create"}
-
-
-@slow
-def test_a_dynamic_provider_in_python_runs_by_the_projects_toolchain(project, sdk):
-    project.use_passphrase()
-    sdk.python("""
-        class Provider(pulumi.dynamic.ResourceProvider):
-            def create(self, inputs):
-                return pulumi.dynamic.CreateResult("id", {})
-        class Thing(pulumi.dynamic.Resource): pass
-        Thing(Provider(), "thing", {})
-    """)
-    project.program({"runtime": {"name": "python", "options": {"toolchain": "poetry"}}})
-    put_on_path(project, "poetry", f'#!/bin/sh\nshift 2; exec {sdk.folder}/venv/bin/python "$@"\n')
-    assert project.plan().changes == {"thing": "create"}
+    assert "error: infra/stack.ts:1:14" in project.complaints()

@@ -40,10 +40,6 @@ def seed(project, *things, **fields):
     project.run("stack", "import", "--yes", stdin=export_of(*things, **fields))
 
 
-def listing(project, *command):
-    return json.loads(project.run(*command, "--json").stdout)
-
-
 @pytest.fixture(autouse=True)
 def empty_program(project):
     project.program({})
@@ -58,7 +54,7 @@ def network(project):
 def test_stacks_are_made_selected_and_removed(project):
     project.write("Pulumi.staging.yaml", "config: {}")
     project.run("stack", "init", "prod")
-    stacks = {stack["name"]: stack["current"] for stack in listing(project, "stack", "ls")}
+    stacks = {stack["name"]: stack["current"] for stack in project.json("stack", "ls", "--json")}
     assert stacks == {"dev": False, "prod": True, "staging": False}
     assert "already exists" in project.run("stack", "init", "prod", status=1).stderr
     assert "only dev, prod, staging" in project.run("stack", "select", "prd", status=1).stderr
@@ -66,7 +62,8 @@ def test_stacks_are_made_selected_and_removed(project):
 
     project.run("stack", "rm", "prod", "--yes")
     project.run("stack", "rm", "staging", "--yes")
-    assert [(s["name"], s["current"]) for s in listing(project, "stack", "ls")] == [("dev", True)]
+    stacks = project.json("stack", "ls", "--json")
+    assert [(s["name"], s["current"]) for s in stacks] == [("dev", True)]
     assert not (project.path / "Pulumi.staging.yaml").exists()
 
 
@@ -123,7 +120,7 @@ def test_a_secret_shows_only_when_asked_for(project):
         assert not file.is_file() or CANARY.encode() not in file.read_bytes(), file
 
     project.run("stack", "import", "--yes", "--file", "state.json")
-    revealed = json.loads(project.run("stack", "export", "--show-secrets").stdout)
+    revealed = project.json("stack", "export", "--show-secrets")
     assert revealed["deployment"]["resources"][2].items() >= db.items()
     del project.env["PULUMI_CONFIG_PASSPHRASE"]
     assert "PULUMI_CONFIG_PASSPHRASE" in project.run("stack", "output", status=1).stderr
@@ -154,12 +151,12 @@ def test_an_unsound_import_changes_nothing_unless_forced(project, network):
 
 def test_an_edit_is_in_history_and_can_be_undone(project, network):
     project.run("state", "rm", "db", "--yes")
-    runs = listing(project, "stack", "history")
+    runs = project.history()
     assert [(run["version"], run["command"]) for run in runs] == [
         (2, "state rm"),
         (1, "stack import"),
     ]
-    (step,) = listing(project, "stack", "history", "2")["steps"]
+    (step,) = project.json("stack", "history", "2", "--json")["steps"]
     assert (step["op"], step["name"]) == ("forget", "db")
     project.run("stack", "export", "--version", "3", status=1)
 
@@ -197,14 +194,14 @@ def test_an_unknown_or_ambiguous_name_lists_candidates(project):
     seed(project, thing("logs", "Queue"), thing("logs", "Bucket"))
     assert 'did you mean "logs"' in project.run("state", "show", "log", status=2).stderr
     assert urn("logs", "Queue") in project.run("state", "show", "logs", status=2).stderr
-    (shown,) = listing(project, "state", "show", urn("logs", "Bucket"))
+    (shown,) = project.json("state", "show", urn("logs", "Bucket"), "--json")
     assert shown["type"] == "cloud:index:Bucket"
 
 
 def test_open_operations_show_and_block_edits(project):
     seed(project, thing("db"), pending_operations=[{"type": "deleting", "resource": thing("db")}])
     assert "open operation: deleting" in project.run("state", "ls").stdout
-    assert [row.get("operation") for row in listing(project, "state", "show", "db")] == [
+    assert [row.get("operation") for row in project.json("state", "show", "db", "--json")] == [
         None,
         "deleting",
     ]

@@ -7,18 +7,16 @@ import time
 from pathlib import Path
 
 import pytest
-from harness.system import belay_binary, descendants, wait_until
+from harness.resources import COMMAND, resource
+from harness.system import belay_binary, descendants, process_fields, wait_until
 
 
-def command(name, **properties):
-    return {
-        "type": "belay:local:Command",
-        "properties": {
-            "create": f"echo create {name} >>log; date +%s%N",
-            "delete": f"echo delete {name} >>log",
-            **properties,
-        },
+def command(name, options=None, **properties):
+    logged = {
+        "create": f"echo create {name} >>log; date +%s%N",
+        "delete": f"echo delete {name} >>log",
     }
+    return resource(COMMAND, options, **logged | properties)
 
 
 def log(project):
@@ -29,7 +27,7 @@ def log(project):
 @pytest.fixture
 def cascade(project):
     """`net` is to be replaced, deleting first, and takes `db` with it."""
-    net = command("net", triggers={"cidr": "10.0"}) | {"options": {"deleteBeforeReplace": True}}
+    net = command("net", {"deleteBeforeReplace": True}, triggers={"cidr": "10.0"})
     project.program(
         {
             "resources": {"net": net, "db": command("db", triggers={"net": "${net.stdout}"})},
@@ -45,27 +43,16 @@ def cascade(project):
 def gated(project):
     """`slow` runs until the file `go` exists, and `after` waits for it."""
     slow = "echo holding; until [ -e go ]; do sleep 0.05; done; echo create slow >>log"
-    after = command("after") | {"options": {"dependsOn": ["${slow}"]}}
+    after = command("after", {"dependsOn": ["${slow}"]})
     project.resources({"slow": command("slow", create=slow), "after": after})
     yield lambda: project.write("go", "")
     project.write("go", "")
 
 
-def review(terminal, *args, size=(120, 40)):
-    terminal.start("up", *args, size=size)
-    return terminal.wait_for("planned in")
-
-
 def start_gated_run(terminal):
-    review(terminal)
+    terminal.review()
     terminal.press("X", "y")
     terminal.wait_for("│ holding")
-
-
-def finish(terminal):
-    terminal.wait_for("Done")
-    terminal.press("q")
-    assert terminal.wait_exit() == 0
 
 
 def start_shell(terminal):
@@ -84,7 +71,7 @@ def assert_restored(terminal, project):
 
 
 def test_review_switch_confirm_and_run(project, cascade, terminal):
-    review(terminal)
+    terminal.review()
     terminal.wait_for("net will be replaced, delete first", "2 down", "nothing goes down")
     terminal.press("C")
     terminal.wait_for("Both orders", "db down for")
@@ -93,20 +80,20 @@ def test_review_switch_confirm_and_run(project, cascade, terminal):
     assert log(project) == []
     terminal.press("y")
     terminal.wait_for('greeting: "hello"')
-    finish(terminal)
+    terminal.finish()
     assert log(project) == ["create net", "create db", "delete db", "delete net"]
     assert "--create-first net" in terminal.screen()
 
 
 def test_keys_typed_ahead_meet_the_switched_plan(project, cascade, terminal):
-    review(terminal, size=(80, 24))
+    terminal.review(size=(80, 24))
     terminal.type("sssXy")
-    finish(terminal)
+    terminal.finish()
     assert log(project)[0] == "create net"
 
 
 def test_quitting_without_approval_changes_nothing(project, cascade, terminal):
-    review(terminal)
+    terminal.review()
     terminal.press("s", "s", "X", "Enter", "Space", "n", "C-d", "q", "q")
     assert terminal.wait_exit() == 3
     assert log(project) == []
@@ -118,18 +105,17 @@ def test_an_offered_rename_takes_one_key_and_keeps_the_selection(project, termin
     project.resources({"old": file})
     project.up()
     project.edit("Pulumi.yaml", "old:", "new:")
-    review(terminal)
+    terminal.review()
     terminal.select("old")
     terminal.wait_for("rename?", "old will be deleted")
     terminal.press("R")
     terminal.wait_for("new will be renamed")
-    terminal.press("X", "y")
-    finish(terminal)
+    terminal.run_all()
     assert list(project.state()) == ["new"]
 
 
 def test_pasted_text_is_not_keys(project, cascade, terminal):
-    review(terminal)
+    terminal.review()
     terminal.tmux("set-buffer", "Xy")
     terminal.tmux("paste-buffer", "-p")
     terminal.wait_for("Pasted text is ignored")
@@ -139,7 +125,7 @@ def test_pasted_text_is_not_keys(project, cascade, terminal):
 
 
 def test_an_unknown_escape_sequence_is_not_keys(project, cascade, terminal):
-    review(terminal)
+    terminal.review()
     terminal.press("X")
     terminal.wait_for("stepwise")
     terminal.type("\033[?2026;2$yB")
@@ -148,7 +134,7 @@ def test_an_unknown_escape_sequence_is_not_keys(project, cascade, terminal):
 
 
 def test_stepping_stops_between_the_halves_of_a_replace(project, cascade, terminal):
-    review(terminal)
+    terminal.review()
     terminal.press("X", ".")
     terminal.wait_for("paused", "0/4", "ready")
     terminal.press(".")
@@ -158,13 +144,12 @@ def test_stepping_stops_between_the_halves_of_a_replace(project, cascade, termin
     terminal.wait_for("Stopped", "db is down")
     terminal.press("r")
     terminal.wait_for("Planned again")
-    terminal.press("X", "y")
-    finish(terminal)
+    terminal.run_all()
     assert log(project) == ["delete db", "delete net", "create net", "create db"]
 
 
 def test_a_decision_while_paused_needs_a_new_confirmation(project, cascade, terminal):
-    review(terminal)
+    terminal.review()
     terminal.press("X", ".")
     terminal.wait_for("ready")
     terminal.press(".")
@@ -172,33 +157,32 @@ def test_a_decision_while_paused_needs_a_new_confirmation(project, cascade, term
     terminal.press("s")
     terminal.wait_for("net will be replaced, create first")
     assert log(project) == ["delete db"]
-    terminal.press("X", "y")
-    finish(terminal)
+    terminal.run_all()
     assert log(project) == ["delete db", "create net", "create db", "delete net"]
 
 
 def test_a_breakpoint_before_deletes_pauses_the_run(project, cascade, terminal):
-    review(terminal)
+    terminal.review()
     terminal.press("s", "X", "B", "y")
     terminal.wait_for("paused", "2/4")
     assert log(project) == ["create net", "create db"]
     terminal.press("B", "c")
-    finish(terminal)
+    terminal.finish()
 
 
 def test_a_failed_step_can_be_retried(project, terminal):
     project.resources({"flaky": command("flaky", create="cat fixed")})
-    review(terminal)
+    terminal.review()
     terminal.press("X", "y")
     terminal.wait_for("1 failed", "r retry")
     project.write("fixed", "yes")
     terminal.press("r")
-    finish(terminal)
+    terminal.finish()
     assert "flaky" in project.state()
 
 
 def test_a_stale_plan_shows_the_difference_and_does_not_run(project, cascade, terminal):
-    review(terminal)
+    terminal.review()
     project.edit("Pulumi.yaml", "  db:", "  other:")
     terminal.press("X", "y")
     terminal.wait_for("The plan has changed", "other")
@@ -246,26 +230,25 @@ def test_a_killed_run_is_settled_first(project, gated, terminal):
     terminal.wait_for("cut short", "slow")
     terminal.press("d", "y")
     terminal.wait_for("Planned again")
-    terminal.press("X", "y")
-    finish(terminal)
+    terminal.run_all()
 
 
 def test_the_passphrase_is_asked_for_and_never_shown(project, terminal):
     token = {"type": "belay:random:String", "properties": {"length": 12, "secret": True}}
     project.resources({"token": token})
-    review(terminal)
+    terminal.review()
     terminal.press("X", "y")
     terminal.wait_for("Choose a passphrase")
     terminal.type("open sesame")
     assert "sesame" not in terminal.wait_for("•" * 11)
     terminal.type("\ropen sesame\r")
-    finish(terminal)
+    terminal.finish()
     project.use_passphrase("open sesame")
     assert project.plan().changes == {}
 
 
 def test_resizing_keeps_the_selection(cascade, terminal):
-    review(terminal)
+    terminal.review()
     terminal.select("db")
     terminal.resize(20, 5)
     terminal.wait_for("too small")
@@ -298,7 +281,7 @@ def test_sigterm_restores_the_terminal(project, cascade, terminal):
 def test_the_editor_opens_at_the_line_and_the_plan_follows(project, cascade, terminal):
     project.write("editor", 'echo "$@" >edited; sed -i s/10.1/10.0/ "$2"')
     project.env["VISUAL"] = "sh editor"
-    review(terminal)
+    terminal.review()
     terminal.press("e")
     terminal.wait_for("2 same")
     line, path = project.read("edited").split()
@@ -306,7 +289,7 @@ def test_the_editor_opens_at_the_line_and_the_plan_follows(project, cascade, ter
 
 
 def test_copy_reaches_the_clipboard(cascade, terminal):
-    review(terminal)
+    terminal.review()
     terminal.tmux("set", "-g", "set-clipboard", "on")
     terminal.press("d", "Y")
     terminal.wait_for("clipboard")
@@ -314,7 +297,7 @@ def test_copy_reaches_the_clipboard(cascade, terminal):
 
 
 def test_a_click_selects(cascade, terminal):
-    rows = review(terminal, "--mouse").splitlines()
+    rows = terminal.review("--mouse").splitlines()
     row = next(i for i, text in enumerate(rows) if "± db" in text) + 1
     if terminal.variable("mouse_sgr_flag") == "1":
         terminal.type(f"\033[<0;9;{row}M")
@@ -325,7 +308,7 @@ def test_a_click_selects(cascade, terminal):
 
 def test_no_color_and_an_ascii_locale(project, cascade, terminal):
     project.env |= {"NO_COLOR": "1", "LC_ALL": "C"}
-    assert review(terminal).isascii()
+    assert terminal.review().isascii()
     assert not re.search(r"\033\[(\d+;)*([34][0-8]|9[0-7])[;m]", terminal.capture())
 
 
@@ -337,16 +320,8 @@ def test_a_clash_in_the_users_keys_is_refused(project, cascade, terminal):
     assert "keys.yaml:1:1: the key j would mean both" in terminal.screen()
 
 
-def process_fields(pid):
-    """From its state on; a process that is gone counts as a zombie."""
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()
-    except OSError:
-        return ["Z", "0"]
-
-
 def test_an_idle_screen_never_wakes(cascade, terminal):
-    review(terminal)
+    terminal.review()
     terminal.wait_for("nothing goes down")
     pid = terminal.variable("pane_pid")
 

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from .project import Json, Project
+from .project import Project
+from .resources import COMMAND, resource
+from .results import Json
 from .system import wait_until
-
-COMMAND = "belay:local:Command"
 
 
 def thing(name: str, forcing: Any = None, key: Any = None, **rest: Any) -> Json:
@@ -22,16 +22,7 @@ def thing(name: str, forcing: Any = None, key: Any = None, **rest: Any) -> Json:
     if forcing is not None:
         properties["triggers"] = [forcing]
     options = {word: value for word, value in rest.items() if not word.isupper()}
-    return {"type": COMMAND, "properties": properties, "options": options}
-
-
-def file(path: str, content: Any = "text", **options: Any) -> Json:
-    properties = {"path": path, "content": content}
-    return {"type": "belay:local:File", "properties": properties, "options": options}
-
-
-def resource(kind: str, options: Json | None = None, **properties: Any) -> Json:
-    return {"type": kind, "properties": properties, "options": options or {}}
+    return resource(COMMAND, options, **properties)
 
 
 class Cloud:

@@ -5,7 +5,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from .project import Json, Plan, Project
+from .project import Project
+from .results import Json, Plan
 
 FOLDER = Path(__file__).parent.parent / "plans"
 

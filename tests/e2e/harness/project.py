@@ -10,60 +10,10 @@ from typing import Any
 
 import yaml
 
+from .results import Json, Plan, Run
 from .system import PATIENCE, ROOT, belay_binary, clean_environment
 
-Json = dict[str, Any]
 SANITIZER_STATUS = 99
-
-
-class Plan(Json):
-    """What `preview --json` prints."""
-
-    def resource(self, name: str) -> Json:
-        matches: list[Json] = [row for row in self["resources"] if row["name"] == name]
-        assert len(matches) == 1, f"{len(matches)} resources are named {name}"
-        return matches[0]
-
-    @property
-    def changes(self) -> dict[str, str]:
-        """The action of each resource that does not stay the same."""
-        return {row["name"]: row["action"] for row in self["resources"] if row["action"] != "same"}
-
-    @property
-    def steps(self) -> list[str]:
-        """Each step as "op:name", in an order in which they can run."""
-        return [f"{step['op']}:{step['name']}" for step in self["steps"]]
-
-    def forcing(self, name: str) -> set[str]:
-        diff = self.resource(name).get("diff", [])
-        return {change["path"] for change in diff if change.get("forcesReplace")}
-
-    def why(self, name: str) -> list[tuple[str, str | None, str]]:
-        """The chain to the nearest root: each link's resource, path and cause."""
-        chain = self.resource(name)["why"]
-        return [(link["name"], link.get("path"), link["cause"]) for link in chain]
-
-    def hazards(self, kind: str) -> list[Json]:
-        return [hazard for hazard in self["hazards"] if hazard["kind"] == kind]
-
-
-class Run(list[Json]):
-    """The events that `up --json` prints."""
-
-    @property
-    def plan(self) -> Plan:
-        return Plan(self.events("plan")[0]["plan"])
-
-    def events(self, kind: str) -> list[Json]:
-        return [event for event in self if event["event"] == kind]
-
-    @property
-    def messages(self) -> str:
-        return "\n".join(event["message"] for event in self if event.get("message"))
-
-    def steps(self, status: str = "done") -> list[str]:
-        """Each step that reached `status`, as "op:name", in the order in which they did."""
-        return [f"{e['op']}:{e['name']}" for e in self.events("step") if e["status"] == status]
 
 
 class Project:
@@ -92,6 +42,12 @@ class Project:
             path.write_text(textwrap.dedent(content).lstrip("\n"))
         else:
             path.write_text(yaml.safe_dump(json.loads(json.dumps(content)), sort_keys=False))
+
+    def put_on_path(self, name: str, script: str) -> None:
+        """Writes a program, which is found before any other of its name."""
+        self.write(name, script)
+        (self.path / name).chmod(0o755)
+        self.env["PATH"] = f"{self.path}:{self.env['PATH']}"
 
     def read(self, name: str) -> str:
         return (self.path / name).read_text()
@@ -149,13 +105,21 @@ class Project:
         )
         return subprocess.CompletedProcess(args, code, stdout, stderr)
 
+    def json(self, *args: str, status: int | None = 0) -> Any:
+        """What a command prints, which must be JSON."""
+        return json.loads(self.run(*args, status=status).stdout)
+
     def plan(self, *args: str, status: int | None = 0) -> Plan:
-        return Plan(json.loads(self.run("preview", "--json", *args, status=status).stdout))
+        return Plan(self.json("preview", "--json", *args, status=status))
 
     def text(self, *args: str, status: int | None = 0) -> str:
         """All that a command prints, on one line, so that wrapping does not matter."""
         result = self.run(*args, status=status)
         return " ".join((result.stdout + result.stderr).split())
+
+    def complaints(self, *args: str, status: int = 1) -> str:
+        """What a preview that fails prints on standard error."""
+        return self.run("preview", "--plain", *args, status=status).stderr
 
     def up(self, *args: str, status: int | None = 0) -> Run:
         return self._apply("up", args, status)
@@ -167,11 +131,15 @@ class Project:
         return self._apply("refresh", args, status)
 
     def outputs(self) -> Json:
-        return dict(json.loads(self.run("stack", "output", "--json", "--show-secrets").stdout))
+        return dict(self.json("stack", "output", "--json", "--show-secrets"))
+
+    def history(self) -> list[Json]:
+        """The runs, newest first."""
+        return list(self.json("stack", "history", "--json"))
 
     def deployment(self) -> Json:
         """The state, in Pulumi's format."""
-        return dict(json.loads(self.run("stack", "export").stdout)["deployment"])
+        return dict(self.json("stack", "export")["deployment"])
 
     def state(self) -> dict[str, Json]:
         """The stored resources by name, without the stack and its providers."""

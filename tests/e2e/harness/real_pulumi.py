@@ -4,7 +4,8 @@ import json
 import subprocess
 from pathlib import Path
 
-from .project import Json, Project
+from .project import Project
+from .results import Json
 from .system import PATIENCE, tool
 
 Steps = dict[str, list[str]]

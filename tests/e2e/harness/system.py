@@ -45,13 +45,17 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
+def process_fields(pid: int) -> list[str]:
+    """Those of /proc/PID/stat, from its state on. A process that is gone counts as a zombie."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except (FileNotFoundError, ProcessLookupError):
+        return ["Z", "0"]
+
+
 def is_running(pid: int) -> bool:
     """A zombie has ended; in a container, nothing may ever reap it."""
-    try:
-        status = Path(f"/proc/{pid}/stat").read_text()
-    except (FileNotFoundError, ProcessLookupError):
-        return False
-    return status.rpartition(")")[2].split()[0] != "Z"
+    return process_fields(pid)[0] != "Z"
 
 
 def descendants(pid: int) -> list[int]:

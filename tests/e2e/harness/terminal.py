@@ -18,6 +18,7 @@ set -gq remain-on-exit-format ''
 set -g status off
 """
 TIMEOUT = 60.0
+SIZE = (120, 40)  # Columns by rows
 
 
 class Terminal:
@@ -27,11 +28,11 @@ class Terminal:
         self._project = project
         self._folder: Path | None = None
 
-    def start(self, *args: str, size: tuple[int, int] = (120, 40)) -> None:
-        """Starts belay. `size` is columns by rows."""
+    def start(self, *args: str, size: tuple[int, int] = SIZE) -> None:
+        """Starts belay."""
         self.start_command(str(belay_binary()), *args, size=size)
 
-    def start_command(self, *command: str, size: tuple[int, int] = (120, 40)) -> None:
+    def start_command(self, *command: str, size: tuple[int, int] = SIZE) -> None:
         self.close()
         # A socket's path must be short, which a test's own folder is not.
         self._folder = Path(tempfile.mkdtemp(prefix="belay-tmux-"))
@@ -57,9 +58,9 @@ class Terminal:
     def type(self, text: str) -> None:
         self.tmux("send-keys", "-l", "--", text)
 
-    def review(self, *args: str) -> str:
+    def review(self, *args: str, size: tuple[int, int] = SIZE) -> str:
         """Starts `belay up`, and returns the screen once it has its plan."""
-        self.start("up", *args)
+        self.start("up", *args, size=size)
         return self.wait_for("planned in")
 
     def select(self, name: str) -> None:
@@ -69,6 +70,10 @@ class Terminal:
     def run_all(self) -> None:
         """Confirms the plan under review, and quits once it has run."""
         self.press("X", "y")
+        self.finish()
+
+    def finish(self) -> None:
+        """Quits once the run is done."""
         self.wait_for("Done")
         self.press("q")
         assert self.wait_exit() == 0

@@ -3,12 +3,14 @@
 import json
 from pathlib import Path
 
-from .project import Json, Project
+from .project import Project
+from .resources import resource
+from .results import Json
 from .sdk import sdk_folder
 
 
 def box(options: Json | None = None, **properties: object) -> Json:
-    return {"type": "toy:store:Box", "properties": properties, "options": options or {}}
+    return resource("toy:store:Box", options, **properties)
 
 
 class Toy:
