@@ -1,7 +1,7 @@
 #include "ui/keymap.h"
 
 #include "base/each.h"
-#include "config/document.h"
+#include "config/yaml/document.h"
 
 Keymap *keymap_new(void)
 {

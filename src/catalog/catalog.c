@@ -3,7 +3,7 @@
 #include "base/each.h"
 #include "base/intern.h"
 #include "catalog/key_rule.h"
-#include "config/document.h"
+#include "config/yaml/document.h"
 
 #include <gio/gio.h>
 

@@ -1,7 +1,7 @@
 /* A project's settings, from its Pulumi.yaml. Immutable, so any thread may read it. */
 #pragma once
 
-#include "config/document.h"
+#include "config/yaml/document.h"
 
 /* An entry of `packages`. All interned; all but `name` may be NULL. */
 typedef struct {

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/intern.h"
 #include "base/turn.h"
-#include "config/edit.h"
+#include "config/yaml/edit.h"
 
 #include <errno.h>
 #include <string.h>

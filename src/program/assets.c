@@ -31,19 +31,15 @@ static gboolean add_file(TarHash *tar, const char *name, const char *path, GErro
     return content != NULL;
 }
 
-/* As Pulumi does, this leaves out its own folder and links to directories. */
 static gboolean add_path(TarHash *tar, const char *name, const char *path, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
         return add_file(tar, name, path, error);
-    g_autoptr(GPtrArray) children = directory_list(path, error);
+    g_autoptr(GPtrArray) children = archive_members(path, error);
     FOR_EACH (const char, child, children) {
         g_autofree char *child_path = g_build_filename(path, child, NULL);
         g_autofree char *child_name = g_build_filename(name, child, NULL);
-        gboolean is_left_out = g_str_equal(child, ".pulumi") || g_str_equal(child, ".belay") ||
-                               (g_file_test(child_path, G_FILE_TEST_IS_SYMLINK) &&
-                                g_file_test(child_path, G_FILE_TEST_IS_DIR));
-        if (!is_left_out && !add_path(tar, child_name, child_path, error))
+        if (!add_path(tar, child_name, child_path, error))
             return FALSE;
     }
     return children != NULL;

@@ -1,13 +1,10 @@
 #include "program/sources.h"
 
-#include "base/error.h"
+#include "base/each.h"
 #include "base/file.h"
 #include "base/intern.h"
 #include "base/sha256.h"
 #include "base/value_json.h"
-
-/* Symbolic links can make a directory endless. */
-#define MAX_DIRECTORY_DEPTH 32
 
 struct SourceFiles {
     char *directory;
@@ -81,33 +78,37 @@ gboolean source_files_changed(const SourceFiles *files)
     return FALSE;
 }
 
-static char *digest_at(const char *path, guint depth, GError **error)
+static gboolean is_left_out(const char *directory, const char *name)
+{
+    g_autofree char *path = g_build_filename(directory, name, NULL);
+    return g_str_equal(name, ".pulumi") || g_str_equal(name, ".belay") ||
+           (g_file_test(path, G_FILE_TEST_IS_SYMLINK) && g_file_test(path, G_FILE_TEST_IS_DIR));
+}
+
+GPtrArray *archive_members(const char *directory, GError **error)
+{
+    GPtrArray *names = directory_list(directory, error);
+    for (guint i = names ? names->len : 0; i > 0; i--)
+        if (is_left_out(directory, names->pdata[i - 1]))
+            g_ptr_array_remove_index(names, i - 1);
+    return names;
+}
+
+char *path_digest(const char *path, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
         g_autoptr(GBytes) content = file_read(path, error);
         return content ? sha256_of(content) : NULL;
     }
-    if (depth > MAX_DIRECTORY_DEPTH) {
-        fail(error, "%s is more than %d directories deep", path, MAX_DIRECTORY_DEPTH);
-        return NULL;
-    }
-    g_autoptr(GDir) directory = g_dir_open(path, 0, error);
-    if (!directory)
-        return NULL;
-
+    g_autoptr(GPtrArray) names = archive_members(path, error);
     g_autoptr(Value) digests = value_new_map();
-    for (const char *name = NULL; (name = g_dir_read_name(directory));) {
+    FOR_EACH (const char, name, names) {
         g_autofree char *child = g_build_filename(path, name, NULL);
         g_autofree char *key = g_uri_escape_string(name, NULL, FALSE);
-        g_autofree char *digest = digest_at(child, depth + 1, error);
+        g_autofree char *digest = path_digest(child, error);
         if (!digest)
             return NULL;
         value_map_take(digests, key, value_new_string(digest));
     }
-    return value_digest(digests);
-}
-
-char *path_digest(const char *path, GError **error)
-{
-    return digest_at(path, 0, error);
+    return names ? value_digest(digests) : NULL;
 }

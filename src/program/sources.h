@@ -18,5 +18,8 @@ void source_files_remove(SourceFiles *files, const char *name);
 char *source_files_fingerprint(const SourceFiles *files);
 gboolean source_files_changed(const SourceFiles *files);
 
-/* The SHA-256 of a file, or one over the names and contents of all that is in a directory. */
+/* The names in a directory that an archive of it holds, sorted. As under Pulumi, that leaves out
+ * the state's folder and links to directories. */
+GPtrArray *archive_members(const char *directory, GError **error);
+/* The SHA-256 of a file, or one over the names and contents of those members of a directory. */
 char *path_digest(const char *path, GError **error);

@@ -1,7 +1,7 @@
 #include "ui/term/theme.h"
 
 #include "base/text.h"
-#include "config/document.h"
+#include "config/yaml/document.h"
 
 #include <gio/gio.h>
 

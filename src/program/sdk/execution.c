@@ -2,11 +2,11 @@
 
 #include "base/intern.h"
 #include "base/secrets.h"
-#include "program/sdk/exchange.h"
 #include "program/sdk/host.h"
+#include "program/sdk/monitor/exchange.h"
+#include "program/sdk/monitor/service.h"
+#include "program/sdk/monitor/transforms.h"
 #include "program/sdk/position.h"
-#include "program/sdk/service.h"
-#include "program/sdk/transforms.h"
 #include "resource/urn.h"
 #include "rpc/pulumi/engine_service.h"
 
@@ -25,7 +25,7 @@ typedef struct News {
     Request *request; /* Failed if `receive` leaves it. */
     char *text;
     const char *urn;
-    int number;
+    int number; /* A severity, a truth or a wait status, as `receive` takes it. */
 } News;
 
 static void known_free(gpointer data)
@@ -121,8 +121,8 @@ static void receive_output(Execution *execution, News *news)
 {
     gboolean is_error_stream = news->number;
     const char *text = news->text;
-    if (execution->launch->hosted && !execution->host_run && !is_error_stream)
-        text = host_run_start(execution, text);
+    if (execution->host_run && !is_error_stream)
+        text = host_run_hear(execution->host_run, text);
 
     gsize limit = (gsize)MAX_OUTPUT_MIB << 20;
     if (!*text || execution->output_size > limit)
@@ -130,12 +130,12 @@ static void receive_output(Execution *execution, News *news)
     execution->output_size += strlen(text);
     if (is_error_stream)
         g_free(position_extract(execution->launch, text, &execution->complaint));
-    g_autofree char *masked = secrets_mask_output(text);
-    execution_report(execution, SEVERITY_INFO, NO_POSITION,
-                     execution->output_size <= limit
-                         ? masked
-                         : "the program has printed over " G_STRINGIFY(
-                               MAX_OUTPUT_MIB) " MiB; the rest is left out");
+    g_autofree char *shown =
+        execution->output_size <= limit
+            ? secrets_mask_output(text)
+            : g_strdup_printf("the program has printed over %d MiB; the rest is left out",
+                              MAX_OUTPUT_MIB);
+    execution_report(execution, SEVERITY_INFO, NO_POSITION, shown);
 }
 
 static void receive_tick(Execution *execution, News *news)
@@ -144,6 +144,8 @@ static void receive_tick(Execution *execution, News *news)
     gboolean waits = g_hash_table_size(execution->exchanges) > 0;
     execution->quiet_seconds += PROCESS_TICK_SECONDS;
     execution->idle_seconds = is_busy ? 0 : execution->idle_seconds + PROCESS_TICK_SECONDS;
+    if (execution->host_run)
+        host_run_tick(execution->host_run);
     if (waits && execution->idle_seconds >= STALL_SECONDS)
         execution->monitor->class->stalled(execution->monitor);
     else if (!waits && execution->has_error && execution->quiet_seconds > LINGER_SECONDS)
@@ -153,13 +155,13 @@ static void receive_tick(Execution *execution, News *news)
 /* Why an exit with this wait status is not the program's proper end; NULL if it is. */
 static char *explain_exit(const Execution *execution, int status)
 {
-    const char *subject = execution->launch->hosted ? "language host" : "program";
+    const char *subject = execution->host_run ? "language host" : "program";
     if (WIFSIGNALED(status))
         return g_strdup_printf("the %s was killed by signal %d (%s)", subject, WTERMSIG(status),
                                g_strsignal(WTERMSIG(status)));
     if (WEXITSTATUS(status) != 0)
         return g_strdup_printf("the %s exited with status %d", subject, WEXITSTATUS(status));
-    if (execution->launch->hosted && !host_run_has_ended(execution->host_run))
+    if (execution->host_run && !host_run_has_ended(execution->host_run))
         return g_strdup("the language host exited before it had said how the program ended");
     if (!execution->has_outputs || g_hash_table_size(execution->exchanges) > 0 ||
         (execution->will_signal && !execution->has_signalled))
@@ -170,7 +172,8 @@ static char *explain_exit(const Execution *execution, int status)
 
 static void receive_exit(Execution *execution, News *news)
 {
-    int status = host_run_has_ended(execution->host_run) ? 0 : news->number;
+    /* belay kills a host that has done its job. */
+    int status = execution->host_run && host_run_has_ended(execution->host_run) ? 0 : news->number;
     g_autofree char *fault = explain_exit(execution, status);
     if (fault && !execution->has_error && !execution->left_out)
         execution_report(execution, SEVERITY_ERROR, execution->complaint, fault);
@@ -252,6 +255,7 @@ Execution *execution_start(Launch *launch, Monitor *monitor)
         .invoke_transforms = g_ptr_array_new_with_free_func(g_free),
         .callbacks = callbacks_new(),
     };
+    execution->host_run = launch->hosted ? host_run_new(execution) : NULL;
     loop_hold(execution->loop);
     if (monitor->cancellable)
         execution->cancel_handler =

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "program/program.h"
-#include "program/sdk/launch.h"
-#include "program/sdk/process.h"
+#include "program/sdk/launch/launch.h"
+#include "program/sdk/launch/process.h"
 #include "rpc/server.h"
 
 /* A resource that the program has been told about. */
@@ -46,7 +46,7 @@ typedef struct {
     guint idle_seconds;  /* and since it last used the processor as well. */
     gsize output_size;
     Position complaint;       /* The last of the user's lines that its error stream named. */
-    struct HostRun *host_run; /* NULL until a language host has told its port. */
+    struct HostRun *host_run; /* NULL unless its process is a language host. */
 } Execution;
 
 Execution *execution_start(Launch *launch, Monitor *monitor);

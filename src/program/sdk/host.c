@@ -6,23 +6,32 @@
 #include "rpc/pulumi/properties.h"
 
 #define METHOD(name) "/pulumirpc.LanguageRuntime/" name
+#define START_SECONDS 60
 
 struct HostRun {
     Execution *execution;
-    char *address;
+    gint64 deadline; /* For its port and its handshake. The program may then take any time. */
+    char *address;   /* NULL until it has told its port. */
     GError *error;
     gboolean has_ended;
 };
 
-/* An old host has no handshake, and needs none. */
-static void shake_hands(const Execution *execution, Channel *channel)
+static gboolean fail_as_silent(HostRun *run)
 {
+    return fail(&run->error, HOST_PREFIX "%s did not answer within %d s of its start",
+                run->execution->launch->setting->project->runtime, START_SECONDS);
+}
+
+/* An old host refuses the handshake, which is answer enough. */
+static gboolean shake_hands(HostRun *run, Channel *channel)
+{
+    const Execution *execution = run->execution;
     Sdk__HostHandshake request = SDK__HOST_HANDSHAKE__INIT;
     request.engine = (char *)execution->address;
     request.root_directory = execution->launch->setting->project->directory;
     request.program_directory = execution->launch->directory;
     g_autoptr(Rpc) rpc = rpc_start(channel, METHOD("Handshake"), &request.base);
-    rpc_wait(rpc, execution->ended, 0);
+    return rpc_wait(rpc, execution->ended, run->deadline) || fail_as_silent(run);
 }
 
 static Sdk__RunReply *run_program(const Execution *execution, Channel *channel, GError **error)
@@ -49,8 +58,8 @@ static void work(gpointer data)
 {
     HostRun *run = data;
     g_autoptr(Channel) channel = channel_new(run->address, &run->error);
-    if (channel)
-        shake_hands(run->execution, channel);
+    if (channel && !shake_hands(run, channel))
+        return;
     auto_message Sdk__RunReply *reply =
         channel ? run_program(run->execution, channel, &run->error) : NULL;
     if (!reply)
@@ -69,13 +78,30 @@ static void conclude(gpointer data)
     process_kill(execution->process);
 }
 
-const char *host_run_start(Execution *execution, const char *output)
+HostRun *host_run_new(Execution *execution)
 {
+    HostRun *run = g_new0(HostRun, 1);
+    run->execution = execution;
+    run->deadline = g_get_monotonic_time() + START_SECONDS * G_TIME_SPAN_SECOND;
+    return run;
+}
+
+const char *host_run_hear(HostRun *run, const char *output)
+{
+    if (run->address || run->has_ended)
+        return output;
     int length = (int)strcspn(output, "\n");
-    HostRun *run = execution->host_run = g_new(HostRun, 1);
-    *run = (HostRun){execution, .address = g_strdup_printf("127.0.0.1:%.*s", length, output)};
-    execution_work(execution, work, conclude, run);
+    run->address = g_strdup_printf("127.0.0.1:%.*s", length, output);
+    execution_work(run->execution, work, conclude, run);
     return output + length + (output[length] == '\n');
+}
+
+void host_run_tick(HostRun *run)
+{
+    if (run->address || run->has_ended || g_get_monotonic_time() < run->deadline)
+        return;
+    fail_as_silent(run);
+    conclude(run);
 }
 
 void host_run_free(HostRun *run)
@@ -87,5 +113,5 @@ void host_run_free(HostRun *run)
 
 gboolean host_run_has_ended(const HostRun *run)
 {
-    return run && run->has_ended;
+    return run->has_ended;
 }

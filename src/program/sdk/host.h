@@ -5,10 +5,16 @@
 
 typedef struct HostRun HostRun;
 
-/* `output` is the first that the host printed, and starts with its port. Returns the rest of it.
- * Sets the execution's `host_run`. Once the program has ended, this ends the host. */
-const char *host_run_start(Execution *execution, const char *output);
+/* For an execution whose process is a host that has just been started. Once the program has
+ * ended, or the host has failed, this reports what went wrong and ends the process. */
+HostRun *host_run_new(Execution *execution);
 void host_run_free(HostRun *run);
 
-/* Whether the host has said how the program ended. `run` may be NULL. */
+/* Takes the host's port from the start of its standard output, and then asks it to run the
+ * program. Returns what is left of `output`. */
+const char *host_run_hear(HostRun *run, const char *output);
+/* Gives up on a host that has long been silent about its port. */
+void host_run_tick(HostRun *run);
+
+/* Whether it is known how the program ended. */
 gboolean host_run_has_ended(const HostRun *run);

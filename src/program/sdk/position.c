@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/intern.h"
-#include "program/sdk/source_tree.h"
+#include "program/sdk/launch/source_tree.h"
 
 /* a.js:3:7 or a.ts(3,7), or else Python's "a.py", line 3. */
 #define MENTION                                                        \

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/diagnostic.h"
-#include "program/sdk/launch.h"
+#include "program/sdk/launch/launch.h"
 #include "program/sdk/monitor.pb-c.h"
 
 /* The innermost of the user's lines. Both may be NULL. */

@@ -2,7 +2,7 @@
 
 #include "program/project_program.h"
 #include "program/sdk/execution.h"
-#include "program/sdk/source_tree.h"
+#include "program/sdk/launch/source_tree.h"
 
 typedef struct {
     ProjectProgram base;

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/value_json.h"
-#include "config/document.h"
+#include "config/yaml/scalar.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* A YAML program, compiled and checked: named symbols whose expressions refer to each other. */
 #pragma once
 
-#include "program/setting.h"
+#include "config/yaml/document.h"
 #include "program/yaml/config_type.h"
 #include "program/yaml/functions.h"
-#include "provider/packages.h"
+#include "provider/package.h"
 
 typedef struct Symbol Symbol;
 typedef struct Expr Expr;
@@ -63,7 +63,7 @@ struct Symbol {
     GPtrArray *uses; /* Each EXPR_REFERENCE in it that has a symbol. */
     Expr *expr;      /* Its value, unless it is a resource. */
     Resource resource;
-    ConfigType type;
+    ConfigType type; /* Of a config key. */
 };
 
 typedef struct {
@@ -73,8 +73,7 @@ typedef struct {
     GPtrArray *expressions; /* Owns every Expr. */
 } Template;
 
-/* NULL if the program has errors; all of them are in `diagnostics`. Borrows `setting`. */
-Template *template_compile(Setting *setting, Packages *packages, Diagnostics *diagnostics);
+Template *template_new(void);
 void template_free(Template *template);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Template, template_free)
 
@@ -86,3 +85,6 @@ Value *expr_constant(const Expr *expr);
 char *expr_reference_text(const Expr *reference);
 /* For a reference to one instance, such as ${name["key"]}, that key; otherwise NULL. */
 const char *expr_instance_key(const Expr *reference);
+
+/* Whether `key` is "id" or "urn", which every resource has whatever its schema says. */
+gboolean key_is_identity(const char *key);

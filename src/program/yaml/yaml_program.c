@@ -1,12 +1,13 @@
 #include "program/yaml/yaml_program.h"
 
 #include "program/project_program.h"
-#include "program/yaml/evaluation.h"
+#include "program/yaml/compile/compile.h"
+#include "program/yaml/evaluate/interpreter.h"
 
 typedef struct {
     ProjectProgram base;
     Template *template;
-    Evaluation *evaluation;
+    Interpreter *interpreter;
 } YamlProgram;
 
 static YamlProgram *yaml_of(Program *program)
@@ -16,15 +17,15 @@ static YamlProgram *yaml_of(Program *program)
 
 static void yaml_stop(Program *program)
 {
-    g_clear_pointer(&yaml_of(program)->evaluation, yaml_evaluation_free);
+    g_clear_pointer(&yaml_of(program)->interpreter, interpreter_free);
 }
 
 static void yaml_start(Program *program, Monitor *monitor)
 {
     YamlProgram *yaml = yaml_of(program);
     yaml_stop(program);
-    yaml->evaluation = yaml_evaluation_new(yaml->template, yaml->base.setting, monitor);
-    evaluation_advance(yaml->evaluation);
+    yaml->interpreter = interpreter_new(yaml->template, yaml->base.setting, monitor);
+    interpreter_advance(yaml->interpreter);
 }
 
 static void yaml_free(Program *program)

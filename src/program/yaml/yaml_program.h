@@ -1,4 +1,4 @@
-/* Pulumi YAML. The text is compiled once into a Template, which each Evaluation then runs. */
+/* Pulumi YAML. The text is compiled once into a Template, and each evaluation interprets that. */
 #pragma once
 
 #include "program/program.h"

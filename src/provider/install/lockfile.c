@@ -4,7 +4,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/turn.h"
-#include "config/edit.h"
+#include "config/yaml/document.h"
+#include "config/yaml/emit.h"
 #include "provider/install/version.h"
 #include "provider/package.h"
 

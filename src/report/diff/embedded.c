@@ -1,7 +1,7 @@
 #include "report/diff/embedded.h"
 
 #include "base/value_json.h"
-#include "config/document.h"
+#include "config/yaml/document.h"
 
 static Value *parse_json(const char *text)
 {

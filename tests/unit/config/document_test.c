@@ -1,6 +1,7 @@
 #include "tests/support/check.h"
 
-#include "config/edit.h"
+#include "config/yaml/edit.h"
+#include "config/yaml/emit.h"
 
 #include <string.h>
 

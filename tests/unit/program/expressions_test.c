@@ -97,6 +97,15 @@ TEST(files_and_assets_are_read_from_the_project)
     assert_false(value_equal(value_get(before, "hash"), path_lookup(trial->outputs, "it.hash")));
 }
 
+TEST(an_archive_of_the_project_does_not_go_stale_with_the_state)
+{
+    g_autoptr(Trial) trial = evaluate("{fn::fileArchive: .}");
+    scratch_write(trial->scratch, ".belay/dev.db", "written by the plan");
+    assert_false(trial->program->class->is_stale(trial->program));
+    scratch_write(trial->scratch, "dir/more.txt", "");
+    assert_true(trial->program->class->is_stale(trial->program));
+}
+
 TEST(unknowns_flow_through_every_expression)
 {
     assert_gives("a-${new.id}", "'?'");
@@ -159,6 +168,7 @@ int main(void)
         cmocka_unit_test(an_unset_output_is_null_and_warns_within_text),
         cmocka_unit_test(functions_compute_what_pulumis_do),
         cmocka_unit_test(files_and_assets_are_read_from_the_project),
+        cmocka_unit_test(an_archive_of_the_project_does_not_go_stale_with_the_state),
         cmocka_unit_test(unknowns_flow_through_every_expression),
         cmocka_unit_test(secrets_flow_through_every_expression),
         cmocka_unit_test(a_bad_value_is_reported_where_it_is_used),
