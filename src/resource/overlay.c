@@ -25,6 +25,11 @@ const Value *overlay_set_of(const Value *overlay, const char *patch_id)
     return patch_id ? value_get(value_get(overlay, "sets"), patch_id) : NULL;
 }
 
+const char *overlay_patch_id_at(const Value *overlay, guint index)
+{
+    return value_key_at(value_get(overlay, "sets"), index);
+}
+
 const Value *overlay_own_inputs(const Value *overlay, const Object *target)
 {
     return overlay ? value_get(overlay, "inputs") : target->inputs;

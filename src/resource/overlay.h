@@ -11,6 +11,8 @@
 #include "resource/object.h"
 
 const Value *overlay_set_of(const Value *overlay, const char *patch_id);
+/* The id of its patch at `index`, interned; NULL past the last. */
+const char *overlay_patch_id_at(const Value *overlay, guint index);
 /* The target's own inputs, given its object. */
 const Value *overlay_own_inputs(const Value *overlay, const Object *target);
 /* Adds every patched path to a set of names. */
