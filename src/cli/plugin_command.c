@@ -137,7 +137,7 @@ static gboolean install_run(const Arguments *arguments, GError **error)
     Installer *installer = packages_installer(packages);
     gboolean upgrade = arguments_has(arguments, "upgrade");
     installer_set_mode(installer, upgrade ? INSTALL_NEWEST : INSTALL_AND_PIN);
-    installer_watch(installer, (DownloadWatcher){.tell = tell});
+    packages_watch(packages, (DownloadWatcher){.tell = tell});
     installer_set_urls(installer, project);
 
     char **words = arguments->words;

@@ -104,7 +104,7 @@ static void session_free(Driver *driver)
     g_queue_clear_full(&session->postponed, (GDestroyNotify)letter_free);
     g_async_queue_unref(session->letters);
     loop_free(session->loop);
-    installer_watch(packages_installer(session->options.packages), (DownloadWatcher){0});
+    packages_watch(session->options.packages, (DownloadWatcher){0});
     g_object_unref(session->cancellable);
     mailbox_clear(&session->mailbox);
     g_free(session);
@@ -121,8 +121,8 @@ Driver *session_new(const SessionOptions *options)
     session->loop = loop_new();
     session->cancellable = g_cancellable_new();
     session->breakpoints = g_ptr_array_new_with_free_func((GDestroyNotify)letter_free);
-    installer_watch(packages_installer(options->packages),
-                    (DownloadWatcher){session->cancellable, tell_of_download, session});
+    packages_watch(options->packages,
+                   (DownloadWatcher){session->cancellable, tell_of_download, session});
     session->thread = g_thread_new("engine", work, session);
     return &session->driver;
 }

@@ -25,6 +25,7 @@ typedef struct {
 struct Packages {
     char *project_directory;
     Installer *installer;
+    GCancellable *cancellable; /* The watcher's, or NULL. */
     GMutex project_lock;
     Project *project;
     GMutex lock;         /* Guards the containers, and is never held for long. */
@@ -63,13 +64,15 @@ static gboolean slot_is_due(const Slot *slot)
     return !slot->content && g_get_monotonic_time() >= slot->retry_at;
 }
 
-/* Takes `failure`, which is set if `content` is not. */
-static void slot_fill(Slot *slot, gpointer content, GError *failure)
+/* Takes `failure`, which is set if `content` is not. A cancellation is no reason to refuse the next
+ * caller. */
+static void slot_fill(Slot *slot, gpointer content, GError *failure, GCancellable *cancellable)
 {
     g_clear_error(&slot->failure);
     slot->content = content;
     slot->failure = failure;
-    slot->retry_at = failure ? g_get_monotonic_time() + FAILURE_MEMORY : 0;
+    slot->retry_at =
+        g_cancellable_is_cancelled(cancellable) ? 0 : g_get_monotonic_time() + FAILURE_MEMORY;
 }
 
 static gpointer slot_content(const Slot *slot, GError **error)
@@ -118,6 +121,12 @@ void packages_free(Packages *packages)
 Installer *packages_installer(Packages *packages)
 {
     return packages->installer;
+}
+
+void packages_watch(Packages *packages, DownloadWatcher watcher)
+{
+    packages->cancellable = watcher.cancellable;
+    installer_watch(packages->installer, watcher);
 }
 
 static void keep(Packages *packages, GPtrArray *owner, gpointer item)
@@ -207,9 +216,11 @@ static Package *open_package(Packages *packages, const PackageSpec *spec, GError
     if (!spec_equal(spec, &found.spec))
         return packages_get(packages, &found.spec, error);
 
-    Package *package = is_terraform(spec)
-                           ? tf_package_new(spec, found.program, packages->project_directory, error)
-                           : pu_package_new(&found, project_of(packages, NULL));
+    Package *package =
+        is_terraform(spec)
+            ? tf_package_new(spec, found.program, packages->project_directory,
+                             packages->cancellable, error)
+            : pu_package_new(&found, project_of(packages, NULL), packages->cancellable);
     if (package)
         keep(packages, packages->packages, package);
     return package;
@@ -226,7 +237,7 @@ Package *packages_get(Packages *packages, const PackageSpec *spec, GError **erro
     if (slot_is_due(slot)) {
         GError *failure = NULL;
         package = open_package(packages, spec, &failure);
-        slot_fill(slot, package, failure);
+        slot_fill(slot, package, failure, packages->cancellable);
     }
     return slot_content(slot, error);
 }
@@ -261,10 +272,7 @@ static void start_provider(Packages *packages, Package *package, const Call *cal
     Provider *provider = package->class->configure(package, call, slot->config, &failure);
     if (provider)
         keep(packages, packages->providers, provider);
-    slot_fill(slot, provider, failure);
-    /* One caller's cancellation is no reason to refuse the next. */
-    if (call && g_cancellable_is_cancelled(call->cancellable))
-        slot->retry_at = 0;
+    slot_fill(slot, provider, failure, call->cancellable);
 }
 
 Provider *packages_provider(Packages *packages, const PackageSpec *spec, const Call *call,

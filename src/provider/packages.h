@@ -13,6 +13,8 @@ void packages_free(Packages *packages);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Packages, packages_free)
 
 Installer *packages_installer(Packages *packages);
+/* As installer_watch(). Its cancellable also ends the wait for a plugin's schema. */
+void packages_watch(Packages *packages, DownloadWatcher watcher);
 
 /* Takes `package`, which from now on answers to its name. */
 void packages_add(Packages *packages, Package *package);

@@ -8,15 +8,15 @@ struct Server {
     GThreadPool *dispatcher;
 };
 
-struct Request {
+struct RpcRequest {
     Transport *transport;
     Delivery *delivery;
 };
 
 static void on_delivery(Transport *transport, Delivery *delivery, gpointer dispatcher)
 {
-    Request *request = g_new(Request, 1);
-    *request = (Request){transport_ref(transport), delivery};
+    RpcRequest *request = g_new(RpcRequest, 1);
+    *request = (RpcRequest){transport_ref(transport), delivery};
     g_thread_pool_push(dispatcher, request, NULL);
 }
 
@@ -49,12 +49,12 @@ const char *server_address(const Server *server)
     return listener_address(server->listener);
 }
 
-const char *request_method(const Request *request)
+const char *request_method(const RpcRequest *request)
 {
     return request->delivery->method;
 }
 
-gpointer request_unpack(Request *request, const ProtobufCMessageDescriptor *descriptor)
+gpointer request_unpack(RpcRequest *request, const ProtobufCMessageDescriptor *descriptor)
 {
     g_autoptr(GError) error = NULL;
     gpointer message = frame_unpack(request->delivery->body, descriptor, &error);
@@ -63,20 +63,20 @@ gpointer request_unpack(Request *request, const ProtobufCMessageDescriptor *desc
     return message;
 }
 
-static void request_free(Request *request)
+static void request_free(RpcRequest *request)
 {
     transport_unref(request->transport);
     delivery_free(request->delivery);
     g_free(request);
 }
 
-void request_reply(Request *request, const ProtobufCMessage *reply)
+void request_reply(RpcRequest *request, const ProtobufCMessage *reply)
 {
     transport_reply(request->transport, request->delivery->stream, reply);
     request_free(request);
 }
 
-void request_fail(Request *request, Status status, const char *format, ...)
+void request_fail(RpcRequest *request, Status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -86,7 +86,7 @@ void request_fail(Request *request, Status status, const char *format, ...)
     request_free(request);
 }
 
-void request_decline(Request *request)
+void request_decline(RpcRequest *request)
 {
     request_fail(request, STATUS_UNIMPLEMENTED, "belay does not support %s",
                  request_method(request));

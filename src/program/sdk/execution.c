@@ -22,7 +22,7 @@
 typedef struct News {
     Execution *execution;
     void (*receive)(Execution *execution, struct News *news);
-    Request *request; /* Failed if `receive` leaves it. */
+    RpcRequest *request; /* Failed if `receive` leaves it. */
     char *text;
     const char *urn;
     int number; /* A severity, a truth or a wait status, as `receive` takes it. */
@@ -196,7 +196,7 @@ static void on_log(const LogEntry *entry, gpointer execution)
                                .number = entry->severity});
 }
 
-static void on_request(Request *request, gpointer execution)
+static void on_request(RpcRequest *request, gpointer execution)
 {
     if (g_str_has_prefix(request_method(request), MONITOR_SERVICE))
         post(execution, (News){.receive = receive_request, .request = request});

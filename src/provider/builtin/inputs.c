@@ -8,9 +8,9 @@
 #include "provider/complaints.h"
 #include "resource/options.h"
 
-static const Input *find_input(const BuiltinType *type, const char *name)
+static const BuiltinInput *find_input(const BuiltinType *type, const char *name)
 {
-    for (const Input *input = type->inputs; input->name; input++)
+    for (const BuiltinInput *input = type->inputs; input->name; input++)
         if (g_strcmp0(input->name, name) == 0)
             return input;
     return NULL;
@@ -95,7 +95,7 @@ static Value *check_environment(const Value *value, GError **error)
     return g_steal_pointer(&variables);
 }
 
-static Value *check_input(const BuiltinJob *job, const Input *input, GError **error)
+static Value *check_input(const BuiltinJob *job, const BuiltinInput *input, GError **error)
 {
     static Value *(*const checks[])(const Value *, GError **) = {
         [INPUT_TEXT] = check_text,     [INPUT_PATH] = check_path,
@@ -134,7 +134,7 @@ Value *inputs_check(const BuiltinType *type, const BuiltinJob *job, GError **err
 {
     Complaints complaints = {.call = job->call};
     g_autoptr(Value) checked = value_new_map();
-    for (const Input *input = type->inputs; input->name; input++) {
+    for (const BuiltinInput *input = type->inputs; input->name; input++) {
         g_autoptr(GError) problem = NULL;
         value_map_take(checked, input->name, check_input(job, input, &problem));
         if (problem)
@@ -154,7 +154,7 @@ static gboolean is_blank(const Value *value)
 }
 
 /* Whether two values that differ still describe the same object. */
-static gboolean equivalent(const Site *site, InputKind kind, const Value *a, const Value *b)
+static gboolean equivalent(const Site *site, BuiltinInputKind kind, const Value *a, const Value *b)
 {
     if (value_has_unknown(b))
         return FALSE;
@@ -175,7 +175,7 @@ static void note_difference(const char *path, const Value *before, const Value *
                             gpointer data)
 {
     const Comparison *comparison = data;
-    const Input *input = find_input(comparison->type, path_root(path));
+    const BuiltinInput *input = find_input(comparison->type, path_root(path));
     comparison->proposal->changed = TRUE;
     if (input && input->replaces && !equivalent(comparison->site, input->kind, before, after))
         names_add(&comparison->proposal->replace_paths, path);

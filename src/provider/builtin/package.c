@@ -189,7 +189,7 @@ static const Member *describe(Package *package, MemberKind kind, const char *tok
 static void fill_description(Description *description, const BuiltinType *type)
 {
     guint count = 0, required = 0;
-    for (const Input *input = type->inputs; input->name; input++, count++) {
+    for (const BuiltinInput *input = type->inputs; input->name; input++, count++) {
         description->inputs[count] = description->outputs[count] = input->name;
         if (input->required)
             description->required[required++] = input->name;

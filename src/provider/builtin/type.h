@@ -12,17 +12,17 @@ typedef enum {
     INPUT_FLAG,        /* Unset is equivalent to false. */
     INPUT_LENGTH,      /* From 1 to MAX_RANDOM_LENGTH. */
     INPUT_ENVIRONMENT, /* A map of variables. */
-} InputKind;
+} BuiltinInputKind;
 
 #define MAX_RANDOM_LENGTH 65536
 #define MAX_INPUTS 6
 
 typedef struct {
     const char *name;
-    InputKind kind;
+    BuiltinInputKind kind;
     gboolean required;
     gboolean replaces;
-} Input;
+} BuiltinInput;
 
 /* Where the resources of one package live. */
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
 
 typedef struct {
     const char *token;
-    Input inputs[MAX_INPUTS + 1];
+    BuiltinInput inputs[MAX_INPUTS + 1];
     const char *computed; /* Its one output beside the inputs, or NULL. */
 
     /* The value of `computed` after the job, which may be unknown. */

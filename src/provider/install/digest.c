@@ -12,7 +12,8 @@ char *digest_file(const char *path, GError **error)
     return sha256_of(content);
 }
 
-static GVariant *learn_digest(gpointer path, GError **error)
+static GVariant *learn_digest(gpointer path, G_GNUC_UNUSED GCancellable *cancellable,
+                              GError **error)
 {
     g_autofree char *digest = digest_file(path, error);
     return digest ? g_variant_ref_sink(g_variant_new_string(digest)) : NULL;
@@ -21,6 +22,6 @@ static GVariant *learn_digest(gpointer path, GError **error)
 char *digest_program(const char *path, GError **error)
 {
     static const CacheTopic topic = {".sha256", "s", learn_digest};
-    g_autoptr(GVariant) digest = cache_recall(path, &topic, (gpointer)path, error);
+    g_autoptr(GVariant) digest = cache_recall(path, &topic, (gpointer)path, NULL, error);
     return digest ? g_variant_dup_string(digest, NULL) : NULL;
 }

@@ -74,7 +74,8 @@ static char *file_for(const char *program, const CacheTopic *topic)
     return g_build_filename(g_get_user_cache_dir(), "belay", "schemas", name, NULL);
 }
 
-GVariant *cache_recall(const char *program, const CacheTopic *topic, gpointer data, GError **error)
+GVariant *cache_recall(const char *program, const CacheTopic *topic, gpointer data,
+                       GCancellable *cancellable, GError **error)
 {
     struct stat status;
     if (stat(program, &status) != 0) {
@@ -89,7 +90,7 @@ GVariant *cache_recall(const char *program, const CacheTopic *topic, gpointer da
     CacheEntry entry = {file, stamp};
 
     GVariant *content = load(&entry, G_VARIANT_TYPE(topic->format));
-    if (!content && (content = topic->learn(data, error)))
+    if (!content && (content = topic->learn(data, cancellable, error)))
         save(&entry, content);
     return content;
 }

@@ -1,15 +1,16 @@
 /* What has been learned from a program, kept on disk for as long as that program is unchanged. */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 
 typedef struct {
     const char *suffix; /* Of its file, to tell it from others about the same program. */
     const char *format; /* A GVariant type. */
     /* Finds it out afresh. NULL is not kept. */
-    GVariant *(*learn)(gpointer data, GError **error);
+    GVariant *(*learn)(gpointer data, GCancellable *cancellable, GError **error);
 } CacheTopic;
 
 /* Mapped from the cache; or, if that is missing, stale or damaged, learned and kept there. A cache
  * that cannot be written only costs time, and is no error. */
-GVariant *cache_recall(const char *program, const CacheTopic *topic, gpointer data, GError **error);
+GVariant *cache_recall(const char *program, const CacheTopic *topic, gpointer data,
+                       GCancellable *cancellable, GError **error);

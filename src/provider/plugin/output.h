@@ -1,5 +1,4 @@
-/* Reads all that a plugin prints, so that it never blocks: its handshake, its log, its last words.
- */
+/* Reads a plugin's handshake, its log and its last words, so that printing never blocks it. */
 #pragma once
 
 #include <gio/gio.h>

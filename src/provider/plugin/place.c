@@ -10,10 +10,10 @@ typedef struct {
     const char *label;
     const char *path;
     const char *variables[3];
-} Setting;
+} PlacePart;
 
 /* In the order shown. Of the rows for one path, the first that has a value is used. */
-static const Setting settings[] = {
+static const PlacePart settings[] = {
     {"aws", "", "region", {"AWS_REGION", "AWS_DEFAULT_REGION"}},
     {"google", "", "region", {"GOOGLE_REGION"}},
     {NULL, "", "region", {NULL}},
@@ -38,7 +38,7 @@ static const Setting settings[] = {
     {NULL, "at ", "uri", {NULL}},
 };
 
-static char *setting_text(const Setting *setting, const Value *config)
+static char *setting_text(const PlacePart *setting, const Value *config)
 {
     const Value *value = path_lookup(config, setting->path);
     if (!value_is_unset(value))
@@ -63,7 +63,7 @@ char *provider_place(const char *provider, const Value *config)
 {
     g_autoptr(GString) place = g_string_new(NULL);
     const char *shown = "";
-    for (const Setting *row = settings; row < settings + G_N_ELEMENTS(settings); row++) {
+    for (const PlacePart *row = settings; row < settings + G_N_ELEMENTS(settings); row++) {
         gboolean applies = !row->provider || g_str_equal(row->provider, provider);
         g_autofree char *text = applies ? setting_text(row, config) : NULL;
         if (!text || !*text || g_str_equal(row->path, shown))

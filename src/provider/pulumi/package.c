@@ -11,6 +11,7 @@ typedef struct {
     Package base;
     Installation installation;
     Project *project;
+    GCancellable *cancellable;
     Standby
         standby; /* Not for dynamic providers, whose processes start with their configuration. */
     GMutex lock; /* For the schema. */
@@ -24,15 +25,15 @@ static gpointer start_plugin(gpointer data, GCancellable *cancellable, GError **
 }
 
 /* NULL with no error if the plugin has none. */
-static GVariant *fetch_schema(gpointer data, GError **error)
+static GVariant *fetch_schema(gpointer data, GCancellable *cancellable, GError **error)
 {
     PuPackage *package = data;
-    PuPlugin *plugin = standby_take(&package->standby, NULL, error);
+    PuPlugin *plugin = standby_take(&package->standby, cancellable, error);
     if (!plugin)
         return NULL;
-    auto_message Pu__SchemaReply *reply =
-        pu_plugin_call(plugin, &(Call){.deadline = deadline_after(SCHEMA_SECONDS)},
-                       &(PuRequest){"GetSchema", .reply = &pu__schema_reply__descriptor}, error);
+    auto_message Pu__SchemaReply *reply = pu_plugin_call(
+        plugin, &(Call){.cancellable = cancellable, .deadline = deadline_after(SCHEMA_SECONDS)},
+        &(PuRequest){"GetSchema", .reply = &pu__schema_reply__descriptor}, error);
     standby_keep(&package->standby, plugin);
     pu_forgive_missing(error);
     if (!reply || reply->schema.len == 0)
@@ -54,8 +55,9 @@ static GVariant *load_schema(PuPackage *package, GError **error)
     const char *program = package->installation.program;
     if (package_is_dynamic(package->base.spec.name))
         return NULL;
-    return is_compiled(program) ? cache_recall(program, &schema, package, error)
-                                : fetch_schema(package, error);
+    return is_compiled(program)
+               ? cache_recall(program, &schema, package, package->cancellable, error)
+               : fetch_schema(package, package->cancellable, error);
 }
 
 static const Member *package_describe(Package *base, MemberKind kind, const char *token,
@@ -128,11 +130,13 @@ static void package_free(Package *base)
     standby_clear(&package->standby);
     g_clear_pointer(&package->schema, pu_schema_free);
     project_unref(package->project);
+    g_clear_object(&package->cancellable);
     g_mutex_clear(&package->lock);
     g_free(package);
 }
 
-Package *pu_package_new(const Installation *installation, const Project *project)
+Package *pu_package_new(const Installation *installation, const Project *project,
+                        GCancellable *cancellable)
 {
     static const PackageClass class = {
         .describe = package_describe,
@@ -145,6 +149,7 @@ Package *pu_package_new(const Installation *installation, const Project *project
     package->base = (Package){.class = &class, .spec = installation->spec, .is_pulumi = TRUE};
     package->installation = *installation;
     package->project = project_ref(project);
+    g_set_object(&package->cancellable, cancellable);
     standby_init(&package->standby, start_plugin, (GDestroyNotify)pu_plugin_free, package);
     g_mutex_init(&package->lock);
     return &package->base;

@@ -3,4 +3,6 @@
 
 #include "provider/pulumi/installation.h"
 
-Package *pu_package_new(const Installation *installation, const Project *project);
+/* `cancellable`, which may be NULL, ends the wait for its schema. */
+Package *pu_package_new(const Installation *installation, const Project *project,
+                        GCancellable *cancellable);

@@ -1,7 +1,6 @@
-#include "provider/terraform/task.h"
+#include "provider/terraform/operations.h"
 
 #include "base/error.h"
-#include "provider/terraform/plan.h"
 #include "provider/terraform/value/change.h"
 
 static Pb__ApplyReply *request_apply(const TfTask *task, const TfInstance *prior,

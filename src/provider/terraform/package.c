@@ -53,19 +53,19 @@ static void package_free(Package *base)
     g_free(package);
 }
 
-static GVariant *fetch_schema(gpointer data, GError **error)
+static GVariant *fetch_schema(gpointer data, GCancellable *cancellable, GError **error)
 {
     TfPackage *package = data;
-    TfPlugin *plugin = standby_take(&package->standby, NULL, error);
+    TfPlugin *plugin = standby_take(&package->standby, cancellable, error);
     if (!plugin)
         return NULL;
-    GVariant *content = tf_schema_fetch(plugin, error);
+    GVariant *content = tf_schema_fetch(plugin, cancellable, error);
     standby_keep(&package->standby, plugin);
     return content;
 }
 
 Package *tf_package_new(const PackageSpec *spec, const char *program, const char *directory,
-                        GError **error)
+                        GCancellable *cancellable, GError **error)
 {
     static const PackageClass class = {
         .describe = package_describe,
@@ -80,7 +80,7 @@ Package *tf_package_new(const PackageSpec *spec, const char *program, const char
     package->directory = g_strdup(directory);
     standby_init(&package->standby, start_plugin, (GDestroyNotify)tf_plugin_free, package);
 
-    g_autoptr(GVariant) content = cache_recall(program, &schema, package, error);
+    g_autoptr(GVariant) content = cache_recall(program, &schema, package, cancellable, error);
     if (!content) {
         package_free(&package->base);
         return NULL;

@@ -5,4 +5,4 @@
 
 /* Runs `program`, in `directory`, only if its schema is not in the cache. `spec` is exact. */
 Package *tf_package_new(const PackageSpec *spec, const char *program, const char *directory,
-                        GError **error);
+                        GCancellable *cancellable, GError **error);

@@ -1,4 +1,4 @@
-#include "provider/terraform/plan.h"
+#include "provider/terraform/operations.h"
 
 #include "base/error.h"
 #include "provider/terraform/value/change.h"

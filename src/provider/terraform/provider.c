@@ -1,7 +1,7 @@
 #include "provider/terraform/provider.h"
 
 #include "provider/plugin/place.h"
-#include "provider/terraform/task.h"
+#include "provider/terraform/operations.h"
 #include "provider/terraform/value/conform.h"
 #include "provider/terraform/value/marks.h"
 

@@ -1,7 +1,6 @@
-#include "provider/terraform/task.h"
+#include "provider/terraform/operations.h"
 
 #include "base/error.h"
-#include "provider/terraform/instance.h"
 #include "provider/terraform/value/conform.h"
 #include "provider/terraform/value/marks.h"
 

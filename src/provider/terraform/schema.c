@@ -44,23 +44,23 @@ static void add_entries(GVariantBuilder *entries, const char *prefix, Pb__NamedS
         add_entry(entries, prefix, named[i]->name, named[i]->schema);
 }
 
-static gboolean add_identities(GVariantBuilder *entries, TfPlugin *plugin, GError **error)
+static gboolean add_identities(GVariantBuilder *entries, TfPlugin *plugin, const Call *call,
+                               GError **error)
 {
-    const Call call = {.deadline = deadline_after(FETCH_SECONDS)};
     g_autoptr(GError) cause = NULL;
     auto_message Pb__IdentitySchemasReply *reply =
-        tf_plugin_call(plugin, &call, TF_GET_IDENTITY_SCHEMAS, NULL, NULL, &cause);
+        tf_plugin_call(plugin, call, TF_GET_IDENTITY_SCHEMAS, NULL, NULL, &cause);
     if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED))
         return TRUE;
-    if (!tf_reply_is_ok(reply, &call, NULL, &cause))
+    if (!tf_reply_is_ok(reply, call, NULL, &cause))
         return fail(error, "%s", cause->message);
     add_entries(entries, IDENTITY_PREFIX, reply->identities, reply->n_identities);
     return TRUE;
 }
 
-GVariant *tf_schema_fetch(TfPlugin *plugin, GError **error)
+GVariant *tf_schema_fetch(TfPlugin *plugin, GCancellable *cancellable, GError **error)
 {
-    const Call call = {.deadline = deadline_after(FETCH_SECONDS)};
+    const Call call = {.cancellable = cancellable, .deadline = deadline_after(FETCH_SECONDS)};
     auto_message Pb__SchemaReply *reply =
         tf_plugin_call(plugin, &call, TF_GET_SCHEMA, NULL, NULL, error);
     if (!tf_reply_is_ok(reply, &call, NULL, error))
@@ -70,7 +70,7 @@ GVariant *tf_schema_fetch(TfPlugin *plugin, GError **error)
     add_entry(&entries, prefixes[MEMBER_PROVIDER], "", reply->provider);
     add_entries(&entries, prefixes[MEMBER_RESOURCE], reply->resources, reply->n_resources);
     add_entries(&entries, prefixes[MEMBER_FUNCTION], reply->data_sources, reply->n_data_sources);
-    if (!add_identities(&entries, plugin, error))
+    if (!add_identities(&entries, plugin, &call, error))
         return NULL;
     const Pb__ServerCapabilities *can = reply->capabilities;
     return g_variant_ref_sink(g_variant_new(TF_SCHEMA_FORMAT, plugin->protocol,

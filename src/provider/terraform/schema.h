@@ -20,7 +20,7 @@ typedef struct {
 
 /* A schema as it is cached: the protocol, two capabilities, and each type's protobuf by name. */
 #define TF_SCHEMA_FORMAT "(ubba{say})"
-GVariant *tf_schema_fetch(TfPlugin *plugin, GError **error);
+GVariant *tf_schema_fetch(TfPlugin *plugin, GCancellable *cancellable, GError **error);
 
 TfSchema *tf_schema_new(const PackageSpec *spec, GVariant *content);
 void tf_schema_free(TfSchema *schema);

@@ -35,14 +35,3 @@ gpointer tf_task_call(const TfTask *task, TfMethod method, const ProtobufCMessag
 /* `method` is TF_VALIDATE_RESOURCE or TF_VALIDATE_DATA_SOURCE. The request has only the type and
  * the configuration, so one that has drawn no complaint is not sent again. */
 gboolean tf_task_validate(const TfTask *task, TfMethod method, const Value *config, GError **error);
-
-/* The operations of ProviderClass, each in the file of its name. */
-gboolean tf_read(Provider *provider, const Call *call, const Object *old, Object *out_live,
-                 GError **error);
-Value *tf_read_data_source(Provider *provider, const Call *call, const Value *arguments,
-                           GError **error);
-gboolean tf_plan(Provider *provider, const Call *call, const PlanRequest *request,
-                 Proposal *out_proposal, GError **error);
-gboolean tf_apply(Provider *provider, const Call *call, const Object *old, const Proposal *proposal,
-                  Object *out_object, GError **error);
-gboolean tf_apply_delete(Provider *provider, const Call *call, const Object *old, GError **error);

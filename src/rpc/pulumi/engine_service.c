@@ -13,7 +13,7 @@ static Severity severity_of(const Pulumirpc__LogRequest *log)
                                                                       : SEVERITY_INFO;
 }
 
-static void receive_log(Request *request, const EngineService *service)
+static void receive_log(RpcRequest *request, const EngineService *service)
 {
     auto_message Pulumirpc__LogRequest *log =
         request_unpack(request, &pulumirpc__log_request__descriptor);
@@ -26,7 +26,7 @@ static void receive_log(Request *request, const EngineService *service)
     request_reply(request, NULL);
 }
 
-void engine_service_handle(Request *request, gpointer service)
+void engine_service_handle(RpcRequest *request, gpointer service)
 {
     const char *method = request_method(request);
     if (g_str_equal(method, METHOD("Log")))

@@ -18,4 +18,4 @@ typedef struct {
 } EngineService;
 
 /* A RequestFunc whose data is an EngineService. Declines the methods of other services. */
-void engine_service_handle(Request *request, gpointer service);
+void engine_service_handle(RpcRequest *request, gpointer service);

@@ -194,6 +194,17 @@ TEST(large_values_pass_both_ways)
     assert_true(g_str_equal(value_string(value_get(file.outputs, "content")), content));
 }
 
+TEST(a_configuration_that_draws_a_warning_draws_it_each_time)
+{
+    g_autoptr(PluginRig) rig = plugin_new("tf-random", "{}");
+    plugin_use(rig, "random_string");
+    for (guint i = 0; i < 2; i++) {
+        g_string_truncate(rig->complaints, 0);
+        g_auto(Proposal) proposal = plugin_plan(rig, NULL, "{'length': 4, 'number': true}");
+        assert_contains(rig->complaints->str, "warning number");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +221,7 @@ int main(void)
         cmocka_unit_test(a_state_of_an_older_schema_is_upgraded),
         cmocka_unit_test(a_state_of_a_newer_schema_is_refused),
         cmocka_unit_test(large_values_pass_both_ways),
+        cmocka_unit_test(a_configuration_that_draws_a_warning_draws_it_each_time),
     };
     return cmocka_run_group_tests(tests, plugin_set_up, plugin_tear_down);
 }

@@ -208,6 +208,21 @@ TEST(cancelling_stops_the_provider_and_hears_its_answer)
     assert_contains(error->message, "context canceled");
 }
 
+TEST(cancelling_ends_the_wait_for_a_schema_and_is_not_held_against_the_plugin)
+{
+    g_autoptr(PluginRig) rig = wrapped("[ -e awake ] || sleep 600");
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    packages_watch(rig->packages, (DownloadWatcher){.cancellable = cancellable});
+    g_cancellable_cancel(cancellable);
+    g_autoptr(GError) error = NULL;
+    assert_null(packages_get(rig->packages, &rig->spec, &error));
+    assert_contains(error->message, "cancelled");
+
+    g_cancellable_reset(cancellable);
+    scratch_write(rig->directory, "awake", "");
+    assert_non_null(packages_get(rig->packages, &rig->spec, NULL));
+}
+
 TEST(a_deadline_ends_one_call_only)
 {
     g_autoptr(PluginRig) rig = started("");
@@ -277,6 +292,7 @@ int main(void)
         cmocka_unit_test(a_plugin_that_cannot_start_is_quoted),
         cmocka_unit_test(a_crash_is_uncertain_and_the_plugin_starts_anew),
         cmocka_unit_test(cancelling_stops_the_provider_and_hears_its_answer),
+        cmocka_unit_test(cancelling_ends_the_wait_for_a_schema_and_is_not_held_against_the_plugin),
         cmocka_unit_test(a_deadline_ends_one_call_only),
         cmocka_unit_test(threads_share_a_plugin_that_outlives_the_one_that_started_it),
         cmocka_unit_test(nothing_outlives_a_killed_belay),

@@ -65,7 +65,7 @@ TEST(a_peer_that_does_not_speak_http2_ends_the_call)
     assert_contains(error->message, "the connection was lost");
 }
 
-static void hand_over(Request *request, gpointer queue)
+static void hand_over(RpcRequest *request, gpointer queue)
 {
     g_async_queue_push(queue, request);
 }
@@ -80,7 +80,7 @@ TEST(a_message_larger_than_the_socket_goes_there_and_back)
     message.json = (ProtobufCBinaryData){strlen(text), (uint8_t *)text};
     g_autoptr(Rpc) rpc = rpc_start(channel, METHOD, &message.base);
 
-    Request *request = g_async_queue_pop(requests);
+    RpcRequest *request = g_async_queue_pop(requests);
     assert_string_equal(request_method(request), METHOD);
     auto_message Pb__RawState *received = request_unpack(request, &pb__raw_state__descriptor);
     request_reply(request, &received->base);
@@ -104,7 +104,7 @@ TEST(a_request_can_be_answered_after_its_caller_or_its_server_has_gone)
     assert_contains(refusal->message, "not at 100%");
 
     g_autoptr(Rpc) orphan = rpc_start(channel, METHOD, NULL);
-    Request *late = g_async_queue_pop(requests);
+    RpcRequest *late = g_async_queue_pop(requests);
     server_free(server);
     request_reply(late, NULL);
     g_autoptr(GError) lost = failure_of(orphan);

@@ -90,7 +90,8 @@ TEST(a_missing_pulumi_package_names_the_alternative)
     assert_contains(error->message, "\"tf-aws\"");
 }
 
-static GVariant *count_lessons(gpointer lessons, G_GNUC_UNUSED GError **error)
+static GVariant *count_lessons(gpointer lessons, G_GNUC_UNUSED GCancellable *cancellable,
+                               G_GNUC_UNUSED GError **error)
 {
     ++*(guint *)lessons;
     return g_variant_ref_sink(g_variant_new_string("a schema of sorts"));
@@ -100,7 +101,7 @@ static gboolean is_learned_afresh(void)
 {
     guint lessons = 0;
     g_autoptr(GVariant) content =
-        cache_recall("/bin/sh", &(CacheTopic){"", "s", count_lessons}, &lessons, NULL);
+        cache_recall("/bin/sh", &(CacheTopic){"", "s", count_lessons}, &lessons, NULL, NULL);
     assert_string_equal(g_variant_get_string(content, NULL), "a schema of sorts");
     return lessons > 0;
 }

@@ -7,7 +7,7 @@ static void message_free(gpointer message)
     message_clear(&message);
 }
 
-Exchange *exchange_new(Execution *execution, Request *request,
+Exchange *exchange_new(Execution *execution, RpcRequest *request,
                        const ProtobufCMessageDescriptor *descriptor)
 {
     gpointer message = request_unpack(request, descriptor);

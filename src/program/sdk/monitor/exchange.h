@@ -9,7 +9,7 @@
 
 typedef struct {
     Execution *execution;
-    Request *request;
+    RpcRequest *request;
     gpointer message;    /* What it asks, of its method's type. */
     const char *subject; /* What messages start with; may be NULL. */
     Position position;
@@ -26,7 +26,7 @@ typedef struct {
 } Exchange;
 
 /* Takes `request`. NULL, having failed it, if it is malformed. */
-Exchange *exchange_new(Execution *execution, Request *request,
+Exchange *exchange_new(Execution *execution, RpcRequest *request,
                        const ProtobufCMessageDescriptor *descriptor);
 /* For the execution, which owns those that are unanswered. */
 void exchange_free(gpointer exchange);

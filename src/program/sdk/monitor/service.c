@@ -61,7 +61,7 @@ static const struct {
     {"RegisterPackage", &pu__empty__descriptor, refuse_package},
 };
 
-void service_handle(Execution *execution, Request *request)
+void service_handle(Execution *execution, RpcRequest *request)
 {
     const char *name = request_method(request) + strlen(MONITOR_SERVICE);
     for (guint i = 0; i < G_N_ELEMENTS(methods); i++) {

@@ -6,4 +6,4 @@
 #define MONITOR_SERVICE "/pulumirpc.ResourceMonitor/"
 
 /* Takes a request for one of its methods. */
-void service_handle(Execution *execution, Request *request);
+void service_handle(Execution *execution, RpcRequest *request);
