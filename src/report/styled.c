@@ -168,6 +168,11 @@ static void add_characters(Line *line, const Character *characters, guint from, 
 
 static void wrap_line(Styled *wrapped, const Line *line, guint width)
 {
+    if (line_width(line) <= width) {
+        styled_line(wrapped, 0);
+        styled_add_spans(wrapped, line);
+        return;
+    }
     g_autoptr(GArray) array = line_characters(line);
     const Character *characters = (const Character *)array->data;
     guint hang = line->hang ? line->hang : skip_spaces(characters, array->len, 0);

@@ -67,8 +67,8 @@ static void settle_on_row(Browser *browser, int distance)
 
 static void build_outline(Browser *browser)
 {
-    g_clear_pointer(&browser->outline, outline_free);
-    browser->outline = outline_new(browser->plan, &browser->style);
+    g_autoptr(Outline) earlier = browser->outline;
+    browser->outline = outline_new(browser->plan, &browser->style, earlier);
 }
 
 static void resettle(Browser *browser)

@@ -85,19 +85,29 @@ static void add_edge(GArray *edges, Owners owners, const guint *node_of, const P
     }
 }
 
+static gboolean has_same_graph(const Outline *a, const Outline *b)
+{
+    return a->nodes->len == b->nodes->len && a->edges->len == b->edges->len &&
+           (!a->edges->len ||
+            memcmp(a->edges->data, b->edges->data, a->edges->len * sizeof(DrawnEdge)) == 0);
+}
+
 /* Edges into a fold's members are left out: with them, two folds could each need the other. */
-static void add_in_lanes(Outline *outline, const Plan *plan, Owners owners)
+static void add_in_lanes(Outline *outline, const Plan *plan, Owners owners, Outline *earlier)
 {
     g_autofree guint *node_of = g_new0(guint, plan->resources->len + 1);
     FOR_EACH (const PlanResource, resource, outline->nodes)
         node_of[resource->index] = resource_index;
-    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(DrawnEdge));
+    GArray *edges = outline->edges;
     FOR_EACH (const PlanResource, resource, outline->nodes) {
         add_edge(edges, owners, node_of, resource_component(plan, resource), resource);
         FOR_EACH (const PlanResource, dependency, resource->dependencies)
             add_edge(edges, owners, node_of, dependency, resource);
     }
-    outline->lanes = lanes_new(outline->nodes->len, edges, MAX_LANES);
+    if (earlier && earlier->lanes && has_same_graph(outline, earlier))
+        outline->lanes = g_steal_pointer(&earlier->lanes);
+    else
+        outline->lanes = lanes_new(outline->nodes->len, edges, MAX_LANES);
     for (guint row = 0; row < outline->nodes->len; row++)
         add_row(outline,
                 (Row){.resource = outline->nodes->pdata[lanes_node_at(outline->lanes, row)]});
@@ -157,12 +167,13 @@ static int widest_type(const GPtrArray *resources)
     return (int)width;
 }
 
-Outline *outline_new(const Plan *plan, const OutlineStyle *style)
+Outline *outline_new(const Plan *plan, const OutlineStyle *style, Outline *earlier)
 {
     Outline *outline = g_new0(Outline, 1);
     outline->rows = g_array_new(FALSE, FALSE, sizeof(Row));
     outline->row_of = g_new0(int, plan->resources->len + 1);
     outline->nodes = g_ptr_array_new();
+    outline->edges = g_array_new(FALSE, FALSE, sizeof(DrawnEdge));
 
     g_autofree Owners owners = choose_owners(plan, style);
     FOR_EACH (PlanResource, resource, plan->resources)
@@ -171,7 +182,7 @@ Outline *outline_new(const Plan *plan, const OutlineStyle *style)
     if (style->by_cause)
         add_by_cause(outline);
     else
-        add_in_lanes(outline, plan, owners);
+        add_in_lanes(outline, plan, owners, earlier);
     count_folded(outline, plan, owners, filter_is_on(style->filter));
     outline->type_width = widest_type(outline->nodes);
     return outline;
@@ -183,6 +194,7 @@ void outline_free(Outline *outline)
     g_free(outline->row_of);
     g_clear_pointer(&outline->lanes, lanes_free);
     g_ptr_array_unref(outline->nodes);
+    g_array_unref(outline->edges);
     g_free(outline);
 }
 

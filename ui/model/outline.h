@@ -32,11 +32,15 @@ typedef struct {
     int *row_of;      /* By index: its row, or that of the component it is folded into, or -1. */
     Lanes *lanes;     /* NULL when grouped by cause. Its rows are the first of `rows`. */
     GPtrArray *nodes; /* The PlanResource of each node of `lanes`. */
+    GArray *edges;    /* DrawnEdge, between those. */
     int name_width, type_width;
 } Outline;
 
-Outline *outline_new(const Plan *plan, const OutlineStyle *style);
+/* Takes the lanes of `earlier`, which may be NULL, if they fit: most decisions leave the graph as
+ * it was, and laying it out is the slow part. */
+Outline *outline_new(const Plan *plan, const OutlineStyle *style, Outline *earlier);
 void outline_free(Outline *outline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
 /* NULL past either end. */
 const Row *outline_row(const Outline *outline, int row);
 

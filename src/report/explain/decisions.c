@@ -81,12 +81,18 @@ static gboolean record_edits(Edits *edits, const Plan *plan, const Decision *dec
     return any;
 }
 
+static gboolean needs_no_quotes(const char *text)
+{
+    return (g_ascii_isalpha(*text) || *text == '_') &&
+           !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./-")];
+}
+
 /* A JSON string is a YAML string too. */
 static void add_yaml_line(Styled *out, guint indent, const char *before, const char *text,
                           const char *after)
 {
     styled_line(out, indent);
-    if (g_regex_match_simple("^[A-Za-z_][\\w./-]*$", text, G_REGEX_DOLLAR_ENDONLY, 0)) {
+    if (needs_no_quotes(text)) {
         styled_addf(out, ROLE_TEXT, "%s%s%s", before, text, after);
         return;
     }
