@@ -32,10 +32,11 @@ static gboolean parse(ValueBuilder *builder, const char *text, gsize size, GErro
            fail_at(text, size, "it is cut short", error);
 }
 
-Value *value_from_text(GBytes *content, GError **error)
+Value *value_from_text(GBytes *content, guint wrapping, GError **error)
 {
     g_autoptr(GBytes) text = input_decode(content, error);
-    g_auto(ValueBuilder) builder = {.max_depth = BUILDER_MAX_DEPTH, .exact = TRUE};
+    g_auto(ValueBuilder) builder = {.max_depth = MIN(VALUE_MAX_DEPTH + wrapping, BUILDER_MAX_DEPTH),
+                                    .exact = TRUE};
     if (!text || !parse(&builder, g_bytes_get_data(text, NULL), g_bytes_get_size(text), error))
         return NULL;
     return g_queue_pop_head(&builder.finished);

@@ -1,5 +1,4 @@
-/* Another tool's plan, as that tool stated it: what the readers make, and a forecast starts from.
- */
+/* Another tool's plan as it was stated: what the readers make, and a forecast starts from. */
 #pragma once
 
 #include "plan/plan.h"

@@ -74,9 +74,10 @@ static gboolean expectation_equal(gconstpointer a, gconstpointer b)
     return left->op == right->op && left->subject == right->subject;
 }
 
+/* The strings are interned. */
 static Expectation *find_expectation(GHashTable *table, const char *op, const char *subject)
 {
-    Expectation key = {.op = intern(op), .subject = intern(subject)};
+    Expectation key = {.op = op, .subject = subject};
     return g_hash_table_lookup(table, &key);
 }
 
@@ -86,7 +87,7 @@ static void add_time(GHashTable *table, const char *op, const char *subject, dou
     Expectation *expectation = find_expectation(table, op, subject);
     if (!expectation) {
         expectation = g_new0(Expectation, 1);
-        *expectation = (Expectation){intern(op), intern(subject), 0, 0};
+        *expectation = (Expectation){.op = op, .subject = subject};
         g_hash_table_add(table, expectation);
     }
     if (expectation->count < enough) {
@@ -117,8 +118,9 @@ double store_expected_seconds(Store *store, const char *op, const char *urn, con
 {
     if (!store->expectations)
         store->expectations = load_expectations(store);
-    const Expectation *expectation = find_expectation(store->expectations, op, urn);
+    op = intern(op);
+    const Expectation *expectation = find_expectation(store->expectations, op, intern(urn));
     if (!expectation)
-        expectation = find_expectation(store->expectations, op, type);
+        expectation = find_expectation(store->expectations, op, intern(type));
     return expectation ? expectation->total / expectation->count : 0;
 }

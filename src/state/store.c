@@ -167,7 +167,7 @@ gboolean store_change_passphrase(Store *store, Vault *vault, const char *salt, G
 
 gboolean store_delete(Store *store, GError **error)
 {
-    if (!store_check_locked(store, error) || !store->class->delete (store, error))
+    if (!store_check_locked(store, error) || !store->class->remove(store, error))
         return store_blame(store, "write", error);
     store->cipher.salt = NULL;
     store_unlock(store);

@@ -61,8 +61,7 @@ gint64 store_open_operation(Store *store, OperationKind kind, const Entry *entry
 void store_close_operation(Store *store, gint64 key);
 /* Puts `snapshot` in the place of `current`, as store_load() gave it. Its entries get new keys. */
 void store_replace(Store *store, const Snapshot *current, Snapshot *snapshot);
-/* After a failure, the writes since the last good flush may be lost, and the store is still usable.
- */
+/* A failure may lose the writes since the last good flush, but leaves the store usable. */
 gboolean store_flush(Store *store, GError **error);
 
 /* History. Every change of state belongs to a run. These are writes like those above. */

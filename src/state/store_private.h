@@ -33,7 +33,7 @@ typedef struct {
     Snapshot *snapshot;
 } Reading;
 
-/* Where store.h or history.h has a function of the same name, the contract is the same. */
+/* Where store.h or history.h has a function for the same job, the contract is the same. */
 typedef struct {
     void (*finalize)(Store *store);
 
@@ -44,7 +44,7 @@ typedef struct {
     /* A run that has not ended has no result. */
     GPtrArray *(*runs)(Store *store, gint64 first, gint64 last, GError **error);
     GPtrArray *(*steps)(Store *store, gint64 number, GError **error);
-    /* StepRecord, newest first; NULL after a failure. */
+    /* StepRecord, with interned strings, newest first; NULL after a failure. */
     GPtrArray *(*recent_steps)(Store *store);
 
     /* Also sets the store's salt and last key. */
@@ -59,7 +59,7 @@ typedef struct {
     /* Follows a run's last write. The state is safe by then, so a failure is only a notice. */
     void (*end_run)(Store *store);
     gboolean (*change_passphrase)(Store *store, const Cipher *cipher, GError **error);
-    gboolean (*delete)(Store *store, GError **error);
+    gboolean (*remove)(Store *store, GError **error);
 } StoreClass;
 
 typedef struct Local Local;

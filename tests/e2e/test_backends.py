@@ -274,6 +274,17 @@ def test_what_cannot_be_read_is_left_as_it_is(project, folder, key, content, mes
     assert folder.keys("") == [key] and folder.get(key) == content
 
 
+def test_an_import_is_refused_or_can_be_read_back_however_deep(project, folder):
+    project.resources({"a": file("a")})
+    project.up()
+    export = json.loads(project.run("stack", "export").stdout)
+    outputs = export["deployment"]["resources"][-1]["outputs"]
+    for depth, status in ((200, 0), (211, 1)):
+        outputs["x"] = json.loads("[" * depth + "]" * depth)
+        project.run("stack", "import", "--yes", stdin=json.dumps(export), status=status)
+        project.run("state", "ls")
+
+
 def test_an_empty_state_warns_where_pulumi_has_deployed(project):
     project.resources({"a": {"type": "belay:random:String", "properties": {"length": 4}}})
     assert not project.plan().hazards("collision")

@@ -184,14 +184,20 @@ static gboolean calm(const Plan *plan, ForeignItem *item)
     return dropped;
 }
 
+static void add_upstream_rows(const Plan *plan, const GPtrArray *causes, GPtrArray *rows)
+{
+    FOR_EACH (const Cause, cause, causes) {
+        const PlanResource *upstream = plan_find(plan, cause->upstream);
+        if (upstream)
+            g_ptr_array_add(rows, (gpointer)upstream);
+    }
+}
+
 GPtrArray *upstream_rows(const Forecast *forecast, const PlanResource *row)
 {
     GPtrArray *rows = g_ptr_array_new();
-    const GPtrArray *lists[] = {row->causes, foreign_item(forecast->foreign, row)->lesser_causes};
-    for (guint i = 0; i < G_N_ELEMENTS(lists); i++)
-        FOR_EACH (const Cause, cause, lists[i])
-            if (plan_find(forecast->plan, cause->upstream))
-                g_ptr_array_add(rows, (gpointer)plan_find(forecast->plan, cause->upstream));
+    add_upstream_rows(forecast->plan, row->causes, rows);
+    add_upstream_rows(forecast->plan, foreign_item(forecast->foreign, row)->lesser_causes, rows);
     return rows;
 }
 

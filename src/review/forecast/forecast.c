@@ -31,10 +31,12 @@ static const PlanResource *select_one(const Plan *plan, const char *name, Action
                                       GError **error)
 {
     const PlanResource *row = plan_find(plan, name);
-    g_autoptr(GPtrArray) rows = row ? NULL : plan_select(plan, name, error);
-    if (!row && !rows)
-        return NULL;
-    row = row || rows->len > 1 ? row : rows->pdata[0];
+    if (!row) {
+        g_autoptr(GPtrArray) rows = plan_select(plan, name, error);
+        if (!rows)
+            return NULL;
+        row = rows->len == 1 ? rows->pdata[0] : NULL;
+    }
     if (row && row->action == action && !row->superseded)
         return row;
     fail_with(error, BELAY_ERROR_USAGE, "a rename joins one delete and one create, and %s is no %s",

@@ -50,9 +50,12 @@ static gboolean spread_create_first(Forecast *forecast, GError **error)
     g_autofree const PlanResource **asker =
         g_new0(const PlanResource *, forecast->plan->resources->len);
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
-    FOR_EACH (PlanResource, row, forecast->plan->resources)
-        if (row->strategy == STRATEGY_CREATE_FIRST)
-            g_ptr_array_add(queue, (gpointer)(asker[row->index] = row));
+    FOR_EACH (PlanResource, row, forecast->plan->resources) {
+        if (row->strategy == STRATEGY_CREATE_FIRST) {
+            asker[row->index] = row;
+            g_ptr_array_add(queue, row);
+        }
+    }
     FOR_EACH (const PlanResource, row, queue) {
         FOR_EACH (PlanResource, needed, row->dependencies) {
             if (asker[needed->index])

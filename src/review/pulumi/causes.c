@@ -1,6 +1,6 @@
 /* What each resource depends on, and why it changes. A preview states dependencies. A stream does
  * not, so they are inferred where an input holds another resource's id or output. */
-#include "review/pulumi/log.h"
+#include "review/pulumi/reader.h"
 
 #include "base/each.h"
 #include "base/intern.h"

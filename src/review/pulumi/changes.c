@@ -1,5 +1,5 @@
 /* A resource's values and its diff. Pulumi gives the paths that differ, and no values with them. */
-#include "review/pulumi/log.h"
+#include "review/pulumi/reader.h"
 
 #include "base/each.h"
 #include "base/path.h"

@@ -1,4 +1,4 @@
-#include "review/pulumi/log.h"
+#include "review/pulumi/reader.h"
 
 #include "base/error.h"
 #include "base/intern.h"

@@ -1,5 +1,5 @@
 /* From Pulumi's steps to rows: a replace is up to three steps, and one row. */
-#include "review/pulumi/log.h"
+#include "review/pulumi/reader.h"
 
 #include "base/each.h"
 #include "base/intern.h"
@@ -47,8 +47,10 @@ static Group *add_group(PulumiReader *reader, const PulumiStep *step)
 static Group *current_group(PulumiReader *reader, const PulumiStep *step)
 {
     Group *group = g_hash_table_lookup(reader->by_urn, step->urn);
-    if (!group)
-        g_hash_table_insert(reader->by_urn, (gpointer)step->urn, group = add_group(reader, step));
+    if (!group) {
+        group = add_group(reader, step);
+        g_hash_table_insert(reader->by_urn, (gpointer)step->urn, group);
+    }
     return group;
 }
 

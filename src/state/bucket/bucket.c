@@ -1,4 +1,4 @@
-#include "state/bucket/bucket.h"
+#include "state/bucket/class.h"
 
 #include "base/each.h"
 #include "base/error.h"
@@ -22,13 +22,24 @@ static Bucket *refuse(const char *url, GError **error)
     return NULL;
 }
 
-Bucket *bucket_open(const Backend *backend, GError **error)
+Bucket *bucket_open(const char *url, const char *relative_to, GError **error)
 {
-    if (g_str_has_prefix(backend->url, "file://"))
-        return folder_bucket_open(backend->url + strlen("file://"), backend->directory, error);
-    if (g_str_has_prefix(backend->url, "s3://"))
-        return s3_bucket_open(backend->url, error);
-    return refuse(backend->url, error);
+    if (g_str_has_prefix(url, "file://"))
+        return folder_bucket_open(url + strlen("file://"), relative_to, error);
+    if (g_str_has_prefix(url, "s3://"))
+        return s3_bucket_open(url, error);
+    return refuse(url, error);
+}
+
+void bucket_free(Bucket *bucket)
+{
+    bucket->class->free(bucket);
+}
+
+gboolean bucket_conflict(GError **error)
+{
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG, "it has changed");
+    return FALSE;
 }
 
 gboolean bucket_lacks(const GError *error)
@@ -56,11 +67,16 @@ gboolean bucket_put(Bucket *bucket, const char *key, GBytes *content, const char
            fail_with(error, BELAY_ERROR_LOCKED, "another process has written %s meanwhile", key);
 }
 
+gboolean bucket_remove_keys(Bucket *bucket, const GPtrArray *keys, GError **error)
+{
+    return bucket->class->remove(bucket, keys, error);
+}
+
 gboolean bucket_remove(Bucket *bucket, const char *key, GError **error)
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     g_ptr_array_add(keys, (gpointer)key);
-    return bucket->class->remove(bucket, keys, error);
+    return bucket_remove_keys(bucket, keys, error);
 }
 
 gboolean bucket_remove_items(Bucket *bucket, const GPtrArray *items, GError **error)
@@ -68,7 +84,13 @@ gboolean bucket_remove_items(Bucket *bucket, const GPtrArray *items, GError **er
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     FOR_EACH (const BucketItem, item, items)
         g_ptr_array_add(keys, item->key);
-    return bucket->class->remove(bucket, keys, error);
+    return bucket_remove_keys(bucket, keys, error);
+}
+
+gboolean bucket_clear(Bucket *bucket, const char *prefix, GError **error)
+{
+    g_autoptr(GPtrArray) items = bucket_list(bucket, prefix, error);
+    return items && bucket_remove_items(bucket, items, error);
 }
 
 BucketItem *bucket_item_new(char *key, char *version, gint64 modified)
@@ -84,11 +106,6 @@ static void item_free(gpointer data)
     g_free(item);
 }
 
-GPtrArray *bucket_items_new(void)
-{
-    return g_ptr_array_new_with_free_func(item_free);
-}
-
 static int compare_keys(gconstpointer a, gconstpointer b)
 {
     return strcmp((*(BucketItem *const *)a)->key, (*(BucketItem *const *)b)->key);
@@ -96,7 +113,7 @@ static int compare_keys(gconstpointer a, gconstpointer b)
 
 GPtrArray *bucket_list(Bucket *bucket, const char *prefix, GError **error)
 {
-    g_autoptr(GPtrArray) items = bucket_items_new();
+    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(item_free);
     if (!bucket->class->list(bucket, prefix, items, error))
         return NULL;
     g_ptr_array_sort(items, compare_keys);

@@ -1,5 +1,5 @@
 /* file://. Modes follow the umask, as Pulumi's do, so that a team can share the folder. */
-#include "state/bucket/bucket.h"
+#include "state/bucket/class.h"
 
 #include "base/each.h"
 #include "base/error.h"
@@ -65,8 +65,10 @@ static gboolean make_parents(const Bucket *bucket, const char *key, GError **err
     for (const char *slash = strchr(key, '/'); slash; slash = strchr(slash + 1, '/')) {
         g_autofree char *folder = g_strndup(key, slash - key);
         g_autofree char *path = path_of(bucket, folder);
-        if (g_mkdir(path, 0777) == 0 ? !sync_parent(path, error)
-                                     : errno != EEXIST && !fail_on(path, error))
+        gboolean is_new = g_mkdir(path, 0777) == 0;
+        if (!is_new && errno != EEXIST)
+            return fail_on(path, error);
+        if (is_new && !sync_parent(path, error))
             return FALSE;
     }
     return TRUE;
@@ -86,20 +88,15 @@ static gboolean write_draft(const char *draft, GBytes *content, GError **error)
     return written;
 }
 
-static gboolean conflict(GError **error)
-{
-    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG, "it has changed");
-    return FALSE;
-}
-
 static gboolean publish(const char *draft, const char *path, const char *version, GError **error)
 {
     if (g_strcmp0(version, BUCKET_ABSENT) == 0)
-        return link(draft, path) == 0 || (errno == EEXIST ? conflict(error) : fail_on(path, error));
+        return link(draft, path) == 0 ||
+               (errno == EEXIST ? bucket_conflict(error) : fail_on(path, error));
     GStatBuf status;
     g_autofree char *present = g_stat(path, &status) == 0 ? version_of(&status) : NULL;
     if (version && g_strcmp0(present, version) != 0)
-        return conflict(error);
+        return bucket_conflict(error);
     return g_rename(draft, path) == 0 || fail_on(path, error);
 }
 

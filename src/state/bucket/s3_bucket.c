@@ -1,5 +1,5 @@
 /* s3://, on AWS or a store that is compatible with it. */
-#include "state/bucket/bucket.h"
+#include "state/bucket/class.h"
 
 #include "base/each.h"
 #include "base/error.h"
@@ -80,10 +80,7 @@ static gboolean put(Bucket *bucket, const char *key, GBytes *content, const char
     self->lacks_conditions = response->status == 501 || s3_has_error(response, "NotImplemented");
     if (self->lacks_conditions || (failed && *version && has_version(self->client, key, version)))
         return put(bucket, key, content, NULL, error);
-    if (!failed)
-        return check(response, key, error);
-    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG, "it has changed");
-    return FALSE;
+    return failed ? bucket_conflict(error) : check(response, key, error);
 }
 
 /* Whether all are gone. Not every store can do this, and a 200 may hold a failure for any key. */
@@ -129,9 +126,12 @@ static void add_items(const S3Client *client, const GPtrArray *xml, GPtrArray *i
 {
     const char *key = "", *version = "", *modified = "";
     FOR_EACH (const XmlElement, element, xml) {
-        key = g_str_equal(element->name, "Key") ? element->text : key;
-        version = g_str_equal(element->name, "ETag") ? element->text : version;
-        modified = g_str_equal(element->name, "LastModified") ? element->text : modified;
+        if (g_str_equal(element->name, "Key"))
+            key = element->text;
+        else if (g_str_equal(element->name, "ETag"))
+            version = element->text;
+        else if (g_str_equal(element->name, "LastModified"))
+            modified = element->text;
         /* A key that ends in a slash is what consoles make for a folder. */
         if (!g_str_equal(element->name, "Contents") || !g_str_has_prefix(key, client->prefix) ||
             g_str_has_suffix(key, "/"))

@@ -10,6 +10,13 @@
 /* Under OWN_KEY: a resource's secret fields that Pulumi can only read as plain text. */
 #define SECRET_FIELDS_KEY "secretFields"
 
+/* The levels that may lie around a property's value. A checkpoint has room for more, so that all
+ * that can be imported can be read back from one. */
+enum {
+    EXPORT_WRAPPING = 8,
+    CHECKPOINT_WRAPPING = 16,
+};
+
 /* encoding.c: how secrets and unknowns are spelled. */
 Value *deployment_value_encode(const Value *value, const Cipher *cipher, gboolean reveal,
                                GError **error);

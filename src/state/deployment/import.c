@@ -56,7 +56,7 @@ static gboolean add_each(Snapshot *snapshot, const char *field, const Value *lis
 
 static gboolean read_parts(GBytes *content, DeploymentParts *out_parts, GError **error)
 {
-    g_autoptr(Value) document = value_from_text(content, error);
+    g_autoptr(Value) document = value_from_text(content, EXPORT_WRAPPING, error);
     if (!document)
         return FALSE;
     const Value *deployment = value_get(document, "deployment");

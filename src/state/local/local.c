@@ -164,7 +164,7 @@ static gboolean delete_stack(Database *database, gpointer stack, GError **error)
                         error);
 }
 
-static gboolean delete (Store *store, GError **error)
+static gboolean remove_stack(Store *store, GError **error)
 {
     if (!local_transact(store, delete_stack, (gpointer)store->stack, error))
         return FALSE;
@@ -199,7 +199,7 @@ static const StoreClass local_class = {
     .write = local_write,
     .end_run = end_run,
     .change_passphrase = local_change_passphrase,
-    .delete = delete,
+    .remove = remove_stack,
 };
 
 gboolean local_attach(Store *store, GError **error)

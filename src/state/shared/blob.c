@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "base/value_text.h"
+#include "state/deployment/format.h"
 
 enum {
     MAX_SIZE = 1 << 30,
@@ -48,7 +49,7 @@ static GBytes *decompress(GBytes *content, GError **error)
 Value *blob_parse(const char *key, GBytes *content, GError **error)
 {
     g_autoptr(GBytes) plain = decompress(content, error);
-    Value *value = plain ? value_from_text(plain, error) : NULL;
+    Value *value = plain ? value_from_text(plain, CHECKPOINT_WRAPPING, error) : NULL;
     if (!value)
         g_prefix_error(error, "%s: ", key);
     return value;

@@ -1,113 +1,12 @@
+/* Opening, locking, folding and deleting a stack. */
 #include "state/shared/shared.h"
 
-#include "base/each.h"
 #include "base/error.h"
-#include "state/shared/blob.h"
 #include "state/shared/layout.h"
-#include "state/stacks.h"
 
 #define SALVAGE_NOTICE                                                                   \
     "The checkpoint was rewritten without the work of an unfinished run. What that run " \
     "created shows as open operations."
-
-Replica *shared_replica(Store *store, GError **error)
-{
-    Shared *shared = store->shared;
-    if (!shared->is_current && !replica_refresh(&shared->replica, error))
-        return NULL;
-    shared->is_current = store->locked;
-    if (!store->locked)
-        store->cipher.salt = shared->replica->state->salt;
-    else
-        store->last_key = MAX(store->last_key, checkpoint_last_key(shared->replica->state));
-    return shared->replica;
-}
-
-static char *revision(Store *store, GError **error)
-{
-    const Replica *replica = shared_replica(store, error);
-    return replica ? replica_revision(replica) : NULL;
-}
-
-static gboolean check_secrets_provider(const Replica *replica, GError **error)
-{
-    return !replica->state->foreign ||
-           fail(error,
-                "the stack's secrets provider is \"%s\", and belay has only the passphrase; "
-                "`pulumi stack change-secrets-provider passphrase` converts it",
-                replica->state->foreign);
-}
-
-static gboolean read_replica(const Replica *replica, const Reading *reading, GError **error)
-{
-    reading->snapshot->revision = replica_revision(replica);
-    if (checkpoint_read(replica->state, reading, error))
-        return TRUE;
-    if (replica->state->foreign)
-        g_clear_error(error);
-    check_secrets_provider(replica, error);
-    return FALSE;
-}
-
-static gboolean is_folder_name(const char *name)
-{
-    return stack_check_name(name, NULL) && !g_str_equal(name, ".") && !g_str_equal(name, "..");
-}
-
-static gboolean check_names(const char *project, const char *stack, GError **error)
-{
-    return (is_folder_name(project) && is_folder_name(stack)) ||
-           fail(error, "\"%s/%s\" cannot name a stack on a shared backend", project, stack);
-}
-
-static gboolean read_state(const Reading *reading, GError **error)
-{
-    Store *store = reading->store;
-    if (reading->number)
-        return shared_read_past(reading, error);
-    if (reading->project == store->project && reading->stack == store->stack) {
-        const Replica *own = shared_replica(store, error);
-        return own && read_replica(own, reading, error);
-    }
-    if (!check_names(reading->project, reading->stack, error))
-        return FALSE;
-    g_autoptr(Replica) other =
-        replica_read(store->shared->bucket, reading->project, reading->stack, error);
-    if (other && !other->content)
-        return fail(error, "there is no stack \"%s\" in the project %s", reading->stack,
-                    reading->project);
-    return other && read_replica(other, reading, error);
-}
-
-static gboolean summarise(Store *store, StackSummary *stack, GError **error)
-{
-    g_autoptr(Replica) replica =
-        replica_read(store->shared->bucket, store->project, stack->name, error);
-    if (!replica)
-        return FALSE;
-    g_autoptr(GPtrArray) resources = checkpoint_resources(replica->state);
-    g_autoptr(GPtrArray) operations = checkpoint_operations(replica->state);
-    stack->resources = resources->len;
-    stack->operations = operations->len;
-    return shared_last_run(replica, &stack->last_run, error);
-}
-
-static gboolean list_stacks(Store *store, gboolean names_only, GPtrArray *stacks, GError **error)
-{
-    g_autofree char *folder = g_strconcat(STACKS_FOLDER, store->project, "/", NULL);
-    g_autoptr(GPtrArray) items = bucket_list(store->shared->bucket, folder, error);
-    FOR_EACH (const BucketItem, item, items) {
-        if (!blob_is_named(item->key, ".json"))
-            continue;
-        const char *file = item->key + strlen(folder);
-        g_autofree char *name = g_strndup(file, g_strrstr(file, ".json") - file);
-        StackSummary *stack = stacks_add(stacks, name);
-        stack->stored = TRUE;
-        if (!names_only && !summarise(store, stack, error))
-            return FALSE;
-    }
-    return items != NULL;
-}
 
 gboolean shared_fold(Store *store, gboolean rewrite, GError **error)
 {
@@ -131,7 +30,7 @@ static gboolean take_over(Store *store, GError **error)
 {
     Shared *shared = store->shared;
     Replica *replica = shared_replica(store, error);
-    if (!replica || !check_secrets_provider(replica, error) ||
+    if (!replica || !shared_check_secrets_provider(replica, error) ||
         (shared->is_new && !layout_declare(shared->bucket, error)))
         return FALSE;
     shared->is_new = FALSE;
@@ -202,14 +101,8 @@ static void end_run(Store *store)
         shared_fold(store, FALSE, NULL);
 }
 
-static gboolean remove_folder(Bucket *bucket, const char *folder, GError **error)
-{
-    g_autoptr(GPtrArray) items = bucket_list(bucket, folder, error);
-    return items && bucket_remove_items(bucket, items, error);
-}
-
 /* As Pulumi does, this leaves the last checkpoint behind as a backup. */
-static gboolean delete (Store *store, GError **error)
+static gboolean remove_stack(Store *store, GError **error)
 {
     static const char *const extensions[] = {"", ".gz", ".zst"};
     Shared *shared = store->shared;
@@ -224,8 +117,8 @@ static gboolean delete (Store *store, GError **error)
         g_ptr_array_add(keys, g_strdup_printf(CHECKPOINT_KEY "%s", store->project, store->stack,
                                               extensions[i]));
     return bucket_put(shared->bucket, backup, replica->content, NULL, error) &&
-           remove_folder(shared->bucket, history, error) &&
-           shared->bucket->class->remove(shared->bucket, keys, error);
+           bucket_clear(shared->bucket, history, error) &&
+           bucket_remove_keys(shared->bucket, keys, error);
 }
 
 static void finalize(Store *store)
@@ -233,16 +126,16 @@ static void finalize(Store *store)
     Shared *shared = store->shared;
     g_clear_pointer(&shared->replica, replica_free);
     claim_free(shared->claim);
-    shared->bucket->class->free(shared->bucket);
+    bucket_free(shared->bucket);
     value_unref(shared->unsent);
     g_free(shared);
 }
 
 static const StoreClass shared_class = {
     .finalize = finalize,
-    .revision = revision,
-    .read = read_state,
-    .list_stacks = list_stacks,
+    .revision = shared_revision,
+    .read = shared_read,
+    .list_stacks = shared_list_stacks,
     .runs = shared_runs,
     .steps = shared_steps,
     .recent_steps = shared_recent_steps,
@@ -253,13 +146,14 @@ static const StoreClass shared_class = {
     .write = shared_write,
     .end_run = end_run,
     .change_passphrase = shared_change_passphrase,
-    .delete = delete,
+    .remove = remove_stack,
 };
 
 gboolean shared_attach(Store *store, const Backend *backend, GError **error)
 {
-    Bucket *bucket =
-        check_names(store->project, store->stack, error) ? bucket_open(backend, error) : NULL;
+    Bucket *bucket = shared_check_names(store->project, store->stack, error)
+                         ? bucket_open(backend->url, backend->directory, error)
+                         : NULL;
     if (!bucket)
         return FALSE;
     store->class = &shared_class;

@@ -26,6 +26,13 @@ Replica *shared_replica(Store *store, GError **error);
 /* Folds the journal into the checkpoint; with `rewrite`, even one that changes nothing. */
 gboolean shared_fold(Store *store, gboolean rewrite, GError **error);
 
+/* Both become part of a key. */
+gboolean shared_check_names(const char *project, const char *stack, GError **error);
+gboolean shared_check_secrets_provider(const Replica *replica, GError **error);
+
+char *shared_revision(Store *store, GError **error);
+gboolean shared_read(const Reading *reading, GError **error);
+gboolean shared_list_stacks(Store *store, gboolean names_only, GPtrArray *stacks, GError **error);
 gboolean shared_write(Store *store, GError **error);
 gboolean shared_change_passphrase(Store *store, const Cipher *cipher, GError **error);
 

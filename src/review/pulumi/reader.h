@@ -1,4 +1,4 @@
-/* What the files of this folder share. */
+/* The log, and the working state of pulumi_read(), shared by the files of this folder. */
 #pragma once
 
 #include "review/documents.h"
