@@ -88,6 +88,24 @@ gboolean verdict_is_absent(const Verdict *verdict)
     return verdict->excluded && (!verdict->old || verdict->old->pending_replacement);
 }
 
+static gboolean may_ask_plugin(const Verdict *verdict)
+{
+    gboolean is_custom = verdict->goal ? verdict->goal->custom : verdict->old->custom;
+    if (verdict->excluded || !is_custom || g_str_equal(verdict->type, STACK_REFERENCE_TYPE))
+        return FALSE;
+    return verdict_is_patch(verdict) || !g_str_has_prefix(verdict->type, "belay:");
+}
+
+void verdict_work(const Verdict *verdict, Loop *loop, LoopJob work, LoopJob done, gpointer data)
+{
+    if (may_ask_plugin(verdict)) {
+        loop_work(loop, work, done, data);
+        return;
+    }
+    work(data);
+    loop_post(loop, done, data);
+}
+
 Value *verdict_id(const Verdict *verdict)
 {
     if (!verdict->goal->custom)

@@ -102,6 +102,10 @@ gboolean verdict_is_named(const Verdict *verdict, const Choices *choices, Decisi
 /* Whether it is excluded, and has no object that others could use. */
 gboolean verdict_is_absent(const Verdict *verdict);
 
+/* As loop_work(), for work that asks about this resource. Where no plugin can be involved, it is
+ * done at once: that is quicker than handing it over, and it may then read the store. */
+void verdict_work(const Verdict *verdict, Loop *loop, LoopJob work, LoopJob done, gpointer data);
+
 /* What references to it see. */
 Value *verdict_id(const Verdict *verdict);
 Value *verdict_outputs(const Verdict *verdict);

@@ -121,8 +121,9 @@ void assessment_find_renames(Assessment *assessment)
 
     Baseline *baseline = assessment->evaluation->baseline;
     for (guint i = 0; i < pairings->len; i++) {
-        g_array_index(pairings, Pairing, i).baseline = baseline;
-        loop_work(baseline->setup.loop, try_pairing, NULL, &g_array_index(pairings, Pairing, i));
+        Pairing *pairing = &g_array_index(pairings, Pairing, i);
+        pairing->baseline = baseline;
+        verdict_work(pairing->arrival, baseline->setup.loop, try_pairing, NULL, pairing);
     }
     loop_drain(baseline->setup.loop);
 

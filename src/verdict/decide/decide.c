@@ -97,14 +97,6 @@ static gboolean decide(Verdict *verdict, Inquiry *inquiry, Command command)
     return TRUE;
 }
 
-gboolean verdict_needs_worker(const Verdict *verdict)
-{
-    gboolean is_custom = verdict->goal ? verdict->goal->custom : verdict->old->custom;
-    if (verdict->excluded || !is_custom || g_str_equal(verdict->type, STACK_REFERENCE_TYPE))
-        return FALSE;
-    return verdict_is_patch(verdict) || !g_str_has_prefix(verdict->type, "belay:");
-}
-
 void verdict_decide(Verdict *verdict, Baseline *baseline, Command command)
 {
     g_auto(Inquiry) inquiry;

@@ -132,7 +132,7 @@ static void conclude(gpointer data)
         evaluation_answer(evaluation, verdict, !verdict->failed);
 }
 
-static void refuse(gpointer data)
+static void answer_refusal(gpointer data)
 {
     Registration *registration = data;
     registration->evaluation->undecided--;
@@ -140,10 +140,10 @@ static void refuse(gpointer data)
 }
 
 /* The program is never answered before its request has returned. */
-static void post(Registration *registration, LoopJob job)
+static void refuse(Registration *registration)
 {
     registration->evaluation->undecided++;
-    loop_post(registration->evaluation->baseline->setup.loop, job, registration);
+    loop_post(registration->evaluation->baseline->setup.loop, answer_refusal, registration);
 }
 
 static void decide(gpointer data)
@@ -153,23 +153,12 @@ static void decide(gpointer data)
     verdict_decide(registration->verdict, evaluation->baseline, evaluation->options.command);
 }
 
-static void decide_and_conclude(gpointer data)
-{
-    const Registration *registration = data;
-    if (!registration->evaluation->stopped)
-        decide(data);
-    conclude(data);
-}
-
 static void dispatch(Registration *registration)
 {
     Evaluation *evaluation = registration->evaluation;
-    if (!verdict_needs_worker(registration->verdict)) {
-        post(registration, decide_and_conclude);
-        return;
-    }
     evaluation->undecided++;
-    loop_work(evaluation->baseline->setup.loop, decide, conclude, registration);
+    verdict_work(registration->verdict, evaluation->baseline->setup.loop, decide, conclude,
+                 registration);
 }
 
 void evaluation_decide_stored(Evaluation *evaluation, Verdict *verdict)
@@ -188,7 +177,7 @@ static void ask(gpointer data)
         question_pose(evaluation, verdict))
         dispatch(registration);
     else
-        post(registration, refuse);
+        refuse(registration);
 }
 
 static gboolean find_provider(Evaluation *evaluation, Verdict *verdict)
@@ -214,7 +203,7 @@ static Verdict *enter(Evaluation *evaluation, Goal *goal, AnswerFunc on_answer, 
     if (identity_establish(evaluation, verdict) && find_provider(evaluation, verdict))
         evaluation_after(evaluation, verdict->kin.provider, ask, registration);
     else
-        post(registration, refuse);
+        refuse(registration);
     return verdict;
 }
 
