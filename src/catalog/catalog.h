@@ -3,15 +3,9 @@
 
 #include "base/diagnostic.h"
 #include "base/value.h"
+#include "catalog/unique_key.h"
 
 typedef struct Catalog Catalog;
-
-/* Something that two live objects cannot share. */
-typedef struct {
-    char *text;        /* Equal for two objects that collide, whatever their types. Never shown. */
-    char *description; /* `path "out/a.txt"`, with secrets masked. */
-    gboolean global;   /* It collides across providers too, as a bucket's name does. */
-} UniqueKey;
 
 /* The built-in table, extended by the project's belay.types.yaml if there is one.
  * `project_directory` may be NULL. Mistakes in that file go to `diagnostics`. */

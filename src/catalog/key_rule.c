@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/secrets.h"
 #include "base/value_json.h"
-#include "catalog/catalog.h"
+#include "catalog/unique_key.h"
 
 /* Several lists in one key multiply. */
 #define MAX_KEYS_PER_RULE 10000
@@ -229,17 +229,4 @@ void key_rule_apply(const KeyRule *rule, const KeySubject *subject, GPtrArray *k
     FOR_EACH (UniqueKey, key, found)
         key->global = subject->global;
     g_ptr_array_extend_and_steal(keys, found);
-}
-
-static void unique_key_free(gpointer data)
-{
-    UniqueKey *key = data;
-    g_free(key->text);
-    g_free(key->description);
-    g_free(key);
-}
-
-GPtrArray *unique_keys_new(void)
-{
-    return g_ptr_array_new_with_free_func(unique_key_free);
 }

@@ -20,6 +20,3 @@ typedef struct {
 
 /* Adds the subject's UniqueKeys under this rule to `keys`. */
 void key_rule_apply(const KeyRule *rule, const KeySubject *subject, GPtrArray *keys);
-
-/* An array that owns its UniqueKeys. */
-GPtrArray *unique_keys_new(void);

@@ -1,7 +1,5 @@
 #include "catalog/key_slots.h"
 
-#include "base/each.h"
-
 static guint slot_hash(gconstpointer slot)
 {
     return g_str_hash(((const KeySlot *)slot)->text);
@@ -35,12 +33,4 @@ KeySlot *key_slot_for(GHashTable *slots, gconstpointer provider, const UniqueKey
         g_hash_table_add(slots, slot);
     }
     return slot;
-}
-
-gboolean keys_contain(const GPtrArray *keys, const UniqueKey *key)
-{
-    FOR_EACH (const UniqueKey, other, keys)
-        if (g_str_equal(other->text, key->text))
-            return TRUE;
-    return FALSE;
 }

@@ -1,7 +1,7 @@
 /* Who holds each unique key, and who wants it. */
 #pragma once
 
-#include "catalog/catalog.h"
+#include "catalog/unique_key.h"
 
 /* A key within its scope: a provider, or NULL for all of them. */
 typedef struct {
@@ -14,5 +14,3 @@ typedef struct {
 GHashTable *key_slots_new(void);
 /* Makes the slot if there is none. `key` must outlive `slots`. */
 KeySlot *key_slot_for(GHashTable *slots, gconstpointer provider, const UniqueKey *key);
-
-gboolean keys_contain(const GPtrArray *keys, const UniqueKey *key);

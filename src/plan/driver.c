@@ -25,6 +25,16 @@ const char *step_status_name(StepStatus status)
     return names[status];
 }
 
+const char *outcome_name(Outcome outcome)
+{
+    static const char *const names[] = {
+        [OUTCOME_DONE] = "done",       [OUTCOME_FAILED] = "failed",
+        [OUTCOME_STOPPED] = "stopped", [OUTCOME_DEPARTED] = "departed",
+        [OUTCOME_STALE] = "stale",     [OUTCOME_PASSPHRASE] = "passphrase",
+    };
+    return names[outcome];
+}
+
 void driver_free(Driver *driver)
 {
     driver->class->free(driver);

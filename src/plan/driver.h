@@ -62,6 +62,7 @@ void event_free(Event *event);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Event, event_free)
 
 const char *step_status_name(StepStatus status);
+const char *outcome_name(Outcome outcome);
 
 typedef enum {
     /* With `decisions`, reusing the providers' answers; at once if only orders changed. After a

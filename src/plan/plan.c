@@ -186,6 +186,17 @@ Change *changes_add(GPtrArray **array, const char *path, const Value *stored, co
     return change;
 }
 
+static int forcing_first(gconstpointer left, gconstpointer right)
+{
+    return (*(const Change *const *)right)->forces_replace -
+           (*(const Change *const *)left)->forces_replace;
+}
+
+void changes_sort(GPtrArray *changes)
+{
+    g_ptr_array_sort(changes, forcing_first);
+}
+
 Cause *causes_add(GPtrArray **array, CauseKind kind, const char *path)
 {
     if (!*array)

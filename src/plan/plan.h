@@ -198,6 +198,8 @@ Hazard *plan_add_hazard(Plan *plan, HazardKind kind, gboolean blocking, const ch
 /* Each makes `*array` if it is NULL, and interns `path`. A change starts with no drift. */
 Change *changes_add(GPtrArray **array, const char *path, const Value *stored, const Value *desired);
 Cause *causes_add(GPtrArray **array, CauseKind kind, const char *path);
+/* Puts those that force a replace first, and keeps the order otherwise. */
+void changes_sort(GPtrArray *changes);
 /* Derives the summary, dependents, routes and the rest. Steps with no wave are given one. */
 void plan_seal(Plan *plan);
 

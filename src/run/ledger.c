@@ -6,14 +6,6 @@
 #include "resource/urn.h"
 #include "verdict/decide/changes.h"
 
-/* Long enough for the resource that waits for a result to register and pass the gate. */
-#define PATIENCE (5 * G_TIME_SPAN_MILLISECOND)
-
-typedef struct {
-    Durable then;
-    gpointer data;
-} Waiter;
-
 struct Ledger {
     const Baseline *baseline;
     Store *store;
@@ -21,9 +13,6 @@ struct Ledger {
     GHashTable *by_urn;           /* Those that are not superseded. */
     GHashTable *patched;          /* A set of entries. */
     GHashTable *former_providers; /* The interned ids of the configurations set aside. */
-    GArray *waiters;
-    gint64 deadline; /* For the commit that they wait for, unless that is queued. */
-    gboolean flush_queued;
     gboolean removed_any;
 };
 
@@ -143,8 +132,6 @@ Ledger *ledger_new(const Assessment *assessment)
         .by_urn = g_hash_table_new(NULL, NULL),
         .patched = g_hash_table_new(NULL, NULL),
         .former_providers = g_hash_table_new(NULL, NULL),
-        .waiters = g_array_new(FALSE, FALSE, sizeof(Waiter)),
-        .deadline = NO_DEADLINE,
     };
     FOR_EACH (const Entry, entry, baseline->snapshot->entries)
         keep(ledger, entry_ref(entry));
@@ -168,7 +155,6 @@ void ledger_free(Ledger *ledger)
     g_hash_table_unref(ledger->patched);
     g_hash_table_unref(ledger->by_urn);
     g_hash_table_unref(ledger->by_key);
-    g_array_unref(ledger->waiters);
     g_free(ledger);
 }
 
@@ -259,56 +245,4 @@ void ledger_tidy(Ledger *ledger, const Evaluation *evaluation)
         ledger_remove(ledger, root);
     if (ledger->removed_any)
         drop_dangling_references(ledger);
-}
-
-static void flush(gpointer data)
-{
-    Ledger *ledger = data;
-    g_autoptr(GArray) waiters = ledger->waiters;
-    ledger->waiters = g_array_new(FALSE, FALSE, sizeof(Waiter));
-    ledger->flush_queued = FALSE;
-
-    g_autoptr(GError) error = NULL;
-    store_flush(ledger->store, &error);
-    for (guint i = 0; i < waiters->len; i++)
-        g_array_index(waiters, Waiter, i).then(error, g_array_index(waiters, Waiter, i).data);
-}
-
-/* The flush goes to the back of the loop's queue, so whatever is queued already shares it. */
-static void queue_flush(Ledger *ledger)
-{
-    if (!ledger->flush_queued)
-        loop_post(ledger->baseline->setup.loop, flush, ledger);
-    ledger->flush_queued = TRUE;
-    ledger->deadline = NO_DEADLINE;
-}
-
-void ledger_when_durable(Ledger *ledger, Durable then, gpointer data)
-{
-    g_array_append_vals(ledger->waiters, &(Waiter){then, data}, 1);
-    queue_flush(ledger);
-}
-
-void ledger_when_durable_soon(Ledger *ledger, Durable then, gpointer data)
-{
-    if (!ledger_has_waiters(ledger))
-        ledger->deadline = g_get_monotonic_time() + PATIENCE;
-    g_array_append_vals(ledger->waiters, &(Waiter){then, data}, 1);
-}
-
-gboolean ledger_has_waiters(const Ledger *ledger)
-{
-    return ledger->waiters->len > 0;
-}
-
-void ledger_advance(Ledger *ledger)
-{
-    if (ledger_has_waiters(ledger) &&
-        (loop_is_idle(ledger->baseline->setup.loop) || g_get_monotonic_time() >= ledger->deadline))
-        queue_flush(ledger);
-}
-
-gint64 ledger_deadline(const Ledger *ledger)
-{
-    return ledger->deadline;
 }

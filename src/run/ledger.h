@@ -1,4 +1,4 @@
-/* The state as a run changes it. Writes are gathered, and made durable in groups. */
+/* The state as a run changes it. It writes to the store; commits.h makes that durable. */
 #pragma once
 
 #include "verdict/assess/assessment.h"
@@ -24,16 +24,3 @@ void ledger_remove(Ledger *ledger, const Entry *entry);
 void ledger_set_outputs(Ledger *ledger, const char *urn, const Value *outputs);
 /* Drops references to what is gone, and default providers that nothing uses or has asked for. */
 void ledger_tidy(Ledger *ledger, const Evaluation *evaluation);
-
-/* Calls `then` once all that was written so far is durable, or cannot be made so. */
-typedef void (*Durable)(const GError *error, gpointer data);
-void ledger_when_durable(Ledger *ledger, Durable then, gpointer data);
-/* The same, but the commit waits a few milliseconds for other writes to share it. Both kinds of
- * caller are answered in the order in which they asked. */
-void ledger_when_durable_soon(Ledger *ledger, Durable then, gpointer data);
-gboolean ledger_has_waiters(const Ledger *ledger);
-
-/* Begins a commit that has waited long enough. Call it between turns of the loop, and no later
- * than the ledger's deadline. */
-void ledger_advance(Ledger *ledger);
-gint64 ledger_deadline(const Ledger *ledger);

@@ -1,6 +1,7 @@
 /* The working state of a run, shared by the files of this folder. */
 #pragma once
 
+#include "run/commits.h"
 #include "run/course.h"
 #include "run/ledger.h"
 #include "run/run.h"
@@ -23,6 +24,7 @@ struct Run {
     Evaluation *evaluation;
     Course *course;
     Ledger *ledger;
+    Commits *commits;
     Mandate *mandates;  /* By the index of the resource. */
     GHashTable *doomed; /* The objects that are to be deleted, as twins.c finds them. */
 
@@ -72,6 +74,8 @@ void record_refreshed(Run *run, const Verdict *verdict);
 void record_result(Run *run, Mandate *mandate, Action op, const Object *object,
                    const char *failure);
 void record_removed(Run *run, Mandate *mandate);
+/* `started` is on g_get_real_time's clock. */
+void record_history(Run *run, const PlanStep *step, StepStatus status, gint64 started);
 
 /* twins.c: never deletes what was just created. */
 GHashTable *twins_index(const Run *run);

@@ -110,15 +110,6 @@ static void call_provider(gpointer data)
                      verdict->proposal, &self->result, &self->error);
 }
 
-static void record_history(const Performance *self, StepStatus status)
-{
-    const PlanResource *row = self->mandate->row;
-    double seconds = (double)(g_get_real_time() - self->started) / G_USEC_PER_SEC;
-    store_record_step(self->run->baseline->setup.store,
-                      &(StepRecord){action_name(self->op), row->urn, row->type,
-                                    step_status_name(status), self->started, seconds});
-}
-
 static gboolean has_result(const Performance *self)
 {
     return self->mandate->actual && !action_removes(self->op);
@@ -211,12 +202,12 @@ static void conclude(gpointer data)
     } else if (self->operation) {
         store_close_operation(self->run->baseline->setup.store, self->operation);
     }
-    record_history(self, self->error ? STEP_FAILED : STEP_DONE);
+    record_history(self->run, self->step, self->error ? STEP_FAILED : STEP_DONE, self->started);
 
     if (!self->error && course_holds_up_others(self->run->course, self->step))
-        ledger_when_durable_soon(self->run->ledger, end, self);
+        commits_await_patiently(self->run->commits, end, self);
     else
-        ledger_when_durable(self->run->ledger, end, self);
+        commits_await(self->run->commits, end, self);
     if (!self->error)
         release(self);
 }
@@ -344,7 +335,7 @@ void perform(Run *run, const PlanStep *step)
     };
     if (prepare_call(self)) {
         self->operation = open_operation(self);
-        ledger_when_durable(run->ledger, begin_call, self);
+        commits_await(run->commits, begin_call, self);
         return;
     }
     if (!action_removes(self->op))

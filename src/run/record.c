@@ -78,3 +78,17 @@ void record_removed(Run *run, Mandate *mandate)
     value_assign(&entry->patches, NULL);
     ledger_take(run->ledger, entry);
 }
+
+void record_history(Run *run, const PlanStep *step, StepStatus status, gint64 started)
+{
+    StepRecord record = {
+        .op = action_name(status == STEP_SKIPPED ? step->op : run_real_op(run, step)),
+        .urn = step->resource->urn,
+        .type = step->resource->type,
+        .status = step_status_name(status),
+        .started = started,
+        .seconds =
+            status == STEP_SKIPPED ? 0 : (double)(g_get_real_time() - started) / G_USEC_PER_SEC,
+    };
+    store_record_step(run->baseline->setup.store, &record);
+}

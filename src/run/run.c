@@ -22,9 +22,9 @@ static void deliver(G_GNUC_UNUSED const GError *write_error, gpointer data)
 static void emit(Run *run, Event *event, const char *text)
 {
     event->text = text ? secrets_mask(text) : NULL;
-    if (ledger_has_waiters(run->ledger))
-        ledger_when_durable_soon(run->ledger, deliver,
-                                 g_memdup2(&(HeldEvent){run, event}, sizeof(HeldEvent)));
+    if (commits_are_awaited(run->commits))
+        commits_await_patiently(run->commits, deliver,
+                                g_memdup2(&(HeldEvent){run, event}, sizeof(HeldEvent)));
     else
         run->options.emit(event, run->options.data);
 }
@@ -108,10 +108,7 @@ static void on_status(const PlanStep *step, StepStatus status, const char *why, 
     Run *run = data;
     run_emit_step(run, step, status, why, NULL);
     if (status == STEP_SKIPPED)
-        store_record_step(run->baseline->setup.store,
-                          &(StepRecord){action_name(step->op), step->resource->urn,
-                                        step->resource->type, step_status_name(status),
-                                        g_get_real_time(), 0});
+        record_history(run, step, status, g_get_real_time());
 }
 
 static void on_abandoned(const PlanStep *step, gpointer data)
@@ -162,6 +159,7 @@ Run *run_new(const RunOptions *options)
     run->choices = choices_new(plan->decisions);
     run->course = course_new(plan, &(CourseListener){on_status, on_abandoned, on_paused, run});
     run->ledger = ledger_new(options->assessment);
+    run->commits = commits_new(run->baseline->setup.store, run->baseline->setup.loop);
     run->mandates = make_mandates(options);
     run->doomed = twins_index(run);
     run->explanation = g_string_new(NULL);
@@ -185,6 +183,7 @@ void run_free(Run *run)
     g_hash_table_unref(run->explained);
     g_hash_table_unref(run->doomed);
     g_free(run->mandates);
+    commits_free(run->commits);
     ledger_free(run->ledger);
     course_free(run->course);
     choices_free(run->choices);
@@ -266,7 +265,7 @@ gboolean run_advance(Run *run)
     while (!run->stopping && course_running(run->course) < parallel &&
            (step = course_start_next(run->course, run->evaluation->undecided == 0)))
         perform(run, step);
-    ledger_advance(run->ledger);
+    commits_advance(run->commits);
 
     gboolean awaits_operator = course_is_paused(run->course) && !run->stopping &&
                                (course_open(run->course) > 0 || run->failures > 0);
@@ -275,7 +274,7 @@ gboolean run_advance(Run *run)
 
 gint64 run_deadline(const Run *run)
 {
-    return ledger_deadline(run->ledger);
+    return commits_deadline(run->commits);
 }
 
 static void settle_outcome(Run *run)
@@ -302,10 +301,6 @@ static void store_component_outputs(gpointer urn, gpointer outputs, gpointer led
 
 Event *run_conclude(Run *run)
 {
-    static const char *const results[] = {[OUTCOME_DONE] = "done",
-                                          [OUTCOME_FAILED] = "failed",
-                                          [OUTCOME_STOPPED] = "stopped",
-                                          [OUTCOME_DEPARTED] = "departed"};
     Evaluation *evaluation = run->evaluation;
     evaluation_stop(evaluation);
     settle_outcome(run);
@@ -317,7 +312,7 @@ Event *run_conclude(Run *run)
         ledger_tidy(run->ledger, evaluation);
 
     g_autoptr(GError) error = NULL;
-    if (!store_end_run(run->baseline->setup.store, results[run->outcome], &error))
+    if (!store_end_run(run->baseline->setup.store, outcome_name(run->outcome), &error))
         run_mark(run, OUTCOME_FAILED, error->message);
 
     const Entry *root = ledger_find(run->ledger, run->baseline->root_urn);

@@ -76,7 +76,9 @@ gboolean delete_is_awaited(const Schedule *schedule, const Verdict *verdict);
 void strategies_choose(Schedule *schedule);
 void strategy_set(Schedule *schedule, const Verdict *verdict, Strategy strategy, ChosenBy by,
                   const Verdict *chosen_for);
-void strategies_cascade(Schedule *schedule);
+
+/* cascade.c: makes delete-first all that holds such a replace, and adds to `taken_down`. */
+void cascade_spread(Schedule *schedule);
 
 /* edges.c: what waits for what, strongest first. */
 void edges_add_required(Schedule *schedule);
@@ -92,7 +94,6 @@ gboolean loops_refuse(const Schedule *schedule, const Edge *closing, const Decis
 /* moves.c: the steps that the operator moved. */
 gboolean moves_apply(Schedule *schedule, GError **error);
 
-/* hazards.c */
+/* hazards.c and collision_hazards.c: what the finished graph puts at risk. */
 void hazards_find(Schedule *schedule);
-/* collision_hazards.c */
 void hazards_find_collisions(Schedule *schedule);

@@ -56,7 +56,7 @@ gboolean steps_plan(Plan *plan, const Assessment *assessment, const Choices *cho
     nodes_make(&schedule);
     strategies_choose(&schedule);
     for (gboolean reordered = TRUE; reordered;) {
-        strategies_cascade(&schedule);
+        cascade_spread(&schedule);
         if (g_hash_table_size(taken_down) > known_down)
             return TRUE;
         g_clear_pointer(&schedule.dag, dag_free);

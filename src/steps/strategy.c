@@ -4,6 +4,7 @@
 #include "steps/schedule.h"
 
 #include "base/each.h"
+#include "steps/worklist.h"
 
 void strategy_set(Schedule *schedule, const Verdict *verdict, Strategy strategy, ChosenBy by,
                   const Verdict *chosen_for)
@@ -47,49 +48,34 @@ static void choose_for_own_keys(Schedule *schedule)
     }
 }
 
-typedef struct {
-    Schedule *schedule;
-    ChosenBy asked_by;
-    GPtrArray *queue;
-    gboolean *queued;
-} Spread;
-
-static void enqueue(GPtrArray *queue, gboolean *queued, const Verdict *verdict)
+/* Whether `needed` is now created first, so that the order spreads on from it. */
+static gboolean spread_to(Schedule *schedule, ChosenBy asked_by, const Verdict *needed,
+                          const Verdict *dependent)
 {
-    if (!queued[verdict->index])
-        g_ptr_array_add(queue, (gpointer)verdict);
-    queued[verdict->index] = TRUE;
-}
-
-static void spread_to(Spread *spread, const Verdict *needed, const Verdict *dependent)
-{
-    const PlanResource *row = row_of(spread->schedule, needed);
-    if (row->strategy == STRATEGY_DELETE_FIRST && row->chosen_by < spread->asked_by &&
-        row->chosen_by < CHOSEN_BY_COLLISION)
-        strategy_set(spread->schedule, needed, STRATEGY_CREATE_FIRST, CHOSEN_BY_DEPENDENT,
-                     dependent);
-    if (row->strategy == STRATEGY_CREATE_FIRST)
-        enqueue(spread->queue, spread->queued, needed);
+    const PlanResource *row = row_of(schedule, needed);
+    if (row->strategy == STRATEGY_DELETE_FIRST &&
+        row->chosen_by < MIN(asked_by, CHOSEN_BY_COLLISION))
+        strategy_set(schedule, needed, STRATEGY_CREATE_FIRST, CHOSEN_BY_DEPENDENT, dependent);
+    return row->strategy == STRATEGY_CREATE_FIRST;
 }
 
 static void spread_create_first(Schedule *schedule, ChosenBy asked_by)
 {
-    g_autoptr(GPtrArray) queue = g_ptr_array_new();
-    g_autofree gboolean *queued = g_new0(gboolean, schedule->verdicts->len);
-    Spread spread = {schedule, asked_by, queue, queued};
+    g_auto(Worklist) work = worklist_init(schedule->verdicts->len);
     FOR_EACH (const Verdict, verdict, schedule->verdicts) {
         const PlanResource *row = row_of(schedule, verdict);
-        if (verdict->goal && row->strategy == STRATEGY_CREATE_FIRST && row->chosen_by == asked_by)
-            enqueue(queue, queued, verdict);
+        if (row->chosen_by == asked_by && row->strategy == STRATEGY_CREATE_FIRST && verdict->goal)
+            worklist_add(&work, verdict);
     }
-    FOR_EACH (const Verdict, verdict, queue) {
+    FOR_EACH (const Verdict, verdict, work.verdicts) {
         FOR_EACH (const Use, use, verdict->ties.uses)
-            if (use->holds && use->used->goal)
-                spread_to(&spread, use->used, verdict);
-        FOR_EACH (const Verdict, need,
-                  verdict->action == ACTION_REPLACE ? verdict->kin.needs : NULL)
-            if (need->action == ACTION_REPLACE)
-                spread_to(&spread, need, verdict);
+            if (use->holds && use->used->goal && spread_to(schedule, asked_by, use->used, verdict))
+                worklist_add(&work, use->used);
+        if (verdict->action != ACTION_REPLACE)
+            continue;
+        FOR_EACH (const Verdict, need, verdict->kin.needs)
+            if (need->action == ACTION_REPLACE && spread_to(schedule, asked_by, need, verdict))
+                worklist_add(&work, need);
     }
 }
 
@@ -100,67 +86,4 @@ void strategies_choose(Schedule *schedule)
     choose_for_own_keys(schedule);
     spread_create_first(schedule, CHOSEN_BY_OPERATOR);
     spread_create_first(schedule, CHOSEN_BY_OPTION);
-}
-
-static gboolean can_be_taken_down(const Verdict *verdict)
-{
-    return verdict->goal && !verdict->excluded && verdict->live.id && !verdict->failed;
-}
-
-static void take_down(Spread *cascade, const Verdict *user, const Verdict *held)
-{
-    Schedule *schedule = cascade->schedule;
-    if (!can_be_taken_down(user))
-        return;
-    if (user->action != ACTION_REPLACE && !g_hash_table_contains(schedule->taken_down, user->urn))
-        g_hash_table_insert(schedule->taken_down, (gpointer)user->urn, (gpointer)held->urn);
-    if (row_of(schedule, user)->chosen_by < CHOSEN_BY_CASCADE)
-        strategy_set(schedule, user, STRATEGY_DELETE_FIRST, CHOSEN_BY_CASCADE, held);
-    if (!user->old->options.retain_on_delete && !verdict_is_patch(user))
-        enqueue(cascade->queue, cascade->queued, user);
-}
-
-/* When a key passes to another object, what holds the old one by that key sees no change. */
-static void take_down_key_holders(Spread *cascade)
-{
-    const Schedule *schedule = cascade->schedule;
-    const GArray *collisions = schedule->assessment->collisions;
-    for (guint i = 0; i < collisions->len; i++) {
-        const Collision *collision = &g_array_index(collisions, Collision, i);
-        if (!collision->released || !verdict_removes(collision->holder) ||
-            is_overruled(schedule, collision))
-            continue;
-        FOR_EACH (const Use, use, collision->holder->ties.users)
-            if (use->holds && (use->user->action != ACTION_REPLACE || !use->user->certain ||
-                               g_hash_table_contains(schedule->taken_down, use->user->urn)))
-                take_down(cascade, use->user, collision->holder);
-    }
-}
-
-/* An undetermined resource is deleted early only on the operator's word. */
-static void take_down_hidden(Schedule *schedule)
-{
-    FOR_EACH (const Verdict, verdict, schedule->verdicts)
-        if (verdict->hidden && !verdict->excluded &&
-            operator_strategy(schedule, verdict) == STRATEGY_DELETE_FIRST)
-            g_hash_table_insert(schedule->taken_down, (gpointer)verdict->urn,
-                                (gpointer)verdict->urn);
-}
-
-void strategies_cascade(Schedule *schedule)
-{
-    g_autoptr(GPtrArray) queue = g_ptr_array_new();
-    g_autofree gboolean *queued = g_new0(gboolean, schedule->verdicts->len);
-    Spread cascade = {schedule, CHOSEN_BY_CASCADE, queue, queued};
-    FOR_EACH (const Verdict, verdict, schedule->verdicts)
-        if (is_replaced_delete_first(schedule, verdict) &&
-            (verdict_deletes_object(verdict) || verdict->package))
-            enqueue(queue, queued, verdict);
-    take_down_key_holders(&cascade);
-    take_down_hidden(schedule);
-
-    FOR_EACH (const Verdict, held, queue)
-        FOR_EACH (const Use, use, held->ties.users)
-            if (use->holds)
-                take_down(&cascade, use->user, held);
 }

@@ -94,18 +94,13 @@ static void lines_step(G_GNUC_UNUSED Reporter *reporter, const Progress *progres
 static void lines_end(Reporter *reporter, const Progress *progress, const Event *finished,
                       const GError *error)
 {
-    static const char *const outcomes[] = {
-        [OUTCOME_DONE] = "done",       [OUTCOME_FAILED] = "failed",
-        [OUTCOME_STOPPED] = "stopped", [OUTCOME_DEPARTED] = "departed",
-        [OUTCOME_STALE] = "stale",     [OUTCOME_PASSPHRASE] = "passphrase",
-    };
     if (error)
         reporter_say(reporter, SEVERITY_ERROR, error->message);
     guint counts[ACTION_COUNT] = {0};
     if (progress)
         progress_summarise(progress, !error, counts);
     json_t *json = json_pack("{sb so ss}", "ok", !error, "summary", plan_json_summary(counts),
-                             "outcome", finished ? outcomes[finished->outcome] : "not-run");
+                             "outcome", finished ? outcome_name(finished->outcome) : "not-run");
     if (finished && finished->outputs)
         json_object_set_new(json, "outputs", masked_value(finished->outputs));
     write_event("result", json);

@@ -99,12 +99,6 @@ static void mark_forcing(const Group *group)
         change->forces_replace = is_listed(group->keys, path_root(change->path));
 }
 
-static int forcing_first(gconstpointer left, gconstpointer right)
-{
-    return (*(const Change *const *)right)->forces_replace -
-           (*(const Change *const *)left)->forces_replace;
-}
-
 static Value *map_in(const Value *state, const char *key)
 {
     const Value *map = value_get(state, key);
@@ -137,7 +131,7 @@ void group_find_changes(Group *group)
     add_listed_changes(group, group->keys);
     mark_forcing(group);
     if (row->changes)
-        g_ptr_array_sort(row->changes, forcing_first);
+        changes_sort(row->changes);
 }
 
 static void note_output(const char *path, const Value *before, const Value *after, gpointer plan)

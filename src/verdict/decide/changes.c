@@ -91,12 +91,6 @@ static void add_unseen_forcing_paths(GPtrArray **changes, const Proposal *propos
     }
 }
 
-static int forcing_first(gconstpointer left, gconstpointer right)
-{
-    return (*(const Change *const *)right)->forces_replace -
-           (*(const Change *const *)left)->forces_replace;
-}
-
 /* additionalSecretOutputs may name what a provider does not know to be secret. */
 static void conceal(Change *change, const Options *options)
 {
@@ -114,7 +108,7 @@ void changes_mark_forcing(GPtrArray *changes, const GPtrArray *paths)
     FOR_EACH (Change, change, changes)
         change->forces_replace |= path_tree_overlaps(forcing, change->path);
     if (changes)
-        g_ptr_array_sort(changes, forcing_first);
+        changes_sort(changes);
 }
 
 void changes_from_proposal(Verdict *verdict, const Proposal *proposal)
