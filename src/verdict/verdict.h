@@ -110,5 +110,8 @@ void verdict_work(const Verdict *verdict, Loop *loop, LoopJob work, LoopJob done
 Value *verdict_id(const Verdict *verdict);
 Value *verdict_outputs(const Verdict *verdict);
 
+/* The plugin that the goal of a provider resource asks for. */
+PackageSpec verdict_package_spec(const Verdict *verdict, const Baseline *baseline);
+
 /* The UniqueKeys of one of its objects, or NULL. */
 GPtrArray *verdict_keys_of(const Verdict *verdict, const Baseline *baseline, const Object *object);

@@ -63,11 +63,8 @@ static Value *with_stored_notes(const Value *inputs, const Entry *old)
 
 gboolean decide_provider(Verdict *verdict, Inquiry *inquiry)
 {
-    Program *program = inquiry->baseline->program;
     Packages *packages = inquiry->baseline->setup.packages;
-    PackageSpec spec = program->class->package_spec(program, type_package(verdict->type));
-    if (verdict->goal->version)
-        spec.version = verdict->goal->version;
+    PackageSpec spec = verdict_package_spec(verdict, inquiry->baseline);
     inquiry->subject = verdict->implicit ? spec.name : NULL;
 
     GError *error = NULL;

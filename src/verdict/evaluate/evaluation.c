@@ -3,10 +3,11 @@
 #include "base/each.h"
 #include "base/secrets.h"
 #include "resource/urn.h"
-#include "verdict/baseline/prefetch.h"
 #include "verdict/decide/decide.h"
+#include "verdict/evaluate/head_start.h"
 #include "verdict/evaluate/identity.h"
 #include "verdict/evaluate/invocation.h"
+#include "verdict/evaluate/prefetch.h"
 #include "verdict/evaluate/providers.h"
 #include "verdict/evaluate/question.h"
 #include "verdict/explain/causes.h"
@@ -70,7 +71,7 @@ void evaluation_answer(Evaluation *evaluation, const Verdict *verdict, gboolean 
         waiter->job(waiter->data);
     }
     if (ok && evaluation->options.prefetch && type_is_provider(verdict->type))
-        prefetch_start(evaluation->baseline, verdict);
+        prefetch_start(evaluation, verdict);
 }
 
 gboolean evaluation_has_result(const Evaluation *evaluation, const char *urn)
@@ -238,6 +239,7 @@ static void on_finish(Monitor *monitor, gboolean complete)
     Evaluation *evaluation = (Evaluation *)monitor;
     evaluation->finished = TRUE;
     evaluation->complete = complete;
+    g_atomic_int_set(&evaluation->gave_up, !complete);
 }
 
 static void on_stalled(Monitor *monitor)
@@ -269,6 +271,8 @@ Evaluation *evaluation_new(Baseline *baseline, const EvaluationOptions *options)
         baseline->program->class->start(baseline->program, &evaluation->monitor);
     else
         on_finish(&evaluation->monitor, TRUE);
+    if (baseline->program && options->prefetch)
+        head_start_give(evaluation);
     return evaluation;
 }
 

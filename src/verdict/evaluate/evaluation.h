@@ -31,6 +31,7 @@ typedef struct {
     Value *outputs;                /* The stack's; NULL until they are registered. */
     GError *refusal;               /* A decision does not fit. */
     gboolean finished, complete;
+    int gave_up; /* Finished, and not complete. Atomic, for workers. */
     gboolean stopped;
     guint undecided; /* Questions that are with the providers. */
 
