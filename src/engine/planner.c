@@ -78,30 +78,52 @@ static void note_progress(const GPtrArray *verdicts, gpointer data)
     planner->options.on_partial(seal_plan(planner, plan), planner->options.data);
 }
 
-Planner *planner_new(const PlannerOptions *options, GError **error)
+static void warm_up(gpointer data)
 {
-    const SessionOptions *session = options->session;
-    gint64 began = g_get_monotonic_time();
-    Snapshot *snapshot = store_load(session->store, error);
-    if (!snapshot)
-        return NULL;
+    const PlannerOptions *options = data;
+    packages_warm_up(options->session->packages, options->cancellable);
+}
 
-    Planner *planner = g_new(Planner, 1);
-    *planner = (Planner){.options = *options, .diagnostics = diagnostics_new(), .began = began};
+/* The program comes first, so that its plugins start while the state is read and decrypted. */
+static Baseline *read_baseline(Planner *planner, GError **error)
+{
+    const SessionOptions *session = planner->options.session;
+    Program *program = session->command == COMMAND_UP
+                           ? session->load_program(session->data, planner->diagnostics)
+                           : NULL;
+    if (program)
+        loop_work_now(planner->options.loop, warm_up, NULL, &planner->options);
+    Snapshot *snapshot = store_load(session->store, error);
+    if (!snapshot) {
+        if (program)
+            program->class->free(program);
+        return NULL;
+    }
+
+    Setup setup = planner_setup(&planner->options);
+    Catalog *catalog = catalog_new(session->project_directory, planner->diagnostics);
+    Baseline *baseline = baseline_new(&setup, snapshot, program, catalog);
     g_autofree char *holder = store_lock_holder(session->store);
+    baseline->is_contended = holder != NULL;
     if (holder)
         diagnostics_add(
             planner->diagnostics, SEVERITY_WARNING, NO_POSITION,
             "another process is changing this stack now (%s), so this plan will be out of date",
             holder);
+    return baseline;
+}
 
-    Setup setup = planner_setup(options);
-    Program *program = session->command == COMMAND_UP
-                           ? session->load_program(session->data, planner->diagnostics)
-                           : NULL;
-    Catalog *catalog = catalog_new(session->project_directory, planner->diagnostics);
-    planner->baseline = baseline_new(&setup, snapshot, program, catalog);
-    planner->baseline->is_contended = holder != NULL;
+Planner *planner_new(const PlannerOptions *options, GError **error)
+{
+    const SessionOptions *session = options->session;
+    Planner *planner = g_new(Planner, 1);
+    *planner = (Planner){
+        .options = *options, .diagnostics = diagnostics_new(), .began = g_get_monotonic_time()};
+    planner->baseline = read_baseline(planner, error);
+    if (!planner->baseline) {
+        planner_free(planner);
+        return NULL;
+    }
     gboolean is_watched = options->on_partial || (session->will_run && store_salt(session->store));
     planner->attempts = attempts_new(planner->baseline, session->command,
                                      is_watched ? note_progress : NULL, planner);
@@ -110,11 +132,20 @@ Planner *planner_new(const PlannerOptions *options, GError **error)
 
 void planner_free(Planner *planner)
 {
+    loop_drain(planner->options.loop);
     g_clear_pointer(&planner->latest, plan_unref);
-    attempts_free(planner->attempts);
-    baseline_free(planner->baseline);
+    g_clear_pointer(&planner->attempts, attempts_free);
+    g_clear_pointer(&planner->baseline, baseline_free);
     g_ptr_array_unref(planner->diagnostics);
     g_free(planner);
+}
+
+void planner_abandon(Planner *planner)
+{
+    loop_drain(planner->options.loop);
+    Program *program = planner->baseline->program;
+    if (program)
+        program->class->free(program);
 }
 
 /* An order can take down more resources, whose new verdicts can call for more still. */

@@ -20,6 +20,8 @@ Setup planner_setup(const PlannerOptions *options);
 /* Reads the state and the program. A bad program is no failure here: its plans have the errors. */
 Planner *planner_new(const PlannerOptions *options, GError **error);
 void planner_free(Planner *planner);
+/* In its place as the process ends: stops the program, and leaves the memory to the system. */
+void planner_abandon(Planner *planner);
 
 /* Turns the loop until the plan is whole. `vetted` is as for choices_check(). */
 Plan *planner_plan(Planner *planner, const Decisions *decisions, const Decisions *vetted,

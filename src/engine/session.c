@@ -97,7 +97,10 @@ static void session_free(Driver *driver)
     post(session, &(Request){.kind = REQUEST_STOP}, TRUE);
     g_thread_join(session->thread);
 
-    session_drop_planner(session);
+    if (session->planner && session->options.ends_process)
+        planner_abandon(session->planner);
+    else
+        session_drop_planner(session);
     g_clear_pointer(&session->plan, plan_unref);
     g_free(session->settled);
     g_ptr_array_unref(session->breakpoints);

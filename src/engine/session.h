@@ -21,6 +21,7 @@ typedef struct {
     gboolean will_run;      /* Its plan is to be run, once that is approved. */
     gboolean partial_plans; /* Send partial plans while the first is computed. */
     gboolean lock_early;    /* Hold the lock from before the plan, not only for the run. */
+    gboolean ends_process;  /* So it need not free its plans, which is a tenth of their time. */
     gboolean continue_on_error;
     gboolean no_shadow_preview; /* Every delete that an unknown could explain is undetermined. */
     gboolean target_dependents; /* --target and --exclude take in whatever depends on them. */

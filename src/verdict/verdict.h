@@ -29,7 +29,7 @@ typedef struct {
     GPtrArray *ignored;      /* Paths, from the option, the operator and patches; may be NULL. */
     gboolean demanded;       /* It is replaced whatever its provider says; the causes say why. */
     gboolean follows_change; /* It is read, and something that it needs changes in this run. */
-    gboolean deferred;       /* So it may not be read yet. */
+    gboolean is_run;         /* What is decided is done next. */
     GPtrArray *awaits;       /* Verdict: the unknowns that may keep it from registering; or NULL. */
     const Verdict *taken_over_by; /* That imports or reads the very object that this leaves. */
 } Terms;

@@ -14,6 +14,12 @@
 #include <poll.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#define LEAKS_ARE_CHECKED TRUE
+#else
+#define LEAKS_ARE_CHECKED FALSE
+#endif
+
 enum {
     MAX_PARALLEL = 1024,
     MAX_TIMEOUT_HOURS = 1000,
@@ -161,6 +167,7 @@ static SessionOptions session_options(Job *job)
         .refresh = arguments_text(arguments, "refresh") ? arguments_has(arguments, "refresh")
                                                         : usual_refresh,
         .will_run = job->runs,
+        .ends_process = !LEAKS_ARE_CHECKED,
         .partial_plans = job->screen,
         .lock_early = job->runs && arguments_has(arguments, "yes"),
         .no_shadow_preview = arguments_text(arguments, "shadow-preview") &&

@@ -105,8 +105,7 @@ static gboolean call_provider(Provider *provider, const Call *call, Memo *memo, 
         return memo->found.outputs != NULL;
     }
     PlanRequest request = {query->subject.id ? &query->subject : NULL, query->inputs,
-                           query->ignored,
-                           query->topic == ASK_PROBE ? PLAN_TO_PROBE : PLAN_TO_SHOW};
+                           query->ignored, query->purpose};
     return provider->class->plan(provider, call, &request, &memo->proposal, error);
 }
 
@@ -165,6 +164,7 @@ const Proposal *inquiry_plan(Inquiry *inquiry, Provider *provider, const PlanReq
         .subject = request->old ? *request->old : (Object){0},
         .inputs = (Value *)request->inputs,
         .ignored = (GPtrArray *)request->ignore_changes,
+        .purpose = request->purpose,
     };
     const Memo *memo = ask(inquiry, provider, query);
     return memo ? &memo->proposal : NULL;

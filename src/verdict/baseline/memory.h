@@ -20,6 +20,7 @@ typedef struct {
     Value *inputs;
     GPtrArray *ignored;
     gboolean follows_change;
+    PlanPurpose purpose; /* No part of its identity: a run may use the answer that its plan got. */
 } Query;
 
 typedef struct {

@@ -29,8 +29,9 @@ static gboolean decide_read(Verdict *verdict, Inquiry *inquiry)
     g_autofree char *id = value_scalar_text(verdict->goal->read_id);
     g_autoptr(Value) hints = references_flatten(verdict->goal->inputs);
     verdict->action = ACTION_READ;
-    if (verdict->terms.deferred || !verdict->provider ||
-        value_has_unknown(verdict->goal->read_id) || value_has_unknown(hints))
+    gboolean is_too_early = verdict->terms.follows_change && !verdict->terms.is_run;
+    if (is_too_early || !verdict->provider || value_has_unknown(verdict->goal->read_id) ||
+        value_has_unknown(hints))
         return TRUE;
     if (!id)
         return inquiry_report(inquiry, SEVERITY_ERROR, NULL, "the id to read must be a string");

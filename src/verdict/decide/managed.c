@@ -21,8 +21,10 @@ static void expect(Verdict *verdict, Action action, const Proposal *proposal)
 static gboolean plan_new_object(Verdict *verdict, Inquiry *inquiry, Action action,
                                 const Value *inputs)
 {
-    const Proposal *proposal =
-        inquiry_plan(inquiry, verdict->provider, &(PlanRequest){.inputs = inputs});
+    /* A replace is tried in full even in the run, since its delete may come first. */
+    gboolean is_next = verdict->terms.is_run && action == ACTION_CREATE;
+    PlanRequest request = {.inputs = inputs, .purpose = is_next ? PLAN_TO_APPLY : PLAN_TO_SHOW};
+    const Proposal *proposal = inquiry_plan(inquiry, verdict->provider, &request);
     if (!proposal)
         return FALSE;
     expect(verdict, action, proposal);

@@ -82,9 +82,8 @@ gboolean question_pose(Evaluation *evaluation, Verdict *verdict)
     if (verdict->old && !verdict->excluded)
         demands_gather(evaluation, verdict);
 
-    if (verdict->goal->read_id && evaluation_any_changes(evaluation, verdict->goal->dependencies)) {
-        verdict->terms.deferred = !evaluation->options.is_run;
-        verdict->terms.follows_change = TRUE;
-    }
+    verdict->terms.is_run = evaluation->options.is_run;
+    verdict->terms.follows_change =
+        verdict->goal->read_id && evaluation_any_changes(evaluation, verdict->goal->dependencies);
     return TRUE;
 }
