@@ -11,7 +11,7 @@ struct Ledger {
     Store *store;
     GHashTable *by_key;           /* Owns the entries. */
     GHashTable *by_urn;           /* Those that are not superseded. */
-    GHashTable *patched;          /* A set of entries. */
+    GHashTable *by_patch;         /* From the interned id of each patch that is on one. */
     GHashTable *former_providers; /* The interned ids of the configurations set aside. */
     gboolean removed_any;
 };
@@ -23,7 +23,10 @@ static void forget(Ledger *ledger, gint64 key)
         return;
     if (g_hash_table_lookup(ledger->by_urn, entry->urn) == entry)
         g_hash_table_remove(ledger->by_urn, entry->urn);
-    g_hash_table_remove(ledger->patched, entry);
+    const char *patch_id = NULL;
+    for (guint i = 0; (patch_id = overlay_patch_id_at(entry->patches, i)); i++)
+        if (g_hash_table_lookup(ledger->by_patch, patch_id) == entry)
+            g_hash_table_remove(ledger->by_patch, patch_id);
     g_hash_table_remove(ledger->by_key, &key);
 }
 
@@ -33,8 +36,9 @@ static void keep(Ledger *ledger, Entry *entry)
     g_hash_table_insert(ledger->by_key, &entry->key, entry);
     if (!entry->superseded)
         g_hash_table_insert(ledger->by_urn, (gpointer)entry->urn, entry);
-    if (entry->patches)
-        g_hash_table_add(ledger->patched, entry);
+    const char *patch_id = NULL;
+    for (guint i = 0; (patch_id = overlay_patch_id_at(entry->patches, i)); i++)
+        g_hash_table_insert(ledger->by_patch, (gpointer)patch_id, entry);
 }
 
 static void write_entry(Ledger *ledger, Entry *entry)
@@ -130,7 +134,7 @@ Ledger *ledger_new(const Assessment *assessment)
         .by_key =
             g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)entry_unref),
         .by_urn = g_hash_table_new(NULL, NULL),
-        .patched = g_hash_table_new(NULL, NULL),
+        .by_patch = g_hash_table_new(NULL, NULL),
         .former_providers = g_hash_table_new(NULL, NULL),
     };
     FOR_EACH (const Entry, entry, baseline->snapshot->entries)
@@ -152,7 +156,7 @@ Ledger *ledger_new(const Assessment *assessment)
 void ledger_free(Ledger *ledger)
 {
     g_hash_table_unref(ledger->former_providers);
-    g_hash_table_unref(ledger->patched);
+    g_hash_table_unref(ledger->by_patch);
     g_hash_table_unref(ledger->by_urn);
     g_hash_table_unref(ledger->by_key);
     g_free(ledger);
@@ -168,14 +172,9 @@ const Entry *ledger_find(const Ledger *ledger, const char *urn)
     return g_hash_table_lookup(ledger->by_urn, urn);
 }
 
-static gboolean has_patch(gpointer entry, G_GNUC_UNUSED gpointer same, gpointer patch_id)
-{
-    return overlay_set_of(((const Entry *)entry)->patches, patch_id) != NULL;
-}
-
 const Entry *ledger_find_patched(const Ledger *ledger, const char *patch_id)
 {
-    return g_hash_table_find(ledger->patched, has_patch, (gpointer)patch_id);
+    return g_hash_table_lookup(ledger->by_patch, intern(patch_id));
 }
 
 void ledger_take(Ledger *ledger, Entry *entry)

@@ -319,6 +319,12 @@ def test_a_provider_that_crashes_loses_nothing(project):
     assert project.plan(status=3).hazards("pending")[0]["names"] == ["slow"]
 
 
+def test_a_step_is_told_as_done_before_the_next_as_started(project, cloud):
+    project.resources(CHAIN)
+    told = [f"{event['name']} {event['status']}" for event in project.up().events("step")]
+    assert told == ["first started", "first done", "second started", "second done"]
+
+
 def test_a_full_disk_stops_the_run_and_loses_nothing(project, cloud):
     """A limit on the size of files stands in for the disk."""
     project.resources(CHAIN)
@@ -330,7 +336,7 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(project, cloud):
         run = events_of(process)
     assert process.returncode == 1
     assert "could not be saved" in run.messages and "state.db" in run.messages
-    assert cloud.calls() == ["create first"]
+    assert cloud.calls() == ["create first"] and run.steps() == []
     assert project.plan(status=3).hazards("pending")[0]["names"] == ["first"]
 
 
