@@ -6,7 +6,6 @@
 #include "provider/builtin/mode.h"
 #include "provider/builtin/tree.h"
 #include "provider/complaints.h"
-#include "resource/options.h"
 
 static const BuiltinInput *find_input(const BuiltinType *type, const char *name)
 {
@@ -178,12 +177,15 @@ static void note_difference(const char *path, const Value *before, const Value *
     const BuiltinInput *input = find_input(comparison->type, path_root(path));
     comparison->proposal->changed = TRUE;
     if (input && input->replaces && !equivalent(comparison->site, input->kind, before, after))
-        names_add(&comparison->proposal->replace_paths, path);
+        g_ptr_array_add(comparison->proposal->replace_paths, (gpointer)path);
 }
 
 void inputs_compare(const BuiltinType *type, const BuiltinJob *job, Proposal *proposal)
 {
     proposal->changed = type->is_stale && type->is_stale(job);
+    proposal->replace_paths = g_ptr_array_new();
     path_differences(job->old->inputs, job->inputs, note_difference,
                      &(Comparison){type, job->site, proposal});
+    if (proposal->replace_paths->len == 0)
+        g_clear_pointer(&proposal->replace_paths, g_ptr_array_unref);
 }

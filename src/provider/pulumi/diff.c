@@ -77,21 +77,22 @@ static gboolean is_replacing(const Pu__PropertyDiff *diff)
 
 static GPtrArray *replace_paths(const Pu__DiffReply *reply, const PlanRequest *request)
 {
-    GPtrArray *paths = NULL;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
     g_autoptr(GPtrArray) detailed_roots = NULL;
     for (gsize i = 0; i < reply->n_detailed_diff; i++) {
         const char *path = path_for(reply->detailed_diff[i]->path, request);
         if (!is_replacing(reply->detailed_diff[i]->diff))
             continue;
-        names_add(&paths, path);
+        g_ptr_array_add(paths, (gpointer)path);
         names_add(&detailed_roots, path_root(path));
     }
     for (gsize i = 0; i < reply->n_replaces; i++) {
         const char *path = path_for(reply->replaces[i], request);
         if (!names_contain(detailed_roots, path_root(path)))
-            names_add(&paths, path);
+            g_ptr_array_add(paths, (gpointer)path);
     }
-    return paths;
+    names_drop_repeats(paths);
+    return paths->len ? g_steal_pointer(&paths) : NULL;
 }
 
 /* The top-level properties that the plugin says differ, or else those whose inputs do. */

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/value_json.h"
 #include "provider/terraform/value/set_index.h"
+#include "resource/names.h"
 
 static gboolean is_write_only(const TfShape *shape, const Path *path)
 {
@@ -34,9 +35,10 @@ GPtrArray *tf_replace_paths(const TfShape *shape, const Pb__PlanReply *reply, co
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (gsize i = 0; prior && i < reply->n_requires_replace; i++) {
         const char *path = tf_path_from_wire(shape, reply->requires_replace[i]);
-        if (path && !g_ptr_array_find(paths, path, NULL) && differs_at(shape, path, prior, planned))
+        if (path && differs_at(shape, path, prior, planned))
             g_ptr_array_add(paths, (gpointer)path);
     }
+    names_drop_repeats(paths);
     g_ptr_array_sort(paths, text_compare_items);
     return paths->len ? g_steal_pointer(&paths) : NULL;
 }
