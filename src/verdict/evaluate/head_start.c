@@ -32,18 +32,22 @@ static void refresh(gpointer data)
     if (!verdict->failed && !evaluation->finished) {
         /* A provider warns only the first to configure it. */
         diagnostics_extend(evaluation->monitor.diagnostics, verdict->diagnostics);
-        prefetch_start(evaluation, verdict);
+        if (verdict->action == ACTION_SAME)
+            prefetch_start(evaluation, verdict);
     }
     verdict_free(verdict);
 }
 
-/* Settings that differ from the stored ones may be for a provider that the program has dropped. */
+/* Other settings, or none where there were some, may be those of a provider that the program has
+ * dropped. The stored ones can have more: the plugin's defaults. */
 static gboolean is_configured_as_stored(const Goal *goal, const Entry *entry)
 {
     g_autoptr(Value) stored = value_merge(entry->object.inputs, NULL);
     value_map_take(stored, PROVIDER_INTERNAL_KEY, NULL);
-    value_map_take(stored, "version", value_ref(value_get(goal->inputs, "version")));
-    return value_equal(stored, goal->inputs);
+    value_map_take(stored, "version", NULL);
+    g_autoptr(Value) updated = value_merge(stored, goal->inputs);
+    return value_equal(stored, updated) &&
+           (value_count(goal->inputs) > 0 || value_count(stored) == 0);
 }
 
 static Goal *likely_goal(const Baseline *baseline, const Entry *entry)
