@@ -53,6 +53,16 @@ def test_a_language_host_that_quits_without_an_answer_deletes_nothing(project, s
 
 
 @pytest.mark.slow
+def test_a_function_that_cannot_be_serialized_is_named_with_its_line(project, sdk):
+    sdk.node("""
+        const native = Math.max.bind(null);
+        const provider = {async create() { return {id: String(native(1))}; }};
+        new (class extends pulumi.dynamic.Resource {})(provider, "d", {});
+    """)
+    assert "function 'create': index.js(" in project.complaints()
+
+
+@pytest.mark.slow
 def test_an_undeclared_output_in_python_is_an_error_with_its_line_and_fix(project, sdk):
     project.use_passphrase()
     sdk.python("""

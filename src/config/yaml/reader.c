@@ -198,6 +198,7 @@ static gboolean open_container(Reader *reader, const yaml_event_t *event)
 
 static gboolean close_container(Reader *reader, const yaml_event_t *event)
 {
+    g_assert(reader->depth > 0);
     Frame *frame = &reader->frames[--reader->depth];
     FOR_EACH (const Node, map, frame->merged)
         FOR_EACH (const Node, item, map->items)

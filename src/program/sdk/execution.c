@@ -96,7 +96,7 @@ static void post(Execution *execution, News news)
 void execution_report(Execution *execution, Severity severity, Position position,
                       const char *message)
 {
-    execution->has_error |= severity == SEVERITY_ERROR;
+    execution->evidence.has_error |= severity == SEVERITY_ERROR;
     diagnostics_add(execution->monitor->diagnostics, severity, position, "%s", message);
 }
 
@@ -148,7 +148,7 @@ static void receive_tick(Execution *execution, News *news)
         host_run_tick(execution->host_run);
     if (waits && execution->idle_seconds >= STALL_SECONDS)
         execution->monitor->class->stalled(execution->monitor);
-    else if (!waits && execution->has_error && execution->quiet_seconds > LINGER_SECONDS)
+    else if (!waits && execution->evidence.has_error && execution->quiet_seconds > LINGER_SECONDS)
         process_kill(execution->process);
 }
 
@@ -163,8 +163,8 @@ static char *explain_exit(const Execution *execution, int status)
         return g_strdup_printf("the %s exited with status %d", subject, WEXITSTATUS(status));
     if (execution->host_run && !host_run_has_ended(execution->host_run))
         return g_strdup("the language host exited before it had said how the program ended");
-    if (!execution->has_outputs || g_hash_table_size(execution->exchanges) > 0 ||
-        (execution->will_signal && !execution->has_signalled))
+    if (!execution->evidence.has_outputs || g_hash_table_size(execution->exchanges) > 0 ||
+        (execution->evidence.will_signal && !execution->evidence.has_signalled))
         return g_strdup(
             "the program exited before it had registered all its resources and outputs");
     return NULL;
@@ -175,9 +175,10 @@ static void receive_exit(Execution *execution, News *news)
     /* belay kills a host that has done its job. */
     int status = execution->host_run && host_run_has_ended(execution->host_run) ? 0 : news->number;
     g_autofree char *fault = explain_exit(execution, status);
-    if (fault && !execution->has_error && !execution->left_out)
+    gboolean had_failed = execution->evidence.has_error || execution->evidence.left_out;
+    if (fault && !had_failed)
         execution_report(execution, SEVERITY_ERROR, execution->complaint, fault);
-    finish(execution, !execution->has_error && !execution->left_out);
+    finish(execution, !fault && !had_failed);
 }
 
 static void receive_failure(Execution *execution, News *news)

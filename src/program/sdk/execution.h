@@ -18,6 +18,15 @@ typedef struct Known {
     GPtrArray *transforms; /* Transform: its own, which its descendants get too. May be NULL. */
 } Known;
 
+/* What tells whether the program left anything out. */
+typedef struct {
+    gboolean has_outputs;                /* It has registered the stack's. */
+    gboolean will_signal, has_signalled; /* That it has no more to register. */
+    gboolean has_guests; /* A plugin has been told the address, and makes requests too. */
+    gboolean left_out;   /* A request failed, or was skipped. */
+    gboolean has_error;
+} Evidence;
+
 typedef struct {
     Launch *launch;
     Monitor *monitor;
@@ -35,12 +44,7 @@ typedef struct {
     struct Callbacks *callbacks;
     const char *root_urn;
 
-    /* The evidence that it left nothing out. */
-    gboolean has_outputs;
-    gboolean will_signal, has_signalled; /* That it has no more to register. */
-    gboolean has_guests; /* A plugin has been told the address, and makes requests too. */
-    gboolean left_out;   /* A request failed, or was skipped. */
-    gboolean has_error;
+    Evidence evidence;
 
     guint quiet_seconds; /* Since its last request or answer, */
     guint idle_seconds;  /* and since it last used the processor as well. */
@@ -53,7 +57,7 @@ Execution *execution_start(Launch *launch, Monitor *monitor);
 /* Ends it without a word to the monitor, and releases it. */
 void execution_stop(Execution *execution);
 
-/* The rest is for this folder. */
+/* The rest is for this folder and monitor/. */
 
 /* Fills in the fields that RunRequest, ConstructRequest and PluginCallRequest share. */
 #define DESCRIBE_STACK(message, execution)                                    \

@@ -73,7 +73,7 @@ static void conclude(gpointer data)
     HostRun *run = data;
     Execution *execution = run->execution;
     run->has_ended = TRUE;
-    if (run->error && !execution->has_error)
+    if (run->error && !execution->evidence.has_error)
         execution_report(execution, SEVERITY_ERROR, execution->complaint, run->error->message);
     process_kill(execution->process);
 }

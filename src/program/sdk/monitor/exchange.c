@@ -71,7 +71,7 @@ void exchange_reply(Exchange *exchange, const ProtobufCMessage *reply)
 
 void exchange_fail(Exchange *exchange)
 {
-    exchange->execution->left_out = TRUE;
+    exchange->execution->evidence.left_out = TRUE;
     request_fail(exchange->request, STATUS_UNKNOWN, "%s failed, as belay has reported",
                  exchange->subject ? exchange->subject : "the request");
     close_exchange(exchange);

@@ -22,7 +22,7 @@ static void forward(Exchange *exchange, const char *token, const char *method,
 
 static void ask_plugin(Exchange *exchange, LoopJob work, LoopJob done)
 {
-    exchange->execution->has_guests = TRUE;
+    exchange->execution->evidence.has_guests = TRUE;
     execution_work(exchange->execution, work, done, exchange);
 }
 

@@ -67,7 +67,7 @@ static Pu__Struct *encode_outputs(const Value *outputs, gboolean partly_known, A
 static void reply_unmade(Exchange *exchange, Sdk__RegisterReply__Result result)
 {
     const Sdk__RegisterRequest *request = exchange->message;
-    exchange->execution->left_out = TRUE;
+    exchange->execution->evidence.left_out = TRUE;
     Sdk__RegisterReply reply = SDK__REGISTER_REPLY__INIT;
     reply.urn = (char *)urn_of_request(exchange);
     reply.result = result;
@@ -223,7 +223,7 @@ void resource_register_outputs(Exchange *exchange)
         return;
     }
 
-    execution->has_outputs |= !urn;
+    execution->evidence.has_outputs |= !urn;
     if (known)
         value_assign(&known->outputs, value_ref(outputs));
     if (!urn || (known && !known->failed))

@@ -16,8 +16,8 @@ static void tell_feature(Exchange *exchange)
     const Sdk__FeatureRequest *request = exchange->message;
     /* SDKs learned to signal their end so that hooks could run after it. A plugin's SDK may be
      * newer than the program's, and never signals. */
-    if (!exchange->execution->has_guests)
-        exchange->execution->will_signal |= g_str_equal(request->id, "resourceHooks");
+    if (!exchange->execution->evidence.has_guests)
+        exchange->execution->evidence.will_signal |= g_str_equal(request->id, "resourceHooks");
     Sdk__FeatureReply reply = SDK__FEATURE_REPLY__INIT;
     reply.has_support = g_strv_contains(features, request->id);
     exchange_reply(exchange, &reply.base);
@@ -26,7 +26,7 @@ static void tell_feature(Exchange *exchange)
 /* With no hooks to run, the program need not stay until the deployment ends. */
 static void note_signal(Exchange *exchange)
 {
-    exchange->execution->has_signalled = TRUE;
+    exchange->execution->evidence.has_signalled = TRUE;
     exchange_reply(exchange, NULL);
 }
 
