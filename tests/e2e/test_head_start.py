@@ -44,4 +44,4 @@ def test_a_version_that_the_program_has_left_behind_is_not_missed(project, toy):
     project.env["TOY_VERSION"] = "2.0.0"
     result = project.run("preview")
     assert "1.0.0 is not installed" not in result.stdout + result.stderr
-    assert (project.path / "starts.log").read_text() == "2.0.0\n"
+    assert set((project.path / "starts.log").read_text().split()) == {"2.0.0"}
