@@ -41,8 +41,7 @@ static void settle_on(Browser *browser, const PlanResource *resource, const Plan
 {
     browser->resource = resource;
     browser->step = step || !resource ? step : rollout_current_step(NULL, resource);
-    g_free(browser->traces);
-    browser->traces = trace_from(browser->plan, resource);
+    g_clear_pointer(&browser->traces, g_free);
     if (resource && browser->outline->row_of[resource->index] >= 0)
         browser->graph.row = browser->outline->row_of[resource->index];
     if (browser->step && browser->timeline->row_of[browser->step->id] >= 0)
@@ -87,6 +86,12 @@ void browser_restyle(Browser *browser)
     browser->hidden_deletes = filter_hidden_deletes(browser->style.filter, browser->plan);
     browser->steps.row = clamp_row(browser->steps.row, 0, browser->timeline->moments->len);
     resettle(browser);
+}
+
+void browser_prepare_traces(Browser *browser)
+{
+    if (!browser->traces)
+        browser->traces = trace_from(browser->plan, browser->resource);
 }
 
 void browser_prepare_search(Browser *browser)

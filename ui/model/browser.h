@@ -18,7 +18,7 @@ typedef struct {
 
     const PlanResource *resource; /* NULL if no resource is selected. */
     const PlanStep *step;         /* One of that resource's, or NULL. */
-    guint8 *traces;               /* A Trace for each resource, from the selected one. */
+    guint8 *traces;               /* A Trace for each resource, from that one; or NULL. */
     gboolean steered;             /* The operator has chosen the selection. */
 
     GHashTable *marks; /* URNs. */
@@ -42,6 +42,8 @@ void browser_select_step(Browser *browser, const PlanStep *step);
 void browser_move_in_graph(Browser *browser, int rows);
 void browser_move_in_steps(Browser *browser, int rows);
 
+/* Fills in `traces`, which any change of the selection drops. */
+void browser_prepare_traces(Browser *browser);
 /* Does the slow part of a search ahead of time. */
 void browser_prepare_search(Browser *browser);
 /* NULL ends the search, and keeps a selected match in view. */

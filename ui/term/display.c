@@ -103,7 +103,6 @@ Display *display_open(GError **error)
     }
     guard_against_crashes();
     configure_curses();
-    send_sequence(display, PASTE_ON);
     return g_steal_pointer(&display);
 }
 
@@ -113,10 +112,11 @@ void display_set_theme(Display *display, const Theme *theme)
     memset(display->brushes, 0, sizeof display->brushes);
 }
 
-void display_take_keys(G_GNUC_UNUSED Display *display)
+void display_take_keys(Display *display)
 {
     raw();
     nonl();
+    send_sequence(display, PASTE_ON);
 }
 
 void display_close(Display *display)

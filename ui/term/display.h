@@ -11,7 +11,7 @@ typedef struct Display Display;
 Display *display_open(GError **error);
 /* Before the first frame, and at any time after. */
 void display_set_theme(Display *display, const Theme *theme);
-/* From now on, those two are keys like any other. */
+/* From now on, those two are keys like any other, and pasted text is told from typing. */
 void display_take_keys(Display *display);
 /* Puts the terminal back as it was. */
 void display_close(Display *display);

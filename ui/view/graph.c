@@ -11,10 +11,16 @@ enum {
     GROUP_INDENT = 5
 };
 
+/* In a run, colour is kept for status. */
+static Trace trace_of(const App *app, const PlanResource *resource)
+{
+    return app->rollout ? TRACE_NONE : app->browser->traces[resource->index];
+}
+
 static const char *dot_of(const App *app, const PlanResource *resource, Role *out_role)
 {
     const char *status = resource_status_glyph(app, resource, out_role);
-    Trace trace = app->browser->traces[resource->index];
+    Trace trace = trace_of(app, resource);
     if (status)
         return status;
     *out_role = ROLE_CAUSE;
@@ -34,10 +40,9 @@ static const char *paint_dot(guint node, Role *out_role, gpointer data)
     return dot_of(app, app->browser->outline->nodes->pdata[node], out_role);
 }
 
-/* In a run, colour is kept for status. */
 static Role traced_role(const App *app, const PlanResource *resource, Role otherwise)
 {
-    Trace trace = app->rollout ? TRACE_NONE : app->browser->traces[resource->index];
+    Trace trace = trace_of(app, resource);
     if (trace == TRACE_CAUSE)
         return ROLE_CAUSE;
     return trace == TRACE_BLAST ? ROLE_BLAST : otherwise;

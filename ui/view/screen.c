@@ -44,6 +44,8 @@ void screen_prepare(App *app, int width, int height)
 {
     app_follow_run(app);
     Browser *browser = app->browser;
+    if (!app->rollout)
+        browser_prepare_traces(browser);
     int rows = (int)browser->outline->rows->len;
     int steps = (int)browser->timeline->moments->len;
     LayoutNeeds needs = {
