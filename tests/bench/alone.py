@@ -10,7 +10,7 @@ from harness.buckets import Folder
 from session import Session, Subject
 from sources import RELEASE, replacing_tofu_plan, yaml_source
 from stacks import BelayStack, Stack
-from tables import print_heading, print_row, run_counts, seconds, time_and_memory
+from tables import print_heading, print_row, run_counts, three_digits, time_and_memory
 from tasks import APPLY, FEATURES, INTERFACES, LIFE_CYCLE, TUI, Task
 from timing import Cue
 
@@ -73,7 +73,7 @@ def time_growth(session: Session, shapes: Sequence[str], size: int) -> None:
             time, memory = large.seconds / small.seconds, large.peak_mib / small.peak_mib
             case = f"{task.name}, {shape}"
             session.time_growth[case], session.memory_growth[case] = time, memory
-            cells.append(f"{seconds(large.seconds)}, {time:.1f}x / {memory:.1f}x")
+            cells.append(f"{three_digits(large.seconds)}, {time:.1f}x / {memory:.1f}x")
         print_row(shape, *cells)
 
 

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import alone
@@ -31,7 +32,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("--parts", choices=PARTS, nargs="+", default=PARTS, help="the tables to make")
     add("--runs", type=positive, default=5, help="the most runs of a task")
-    add("--budget", type=float, default=5, help="seconds after which a task is not run again")
+    add("--budget", type=float, default=3, help="seconds after which a task is not run again")
     add("--shapes", choices=SHAPES, nargs="+", help="for peer, shapes, large and growth")
     add("--sizes", type=positive, nargs="+", default=[1, 100, 1000, 5000], help="for peer")
     add("--shape-size", type=positive, default=730, help="for shapes")
@@ -47,8 +48,9 @@ def print_machine(budget: Budget) -> None:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(
         f"{model[1] if model else os.uname().machine}, {len(os.sched_getaffinity(0))} cores, load "
-        f"{os.getloadavg()[0]:.1f} at the start. A task runs {budget.runs} times, or until it has "
-        f"taken {budget.seconds:g} s. Cells are medians: seconds / peak MiB of the process tree."
+        f"{os.getloadavg()[0]:.1f} at the start. Runs of a task: {budget.runs}, or fewer once they "
+        f"total {budget.seconds:g} s. Cells are medians: seconds / peak MiB of the process tree.",
+        flush=True,
     )
 
 
@@ -79,23 +81,28 @@ def run_part(part: str, session: Session, options: argparse.Namespace) -> None:
             beside_peers.compare_life_cycles(session, "Other shapes", shapes, [options.shape_size])
 
 
-def main() -> int:
+def try_part(part: str, session: Session, options: argparse.Namespace) -> bool:
     """A part that fails does not stop the others."""
+    start = time.monotonic()
+    try:
+        run_part(part, session, options)
+    except (Failure, subprocess.CalledProcessError) as failure:
+        print(f"The part {part} failed: {failure}", file=sys.stderr)
+        return False
+    print(f"The part {part} took {time.monotonic() - start:.0f} s.", file=sys.stderr)
+    return True
+
+
+def main() -> int:
     options = parse_options()
-    status = 0
     with tempfile.TemporaryDirectory(prefix="belay-bench-") as scratch:
         session = Session(Path(scratch), Budget(options.runs, options.budget))
         print_machine(session.budget)
         try:
-            for part in dict.fromkeys(options.parts):
-                try:
-                    run_part(part, session, options)
-                except (Failure, subprocess.CalledProcessError) as failure:
-                    print(f"The part {part} failed: {failure}", file=sys.stderr)
-                    status = 1
+            passed = [try_part(part, session, options) for part in options.parts]
         finally:
             print_targets(session)
-    return status
+    return 0 if all(passed) else 1
 
 
 if __name__ == "__main__":

@@ -5,21 +5,24 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 
 import yaml
-from graphs import SHAPES, Graph, Json, pulumi_resources, random_resources
+from graphs import SHAPES, Graph, pulumi_resources, random_resources
 from harness.moto import Moto
 from harness.opentofu import OpenTofu, as_module
 from harness.project import Project
 from harness.real_pulumi import Pulumi
+from harness.results import Json
 from harness.sdk import Sdk
 from harness.system import ROOT
 from session import Session, Subject
 from sources import PROJECT, RELEASE, Source, tofu_source, typescript_source, yaml_source
 from stacks import BelayStack, PulumiStack, Stack, TofuStack
 from tables import print_heading, print_row, run_counts, time_and_memory
-from tasks import APPLY, FEATURES, LIFE_CYCLE, NO_OP_PLAN, Task
+from tasks import APPLY, DESTROY, FEATURES, LIFE_CYCLE, NO_OP_PLAN, Task
 
 # Each OpenTofu that is timed, and what its environment has beside the defaults.
 TOFUS = {"OpenTofu": {}, "Tuned": {"TF_LOG_SDK": "off", "GOGC": "400"}}
+# A destroy runs no program, so it is timed in one language.
+PULUMI_TASKS = {"YAML": LIFE_CYCLE, "TypeScript": [t for t in LIFE_CYCLE if t is not DESTROY]}
 ONE_RESOURCE = SHAPES["layers"](1)
 
 
@@ -123,7 +126,7 @@ def compare_with_pulumi(session: Session, sizes: Sequence[int]) -> None:
         print("\nNothing was timed beside Pulumi: it or its random provider is not on PATH.")
         return
     _print_heading("Beside Pulumi", ["Pulumi"], "belay + provider + Node")
-    for language in "YAML", "TypeScript":
+    for language, tasks in PULUMI_TASKS.items():
         belay = BelayStack(_pulumi_project(session, language))
         stacks = belay, PulumiStack(Pulumi(_pulumi_project(session, language)))
         for stack in stacks:
@@ -131,5 +134,5 @@ def compare_with_pulumi(session: Session, sizes: Sequence[int]) -> None:
         for size in sizes:
             for stack in stacks:
                 stack.load(_pulumi_source(language, SHAPES["layers"](size)))
-            for task in LIFE_CYCLE:
+            for task in tasks:
                 _compare(session, stacks, Subject(language, size), task, language)

@@ -2,9 +2,9 @@
 
 import random
 from collections.abc import Callable
-from typing import Any
 
-Json = dict[str, Any]
+from harness.results import Json
+
 # For each node, its layer and the nodes that it depends on. Node 0 is the root.
 Graph = list[tuple[int, list[int]]]
 
@@ -63,7 +63,7 @@ def builtin_resources(graph: Graph, release: str) -> Json:
     }
 
 
-def pulumi_resources(graph: Graph, release: str = "1") -> Json:
+def pulumi_resources(graph: Graph, release: str) -> Json:
     return {
         f"r{node}": {
             "type": "random:RandomString",

@@ -100,11 +100,6 @@ static void press(int terminal, const char *keys, gsize count)
         g_error("belay has gone");
 }
 
-static double milliseconds_since(gint64 start)
-{
-    return (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
-}
-
 static int compare_times(const void *a, const void *b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -135,12 +130,12 @@ static void measure(int terminal, pid_t process, const Case *test)
     double cpu = cpu_milliseconds(process);
     for (gsize i = 0; i < SAMPLES; i++) {
         g_autoptr(GString) output = g_string_new(NULL);
-        gint64 start = g_get_monotonic_time();
+        g_autoptr(GTimer) timer = g_timer_new();
         press(terminal, &test->keys[i % strlen(test->keys)], 1);
         await(terminal, output, "");
-        answers[i] = milliseconds_since(start);
+        answers[i] = g_timer_elapsed(timer, NULL) * 1e3;
         await(terminal, output, test->result ? test->result : "");
-        results[i] = milliseconds_since(start);
+        results[i] = g_timer_elapsed(timer, NULL) * 1e3;
         await_quiet(terminal, QUIET_MS);
     }
     cpu = (cpu_milliseconds(process) - cpu) / SAMPLES;

@@ -87,25 +87,20 @@ static void write_plan(FILE *out, guint count)
     fputs("]}}}", out);
 }
 
-static double milliseconds_since(gint64 start)
-{
-    return (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
-}
-
 static gboolean measure(const char *path, long size, GError **error)
 {
-    gint64 start = g_get_monotonic_time();
+    g_autoptr(GTimer) timer = g_timer_new();
     g_autoptr(Diagnostics) mistakes = diagnostics_new();
     g_autoptr(Catalog) catalog = catalog_new(NULL, mistakes);
     g_autoptr(Intake) intake = intake_open(path, &(PreviewOptions){.directory = "."}, error);
     g_autoptr(Plan) plan = intake ? forecast_plan(intake->foreign, NULL, catalog, error) : NULL;
     if (!plan)
         return FALSE;
-    double opening = milliseconds_since(start);
+    double opening = g_timer_elapsed(timer, NULL) * 1e3;
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
 
-    start = g_get_monotonic_time();
+    g_timer_start(timer);
     g_autoptr(Decisions) decisions = decisions_with(
         NULL, &(Decision){.kind = DECISION_IGNORE, .name = "aws_iam_role.r0", .path = "size"});
     g_autoptr(Plan) decided = forecast_plan(intake->foreign, decisions, catalog, error);
@@ -113,7 +108,7 @@ static gboolean measure(const char *path, long size, GError **error)
            "|\n|---|---|---|---|---|---|\n"
            "| %.0f MB | %u | %.0f ms | %d ms | %ld MiB | %.0f ms |\n",
            (double)size / 1e6, plan->summary[ACTION_REPLACE], opening, TARGET_MS,
-           usage.ru_maxrss >> 10, milliseconds_since(start));
+           usage.ru_maxrss >> 10, g_timer_elapsed(timer, NULL) * 1e3);
     return decided != NULL;
 }
 

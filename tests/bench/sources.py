@@ -4,9 +4,10 @@ import json
 from typing import NamedTuple
 
 import yaml
-from graphs import Graph, Json
+from graphs import Graph
 from harness.opentofu import as_module, module_text
 from harness.plans import change, tofu_plan
+from harness.results import Json
 
 RELEASE = "RELEASE"  # Stands in a source for the release, so that a large one is made only once.
 PROJECT = "bench"

@@ -13,12 +13,13 @@ def print_heading(title: str, *columns: str) -> None:
     print_row("---", *["---:"] * (len(columns) - 1))
 
 
-def seconds(value: float) -> str:
-    return f"{value:.{3 if value < 1 else 2 if value < 10 else 1}f}"
+def three_digits(value: float) -> str:
+    decimals = sum(value < limit for limit in (1, 10, 100))
+    return f"{value:.{decimals}f}"
 
 
 def time_and_memory(figures: Figures) -> str:
-    return f"{seconds(figures.seconds)} / {figures.peak_mib:.0f}"
+    return f"{three_digits(figures.seconds)} / {figures.peak_mib:.0f}"
 
 
 def run_counts(*figures: Figures) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from session import Key, Session, Subject
-from tables import print_heading, print_row
+from tables import print_heading, print_row, three_digits
 from tasks import APPLY, CREATE_PLAN, DESTROY, LIFE_CYCLE, NO_OP_PLAN, REPLACE_PLAN
 
 SPEED_UPS = (
@@ -39,7 +39,9 @@ def _at_most(name: str, limit: float, unit: str, figures: dict[str, float]) -> I
     """Judges the worst of `figures`, if any was measured."""
     if figures:
         case, worst = max(figures.items(), key=lambda item: item[1])
-        yield Verdict(name, f"{limit}{unit}", f"{worst:.3g}{unit} ({case})", worst <= limit)
+        yield Verdict(
+            name, f"{limit}{unit}", f"{three_digits(worst)}{unit} ({case})", worst <= limit
+        )
 
 
 def _speed_ups(session: Session) -> Iterator[Verdict]:

@@ -1,20 +1,23 @@
 """Runs a command, with its output in a file or on a pseudo-terminal, and measures it."""
 
+import fcntl
 import os
 import re
 import select
+import signal
 import statistics
+import struct
 import subprocess
 import tempfile
 import termios
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from harness.system import PATIENCE
+from harness.system import PATIENCE, descendants
 from process_tree import ProcessTree, cpu_seconds
 
 SAMPLING_SHARE = 0.02  # Of one core. More at the very start, or a short run would get no sample.
@@ -100,6 +103,14 @@ class Process:
         mib = tree.peak_kib / 1024, tree.own_peak_kib / 1024
         return Figures(seconds, *mib, own, providers, program)
 
+    def close(self) -> None:
+        """Ends what is still running. Pulumi's plugins would outlive it."""
+        os.close(self.exit_fd)
+        if self.child.returncode is None:
+            for pid in self.child.pid, *descendants(self.child.pid):
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+
 
 @contextmanager
 def _started(command: Command, stdin: int, stdout: int) -> Iterator[Process]:
@@ -108,8 +119,7 @@ def _started(command: Command, stdin: int, stdout: int) -> Iterator[Process]:
         try:
             yield process
         finally:
-            os.close(process.exit_fd)
-            process.child.kill()
+            process.close()
         if status := process.child.wait():
             errors.seek(0)
             raise Failure(
@@ -140,7 +150,7 @@ def time_on_terminal(command: Command, cues: Sequence[Cue]) -> Figures:
     """The clock stops at the last cue, whose keys must end the command."""
     terminal, line = os.openpty()
     try:
-        termios.tcsetwinsize(line, (ROWS, COLUMNS))
+        fcntl.ioctl(line, termios.TIOCSWINSZ, struct.pack("4H", ROWS, COLUMNS, 0, 0))
         leader = command._replace(words=["setsid", "--ctty", *command.words])
         with _started(leader, line, line) as process:
             for cue in cues:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/value.h"
+#include "tests/support/scratch.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -30,12 +31,3 @@ void check_value(const Value *actual, const char *json, const char *file, int li
 void check_contains(const char *text, const char *part, gboolean wanted, const char *file,
                     int line);
 void check_no_error(const GError *error, const char *file, int line);
-
-/* A temporary folder, removed with all that is in it. */
-typedef char Scratch;
-Scratch *scratch_new(void);
-void scratch_free(Scratch *scratch);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_free)
-void scratch_write(const Scratch *scratch, const char *name, const char *content);
-/* NULL if there is no such file. */
-char *scratch_read(const Scratch *scratch, const char *name);
