@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "cli/console/output.h"
+#include "cli/plan/screen.h"
 #include "engine/viewer.h"
 #include "report/json/plan_json.h"
 #include "review/reviewer.h"
@@ -19,7 +20,7 @@ static void reattach_terminal(void)
     close(terminal);
 }
 
-static Intake *open_intake(const Arguments *arguments, GError **error)
+static gpointer open_intake(const Arguments *arguments, GError **error)
 {
     const char *first = arguments->words[0], *tool = arguments_text(arguments, "tool");
     const char *path = first && (first[0] != '-' || !first[1]) ? first : NULL;
@@ -57,9 +58,18 @@ static gboolean view_saved(Job *job, const Intake *intake, GError **error)
     return TRUE;
 }
 
+/* For anything else, a tool may be run, which has the terminal until it is done. */
+static gboolean names_json_file(const Arguments *arguments)
+{
+    const char *first = arguments->words[0];
+    return first && *first != '-' && g_str_has_suffix(first, ".json");
+}
+
 gboolean job_open_review(Job *job, GError **error)
 {
-    g_autoptr(Intake) intake = open_intake(job->arguments, error);
+    g_autoptr(Intake) intake = job_wants_screen(job->arguments) && names_json_file(job->arguments)
+                                   ? job_behind_frame(job, open_intake, error)
+                                   : open_intake(job->arguments, error);
     if (!intake)
         return FALSE;
     job->screen = job_wants_screen(job->arguments);
@@ -68,6 +78,8 @@ gboolean job_open_review(Job *job, GError **error)
 
     g_autoptr(Diagnostics) mistakes = diagnostics_new();
     g_autoptr(Catalog) catalog = catalog_new(job->arguments->directory, mistakes);
+    if (mistakes->len > 0)
+        job_step_aside(job);
     output_diagnostics(mistakes);
     if (diagnostics_have_error(mistakes))
         return fail(error, "belay.types.yaml has mistakes");

@@ -2,16 +2,15 @@
 
 #include "cli/console/output.h"
 
-/* A workspace that opens within this needs no frame, which would only flash before a question. */
+/* Work that is done within this needs no frame, which would only flash before a question. */
 #define PATIENCE (5 * G_TIME_SPAN_MILLISECOND)
 
-/* Its thread owns the rest until it has pushed to `done`. */
 typedef struct {
+    QuietWork work;
     const Arguments *arguments;
+    GError **error;
     GAsyncQueue *done;
-    Workspace *workspace;
-    GError *error;
-} Opening;
+} Errand;
 
 static ReviewOptions review_options(const Job *job)
 {
@@ -32,35 +31,50 @@ static ReviewOptions review_options(const Job *job)
     };
 }
 
-static gpointer open_workspace(gpointer data)
+static gpointer run_errand(gpointer data)
 {
-    Opening *opening = data;
-    opening->workspace = workspace_open_quietly(opening->arguments, NULL, &opening->error);
-    if (opening->workspace)
-        workspace_check_stack(opening->workspace, &opening->error);
-    g_async_queue_push(opening->done, opening);
-    return NULL;
+    Errand *errand = data;
+    gpointer result = errand->work(errand->arguments, errand->error);
+    g_async_queue_push(errand->done, errand);
+    return result;
+}
+
+gpointer job_behind_frame(Job *job, QuietWork work, GError **error)
+{
+    ReviewOptions options = review_options(job);
+    g_autoptr(GAsyncQueue) done = g_async_queue_new();
+    Errand errand = {work, job->arguments, error, done};
+    GThread *thread = g_thread_new("opening", run_errand, &errand);
+    if (!g_async_queue_timeout_pop(done, PATIENCE))
+        job->display = job->arguments->tui->open(&options);
+    return g_thread_join(thread);
+}
+
+void job_step_aside(Job *job)
+{
+    g_clear_pointer(&job->display, job->arguments->tui->close);
+}
+
+/* A workspace whose stack does not exist is returned with the error, since freeing it may print. */
+static gpointer open_workspace(const Arguments *arguments, GError **error)
+{
+    Workspace *workspace = workspace_open_quietly(arguments, NULL, error);
+    if (workspace)
+        workspace_check_stack(workspace, error);
+    return workspace;
 }
 
 gboolean job_start_on_screen(Job *job, GError **error)
 {
-    const TuiClass *tui = job->arguments->tui;
-    ReviewOptions options = review_options(job);
-    g_autoptr(GAsyncQueue) done = g_async_queue_new();
-    Opening opening = {.arguments = job->arguments, .done = done};
-    GThread *thread = g_thread_new("opening", open_workspace, &opening);
-    if (!g_async_queue_timeout_pop(done, PATIENCE))
-        job->display = tui->open(&options);
-    g_thread_join(thread);
-
-    job->workspace = opening.workspace;
-    if (opening.error) {
-        g_propagate_error(error, opening.error);
+    GError *problem = NULL;
+    job->workspace = job_behind_frame(job, open_workspace, &problem);
+    if (problem) {
+        g_propagate_error(error, problem);
         return FALSE;
     }
     g_autofree char *notice = store_notice(job->workspace->store);
     if (notice || job_asks_passphrase(job))
-        g_clear_pointer(&job->display, tui->close);
+        job_step_aside(job);
     if (notice)
         output_notice("%s", notice);
     return job_start_engine(job, error);

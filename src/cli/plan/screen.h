@@ -3,8 +3,15 @@
 
 #include "cli/plan/job.h"
 
-/* As job_start(). If the workspace is slow to open, the TUI shows a first frame meanwhile, and
- * steps aside again for an error, a notice or a question. */
+/* Work that prints nothing, and is safe on any thread. */
+typedef gpointer (*QuietWork)(const Arguments *arguments, GError **error);
+/* Returns what `work` does. If that is slow, the TUI shows a first frame meanwhile, which stays
+ * until the review, job_step_aside() or the end of the job. */
+gpointer job_behind_frame(Job *job, QuietWork work, GError **error);
+/* Gives the terminal back, for a notice or a question. */
+void job_step_aside(Job *job);
+
+/* As job_start(), with the workspace opened behind a frame. */
 gboolean job_start_on_screen(Job *job, GError **error);
 /* Leaves the job's plan NULL if the operator quit before there was one. */
 gboolean job_review_on_screen(Job *job, GError **error);
