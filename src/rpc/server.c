@@ -4,7 +4,7 @@
 
 struct Server {
     Listener *listener;
-    GPtrArray *transports; /* The listener's thread adds to them. */
+    GPtrArray *transports; /* The listener's thread's, until that has ended. */
     GThreadPool *dispatcher;
 };
 
@@ -20,9 +20,18 @@ static void on_delivery(Transport *transport, Delivery *delivery, gpointer dispa
     g_thread_pool_push(dispatcher, request, NULL);
 }
 
+/* A plugin connects anew for each component, so ended connections must not keep their sockets. */
+static void drop_closed(GPtrArray *transports)
+{
+    for (guint i = transports->len; i-- > 0;)
+        if (transport_is_closed(transports->pdata[i]))
+            g_ptr_array_remove_index_fast(transports, i);
+}
+
 static void on_accept(GSocket *socket, gpointer data)
 {
     Server *server = data;
+    drop_closed(server->transports);
     g_ptr_array_add(server->transports,
                     transport_new_server(socket, on_delivery, server->dispatcher));
 }

@@ -31,7 +31,7 @@ struct Transport {
     Pump *pump;
     GHashTable *streams; /* Id to Stream, while it is open. One that is not here is ignored. */
     Recipient server;    /* Empty for a client. */
-    gboolean is_closed;
+    gboolean is_closed;  /* Atomic, so that it can also be read without the lock. */
     GThread *thread;
 };
 

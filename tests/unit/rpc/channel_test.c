@@ -1,5 +1,6 @@
 /* A channel to belay's own server, and to a socket that does only what the test tells it to. */
 #include "base/error.h"
+#include "base/file.h"
 #include "provider/terraform/plugin.pb-c.h"
 #include "rpc/channel.h"
 #include "rpc/server.h"
@@ -124,6 +125,24 @@ TEST(a_frame_that_is_cut_short_is_refused)
     }
 }
 
+TEST(connections_that_have_ended_do_not_use_up_descriptors)
+{
+    enum {
+        CONNECTIONS = 100
+    };
+    g_autoptr(GAsyncQueue) requests = g_async_queue_new();
+    g_autoptr(Server) server = server_new(REACH_UNIX, hand_over, requests, NULL);
+    g_autoptr(GPtrArray) before = directory_list("/proc/self/fd", NULL);
+    for (guint i = 0; i < CONNECTIONS; i++) {
+        g_autoptr(Channel) channel = channel_new(server_address(server), NULL);
+        g_autoptr(Rpc) rpc = rpc_start(channel, METHOD, NULL);
+        request_reply(g_async_queue_pop(requests), NULL);
+        assert_true(rpc_wait(rpc, NULL, 0));
+    }
+    g_autoptr(GPtrArray) after = directory_list("/proc/self/fd", NULL);
+    assert_true(after->len < before->len + CONNECTIONS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +152,7 @@ int main(void)
         cmocka_unit_test(a_message_larger_than_the_socket_goes_there_and_back),
         cmocka_unit_test(a_request_can_be_answered_after_its_caller_or_its_server_has_gone),
         cmocka_unit_test(a_frame_that_is_cut_short_is_refused),
+        cmocka_unit_test(connections_that_have_ended_do_not_use_up_descriptors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
