@@ -86,8 +86,7 @@ Provider *tf_provider_new(const PackageSpec *spec, TfSchema *schema, TfPlugin *p
         .base.taints_half_made = TRUE,
         .schema = schema,
         .plugin = plugin,
-        .faultless = g_hash_table_new_full((GHashFunc)value_hash, (GEqualFunc)value_equal,
-                                           (GDestroyNotify)value_unref, NULL),
+        .faultless = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     g_mutex_init(&provider->lock);
     if (configure(&provider->base, spec->source, call, config, error))

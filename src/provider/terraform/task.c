@@ -1,5 +1,7 @@
 #include "provider/terraform/task.h"
 
+#include "base/sha256.h"
+
 static const Pb__ClientCapabilities capabilities = {
     PROTOBUF_C_MESSAGE_INIT(&pb__client_capabilities__descriptor),
     .write_only_allowed = TRUE,
@@ -30,29 +32,39 @@ gpointer tf_task_call(const TfTask *task, TfMethod method, const ProtobufCMessag
                           *task->name ? task->name : NULL, request, error);
 }
 
-static gboolean is_known_faultless(const TfTask *task, const Value *config)
+/* Stands for all that the plugin is told, in a few bytes that hold no secret. */
+static char *request_key(TfMethod method, const ProtobufCMessage *request)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&task->provider->lock);
-    return g_hash_table_lookup(task->provider->faultless, config) == task->type;
+    g_autoptr(GBytes) bytes = frame_pack(request);
+    g_autofree char *digest = sha256_of(bytes);
+    return g_strdup_printf("%d %s", method, digest);
 }
 
-static void remember_faultless(const TfTask *task, const Value *config)
+static gboolean is_faultless(TfProvider *provider, const char *key)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&task->provider->lock);
-    g_hash_table_insert(task->provider->faultless, value_ref(config), (gpointer)task->type);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provider->lock);
+    return g_hash_table_contains(provider->faultless, key);
+}
+
+static void remember_faultless(TfProvider *provider, const char *key)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provider->lock);
+    g_hash_table_add(provider->faultless, g_strdup(key));
 }
 
 gboolean tf_task_validate(const TfTask *task, TfMethod method, const Value *config, GError **error)
 {
-    if (is_known_faultless(task, config))
-        return TRUE;
     g_autoptr(TfPacked) packed = tf_pack(task->shape, config, NULL);
     Pb__ConfigRequest request = PB__CONFIG_REQUEST__INIT;
     request.type = task->name;
     request.config = packed;
     request.capabilities = method == TF_VALIDATE_RESOURCE ? task->capabilities : NULL;
+    g_autofree char *key = request_key(method, &request.base);
+    if (is_faultless(task->provider, key))
+        return TRUE;
+
     auto_message Pb__DiagnosticsReply *reply = tf_task_call(task, method, &request.base, error);
     if (reply && reply->n_diagnostics == 0)
-        remember_faultless(task, config);
+        remember_faultless(task->provider, key);
     return tf_task_accepts(task, reply, error);
 }

@@ -10,7 +10,7 @@ typedef struct {
     TfSchema *schema;
     TfPlugin *plugin;
     GMutex lock;
-    GHashTable *faultless; /* Each configuration that drew no complaint, to its TfType. Locked. */
+    GHashTable *faultless; /* A digest of each validation that drew no complaint. Locked. */
 } TfProvider;
 
 typedef struct {
@@ -32,6 +32,6 @@ gpointer tf_task_call(const TfTask *task, TfMethod method, const ProtobufCMessag
 #define tf_task_accepts(task, reply, error) \
     tf_reply_is_ok((reply), (task)->call, (task)->shape, (error))
 
-/* `method` is TF_VALIDATE_RESOURCE or TF_VALIDATE_DATA_SOURCE. The request has only the type and
- * the configuration, so one that has drawn no complaint is not sent again. */
+/* `method` is TF_VALIDATE_RESOURCE or TF_VALIDATE_DATA_SOURCE. A validation judges only its
+ * request, so one that has drawn no complaint is not sent to this provider again. */
 gboolean tf_task_validate(const TfTask *task, TfMethod method, const Value *config, GError **error);

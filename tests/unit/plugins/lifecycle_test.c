@@ -205,6 +205,20 @@ TEST(a_configuration_that_draws_a_warning_draws_it_each_time)
     }
 }
 
+TEST(a_validation_that_passed_excuses_no_other_inputs_and_hides_no_warning)
+{
+    g_autoptr(PluginRig) rig = plugin_new("tf-random", "{}");
+    plugin_use(rig, "random_string");
+    g_auto(Proposal) sound = plugin_plan(rig, NULL, "{'length': 4}");
+    for (guint i = 0; i < 2; i++) {
+        g_string_truncate(rig->complaints, 0);
+        g_auto(Proposal) deprecated = plugin_plan(rig, NULL, "{'length': 4, 'number': true}");
+        assert_contains(rig->complaints->str, "Attribute Deprecated");
+        g_auto(Proposal) refused = {0};
+        assert_false(plugin_try_plan(rig, NULL, "{'length': 0}", &refused, NULL));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -222,6 +236,7 @@ int main(void)
         cmocka_unit_test(a_state_of_a_newer_schema_is_refused),
         cmocka_unit_test(large_values_pass_both_ways),
         cmocka_unit_test(a_configuration_that_draws_a_warning_draws_it_each_time),
+        cmocka_unit_test(a_validation_that_passed_excuses_no_other_inputs_and_hides_no_warning),
     };
     return cmocka_run_group_tests(tests, plugin_set_up, plugin_tear_down);
 }
