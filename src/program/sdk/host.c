@@ -6,24 +6,18 @@
 #include "rpc/pulumi/properties.h"
 
 #define METHOD(name) "/pulumirpc.LanguageRuntime/" name
-#define START_SECONDS 60
 
 struct HostRun {
     Execution *execution;
-    gint64 deadline; /* For its port and its handshake. The program may then take any time. */
-    char *address;   /* NULL until it has told its port. */
-    GError *error;
+    char *address;         /* NULL until it has told its port. */
+    gboolean has_answered; /* The handshake; the program may then take any time. Atomic. */
+    guint silent_seconds;  /* Before that. */
+    GError *error;         /* From the worker. */
     gboolean has_ended;
 };
 
-static gboolean fail_as_silent(HostRun *run)
-{
-    return fail(&run->error, HOST_PREFIX "%s did not answer within %d s of its start",
-                run->execution->launch->setting->project->runtime, START_SECONDS);
-}
-
 /* An old host refuses the handshake, which is answer enough. */
-static gboolean shake_hands(HostRun *run, Channel *channel)
+static void shake_hands(HostRun *run, Channel *channel)
 {
     const Execution *execution = run->execution;
     Sdk__HostHandshake request = SDK__HOST_HANDSHAKE__INIT;
@@ -31,7 +25,7 @@ static gboolean shake_hands(HostRun *run, Channel *channel)
     request.root_directory = execution->launch->setting->project->directory;
     request.program_directory = execution->launch->directory;
     g_autoptr(Rpc) rpc = rpc_start(channel, METHOD("Handshake"), &request.base);
-    return rpc_wait(rpc, execution->ended, run->deadline) || fail_as_silent(run);
+    g_atomic_int_set(&run->has_answered, rpc_wait(rpc, execution->ended, 0));
 }
 
 static Sdk__RunReply *run_program(const Execution *execution, Channel *channel, GError **error)
@@ -58,8 +52,8 @@ static void work(gpointer data)
 {
     HostRun *run = data;
     g_autoptr(Channel) channel = channel_new(run->address, &run->error);
-    if (channel && !shake_hands(run, channel))
-        return;
+    if (channel)
+        shake_hands(run, channel);
     auto_message Sdk__RunReply *reply =
         channel ? run_program(run->execution, channel, &run->error) : NULL;
     if (!reply)
@@ -68,21 +62,26 @@ static void work(gpointer data)
         fail(&run->error, "%s", *reply->error ? reply->error : "the program failed");
 }
 
-static void conclude(gpointer data)
+/* `fault` is NULL if the program has ended well. */
+static void conclude(HostRun *run, const char *fault)
 {
-    HostRun *run = data;
     Execution *execution = run->execution;
     run->has_ended = TRUE;
-    if (run->error && !execution->evidence.has_error)
-        execution_report(execution, SEVERITY_ERROR, execution->complaint, run->error->message);
+    if (fault && !execution->evidence.has_error)
+        execution_report(execution, SEVERITY_ERROR, execution->complaint, fault);
     process_kill(execution->process);
+}
+
+static void on_work_done(gpointer data)
+{
+    HostRun *run = data;
+    conclude(run, run->error ? run->error->message : NULL);
 }
 
 HostRun *host_run_new(Execution *execution)
 {
     HostRun *run = g_new0(HostRun, 1);
     run->execution = execution;
-    run->deadline = g_get_monotonic_time() + START_SECONDS * G_TIME_SPAN_SECOND;
     return run;
 }
 
@@ -92,16 +91,21 @@ const char *host_run_hear(HostRun *run, const char *output)
         return output;
     int length = (int)strcspn(output, "\n");
     run->address = g_strdup_printf("127.0.0.1:%.*s", length, output);
-    execution_work(run->execution, work, conclude, run);
+    execution_work(run->execution, work, on_work_done, run);
     return output + length + (output[length] == '\n');
 }
 
 void host_run_tick(HostRun *run)
 {
-    if (run->address || run->has_ended || g_get_monotonic_time() < run->deadline)
+    if (run->has_ended || g_atomic_int_get(&run->has_answered))
         return;
-    fail_as_silent(run);
-    conclude(run);
+    run->silent_seconds += PROCESS_TICK_SECONDS;
+    if (run->silent_seconds <= HOST_START_SECONDS)
+        return;
+    g_autofree char *fault =
+        g_strdup_printf(HOST_PREFIX "%s did not answer within %d s of its start",
+                        run->execution->launch->setting->project->runtime, HOST_START_SECONDS);
+    conclude(run, fault);
 }
 
 void host_run_free(HostRun *run)
