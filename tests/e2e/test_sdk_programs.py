@@ -264,3 +264,25 @@ def test_typescript_in_another_folder_is_checked(project, sdk):
     project.write("infra/tsconfig.json", '{"compilerOptions": {"types": [], "lib": ["es5"]}}')
     project.write("infra/stack.ts", '\nexport const port: number = "80";')
     assert "error: infra/stack.ts:1:14" in project.complaints()
+
+
+@slow
+def test_compiled_code_is_never_stale_and_its_cache_is_bounded_and_optional(project, sdk, tmp_path):
+    del project.env["NODE_COMPILE_CACHE"]
+    project.env["XDG_CACHE_HOME"] = str(tmp_path / "own-cache")
+    cache = tmp_path / "own-cache/belay/node"
+    for age in range(20):
+        (cache / f"old-{age}").mkdir(parents=True)
+        os.utime(cache / f"old-{age}", (100 - age, 100 - age))
+    sdk.node('new File("one", {path: "f"});')
+    assert project.plan().changes == {"one": "create"}
+    assert {folder.name for folder in cache.glob("old-*")} == {f"old-{age}" for age in range(15)}
+    assert any(path.is_file() for path in cache.rglob("*"))
+
+    written = (project.path / "index.js").stat()
+    project.edit("index.js", "one", "two")
+    os.utime(project.path / "index.js", ns=(written.st_atime_ns, written.st_mtime_ns))
+    assert project.plan().changes == {"two": "create"}
+
+    project.env["XDG_CACHE_HOME"] = str(project.path / "index.js")
+    assert project.plan().changes == {"two": "create"}

@@ -4,6 +4,8 @@
 // sees.
 "use strict";
 
+const crypto = require("node:crypto");
+const fs = require("node:fs");
 const modules = require("node:module");
 const path = require("node:path");
 const url = require("node:url");
@@ -12,6 +14,7 @@ const util = require("node:util");
 const SDK = "@pulumi/pulumi";
 const SDK_FOLDER = `/node_modules/${SDK}/`;
 const KNOWN_MAJOR_VERSION = 3;
+const KEPT_CACHES = 16;
 const TRACE_LENGTH = 30;
 const FRAME = /^\s*at (?:async )?(?:.*? \()?(?<file>.+):(?<line>\d+):(?<column>\d+)\)?$/;
 const LIBRARY_FRAME = /^\s*at .*(?:node_modules\/@pulumi\/|node:internal|<anonymous>\)?$|launcher\.cjs)/;
@@ -150,10 +153,38 @@ function putOffTheDebugger() {
     });
 }
 
-/** V8's compiled code is kept by the content of each module. Node has this from 22.8. */
-function cacheCompiledCode() {
-    modules.enableCompileCache?.(process.env.BELAY_NODE_CACHE);
+/**
+ * Keeps the folders in `root` that were used last, of which `current` is now one.
+ * @param {string} root
+ * @param {string} current
+ */
+function trimCaches(root, current) {
+    try {
+        fs.utimesSync(current, new Date(), new Date());
+        fs.readdirSync(root)
+            .map((name) => path.join(root, name))
+            .map((folder) => ({ folder, used: fs.statSync(folder).mtimeMs }))
+            .sort((a, b) => b.used - a.used)
+            .slice(KEPT_CACHES)
+            .forEach(({ folder }) => fs.rmSync(folder, { recursive: true }));
+    } catch {
+        // The cache is off or read-only, or another program is trimming it. The program can run.
+    }
+}
+
+/**
+ * From 22.8, Node can keep the compiled code of each module, and uses it while the module's text is
+ * unchanged. It never removes any, so each installation of the SDK gets a folder that we can.
+ * @param {string} runner
+ */
+function cacheCompiledCode(runner) {
+    const root = process.env.BELAY_NODE_CACHE;
     delete process.env.BELAY_NODE_CACHE;
+    if (!root || !modules.enableCompileCache) return;
+    const name = crypto.createHash("sha256").update(`${process.version} ${runner}`).digest("hex");
+    const folder = path.join(root, name);
+    modules.enableCompileCache(folder);
+    trimCaches(root, folder);
 }
 
 /** The SDK prints errors in colour, which sends some Node versions into an endless loop. */
@@ -227,8 +258,8 @@ function findRunner() {
 }
 
 function main() {
-    cacheCompiledCode();
     const runner = findRunner();
+    cacheCompiledCode(runner);
     const settings = ["organization", "project", "stack", "root-directory", "parallel", "monitor", "engine"];
     const flags = settings.map((flag) =>
         `--${flag}=${process.env[`PULUMI_${flag.toUpperCase().replace("-", "_")}`]}`);
