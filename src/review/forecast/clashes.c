@@ -108,8 +108,8 @@ static void judge(Forecast *forecast, const ForeignItem *holder, const ForeignIt
 typedef struct {
     Forecast *forecast;
     GHashTable *slots;
-    const ForeignItem *
-        *judged; /* By a holder's index: the last claimer whose clash with it was judged. */
+    /* By a holder's index: the last claimer whose clash with it was judged. */
+    const ForeignItem **judged;
 } Contest;
 
 static void judge_holders(Contest *contest, const KeySlot *slot, const ForeignItem *claimer,

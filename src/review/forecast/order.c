@@ -219,13 +219,8 @@ static gboolean apply_orders(Forecast *forecast, GError **error)
         if (decision->kind == DECISION_ORDER && !add_order(forecast, decision, error))
             return FALSE;
     }
-    g_autofree guint *component = dag->edges->len > first ? dag_components(dag) : NULL;
-    for (guint i = dag->edges->len; i-- > first;) {
-        const Edge *edge = dag_edge(dag, i);
-        if (component[edge->from] == component[edge->to])
-            return refuse_order(forecast, edge, error);
-    }
-    return TRUE;
+    g_autoptr(GPtrArray) looping = dag_edges_on_cycles(dag, first);
+    return looping->len == 0 || refuse_order(forecast, looping->pdata[looping->len - 1], error);
 }
 
 gboolean order_steps(Forecast *forecast, GError **error)

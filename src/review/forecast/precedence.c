@@ -1,6 +1,8 @@
-/* Every edge leads to a lower rank. A node reaches all that its goal reaches, and the goal is
- * reached by all that reaches the node. So a search need enter only the nodes whose rank, floor and
- * ceiling agree with that. */
+/* A search enters only the nodes that three numbers do not rule out. If there is a way from a node
+ * to the goal, then
+ *   - its rank is higher, since every edge leads to a lower rank;
+ *   - its floor is no higher, since it reaches all that the goal reaches;
+ *   - its ceiling is no higher, since all that reaches it reaches the goal too. */
 #include "review/forecast/precedence.h"
 
 struct Precedence {
@@ -67,7 +69,8 @@ gboolean precedence_holds(Precedence *precedence, guint earlier, guint later)
 {
     if (!may_reach(precedence, earlier, later))
         return FALSE;
-    /* It stops a step short, since that step may be one of a barrier's very many. */
+    /* The search ends at any node with an edge to the goal, so that it need not go through all the
+     * edges that leave a barrier. */
     guint search = ++precedence->search;
     for (const Edge *edge = NULL; (edge = dag_in(precedence->dag, later, edge));)
         precedence->leads_to_goal[edge->from] = search;
