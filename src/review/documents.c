@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -17,8 +18,9 @@ struct Documents {
     yajl_handle parser;
     GByteArray *raw;      /* Read, and not yet parsed. */
     const char *encoding; /* NULL until the first bytes have told. */
-    gsize size;
-    gsize token_size; /* Of the token that the parser is in the middle of, roughly. */
+    gsize size;           /* Read so far. */
+    gsize file_size;      /* 0 for a pipe. */
+    gsize token_size;     /* Of the token that the parser is in the middle of, roughly. */
     guint line;
     gboolean ended;
 };
@@ -26,7 +28,9 @@ struct Documents {
 Documents *documents_new(int fd, MemberFilter skips)
 {
     Documents *documents = g_new0(Documents, 1);
+    struct stat status;
     documents->fd = fd;
+    documents->file_size = fstat(fd, &status) == 0 ? status.st_size : 0;
     documents->builder.max_depth = VALUE_MAX_DEPTH;
     documents->builder.skips = skips;
     documents->parser = value_builder_parser_new(&documents->builder);
@@ -69,7 +73,7 @@ static gboolean read_block(Documents *documents, GError **error)
     g_byte_array_append(documents->raw, block, size);
     documents->ended = size == 0;
     documents->size += size;
-    return documents->size <= (gsize)DOCUMENTS_MAX_MEBIBYTES << 20 ||
+    return MAX(documents->size, documents->file_size) <= (gsize)DOCUMENTS_MAX_MEBIBYTES << 20 ||
            fail(error, "it is larger than %d MiB", DOCUMENTS_MAX_MEBIBYTES);
 }
 

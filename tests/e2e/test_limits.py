@@ -39,7 +39,8 @@ def test_a_file_that_is_too_large_or_too_deep(project, name):
     project.resources({})
     with open(project.path / name, "w") as file:
         file.truncate(4096 * MEBIBYTE)
-    assert "larger than 256 MiB" in refusal(project, *READERS[name])
+    limit = 512 if name == "plan.json" else 256
+    assert f"larger than {limit} MiB" in refusal(project, *READERS[name])
     project.write(name, '{"a": ' + "[" * 1_000_000)
     message = refusal(project, *READERS[name])
     assert "deep" in message or "depth" in message
