@@ -31,7 +31,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(PROTO_SOURCES:.c=.o)
 LIBRARY := $(BUILD)/generated/embedded.o $(BUILD)/libbelay.a
 
 .PHONY: all packages demo install deb clean
-.SECONDARY:
+.SECONDARY: $(PROTO_SOURCES)
 .DELETE_ON_ERROR:
 $(if $(filter clean,$(MAKECMDGOALS)),.NOTPARALLEL:)
 
