@@ -198,6 +198,23 @@ char *project_virtualenv(const Project *project)
     return name ? g_canonicalize_filename(name, project->directory) : NULL;
 }
 
+GStrv project_python_command(const Project *project)
+{
+    g_autofree char *virtualenv = project_virtualenv(project);
+    const char *toolchain = node_get_text(project_runtime_options(project), "toolchain");
+    const char *named = g_getenv("PULUMI_PYTHON_CMD");
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    if (virtualenv) {
+        g_autofree char *python = g_build_filename(virtualenv, "bin", "python", NULL);
+        g_strv_builder_add(words, python);
+    } else if (toolchain && !g_str_equal(toolchain, "pip")) {
+        g_strv_builder_add_many(words, toolchain, "run", "python", NULL);
+    } else {
+        g_strv_builder_add(words, named ? named : "python3");
+    }
+    return g_strv_builder_end(words);
+}
+
 const ProjectPackage *project_package(const Project *project, const char *name)
 {
     FOR_EACH (const ProjectPackage, package, project->packages)

@@ -37,6 +37,8 @@ const Node *project_runtime_options(const Project *project);
 char *project_program_directory(const Project *project);
 /* The Python environment that the options name, absolute; or NULL. */
 char *project_virtualenv(const Project *project);
+/* The words that start its Python, for its program and for its dynamic providers. */
+GStrv project_python_command(const Project *project);
 
 /* NULL if `packages` does not list it. */
 const ProjectPackage *project_package(const Project *project, const char *name);

@@ -4,8 +4,6 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "base/value_json.h"
-#include "provider/pulumi/launch.h"
-#include "resource/urn.h"
 
 #include <string.h>
 
@@ -88,8 +86,8 @@ Value *setting_provider_config(const Setting *setting, const char *package, GErr
         Value *value = stack_config_value(setting->config, key, setting->vault, error);
         if (!value)
             return NULL;
-        if (!g_str_has_prefix(package, TF_PACKAGE_PREFIX))
-            value_assign(&value, pu_setting_text(value));
+        if (!package_is_terraform(package))
+            value_assign(&value, config_value_as_text(value));
         value_map_take(config, name, value);
     }
     return g_steal_pointer(&config);

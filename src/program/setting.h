@@ -5,6 +5,9 @@
 #include "program/sources.h"
 #include "provider/package.h"
 
+/* What Pulumi tells a program whose backend has no organizations. */
+#define ORGANIZATION "organization"
+
 typedef struct {
     Project *project;
     const char *stack; /* Interned. */

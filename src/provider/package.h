@@ -11,6 +11,9 @@
 #endif
 #define PLUGIN_PLATFORM "linux_" PLUGIN_ARCH
 
+#define NODE_DYNAMIC_PACKAGE "pulumi-nodejs"
+#define PYTHON_DYNAMIC_PACKAGE "pulumi-python"
+
 typedef struct Package Package;
 
 /* Which plugin serves a package. All interned; `source` and `version` may be NULL. */
@@ -62,3 +65,10 @@ struct Package {
     PackageSpec spec;   /* With the source and exact version that were found. */
     gboolean is_pulumi; /* Its providers' inputs are stored as Pulumi stores them. */
 };
+
+gboolean package_is_terraform(const char *name);
+/* Whether it serves dynamic providers, whose code is the property DYNAMIC_CODE of each resource. */
+gboolean package_is_dynamic(const char *name);
+
+/* As Pulumi passes one where only text fits: a string as it is, and the rest as JSON. */
+Value *config_value_as_text(const Value *setting);

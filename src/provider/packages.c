@@ -6,7 +6,6 @@
 #include "provider/builtin/package.h"
 #include "provider/pulumi/package.h"
 #include "provider/terraform/package.h"
-#include "resource/urn.h"
 
 /* Long enough that the resources of a provider which cannot start do not each try in turn. */
 #define FAILURE_MEMORY (2 * G_TIME_SPAN_SECOND)
@@ -178,17 +177,12 @@ static const Project *project_of(Packages *packages, GError **error)
     return packages->project;
 }
 
-static gboolean is_terraform(const PackageSpec *spec)
-{
-    return g_str_has_prefix(spec->name, TF_PACKAGE_PREFIX);
-}
-
 /* Looks everywhere but in the installer's folders. Finding nothing is no error. */
 static gboolean find_provided(Packages *packages, const PackageSpec *spec,
                               Installation *out_installation, GError **error)
 {
     *out_installation = (Installation){.spec = *spec};
-    if (is_terraform(spec))
+    if (package_is_terraform(spec->name))
         return TRUE;
     const Project *project = project_of(packages, error);
     return project && pu_find_provided(spec, project, out_installation, error);
@@ -217,7 +211,7 @@ static Package *open_package(Packages *packages, const PackageSpec *spec, GError
         return packages_get(packages, &found.spec, error);
 
     Package *package =
-        is_terraform(spec)
+        package_is_terraform(spec->name)
             ? tf_package_new(spec, found.program, packages->project_directory,
                              packages->cancellable, error)
             : pu_package_new(&found, project_of(packages, NULL), packages->cancellable);

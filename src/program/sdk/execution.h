@@ -64,7 +64,7 @@ void execution_stop(Execution *execution);
     G_STMT_START                                                              \
     {                                                                         \
         const Launch *launch_ = (execution)->launch;                          \
-        (message).organization = SDK_ORGANIZATION;                            \
+        (message).organization = ORGANIZATION;                                \
         (message).project = (char *)launch_->setting->project->name;          \
         (message).stack = (char *)launch_->setting->stack;                    \
         (message).config = (Pu__Pair **)launch_->config->pairs->pdata;        \

@@ -8,7 +8,6 @@
 #include "provider/install/download.h"
 #include "provider/install/lockfile.h"
 #include "provider/install/version.h"
-#include "resource/urn.h"
 
 struct Installer {
     char *directory;
@@ -88,19 +87,6 @@ const GPtrArray *installer_obtained(const Installer *installer)
     return installer->obtained;
 }
 
-const Publisher *publisher_of_key(const char *key)
-{
-    return strchr(key, '/') ? &registry_publisher : &pulumi_publisher;
-}
-
-PackageSpec spec_of_key(const char *key, const char *version)
-{
-    if (publisher_of_key(key) == &pulumi_publisher)
-        return (PackageSpec){.name = intern(key), .version = intern(version)};
-    g_autofree char *name = g_strconcat(TF_PACKAGE_PREFIX, strrchr(key, '/') + 1, NULL);
-    return (PackageSpec){.name = intern(name), .source = intern(key), .version = intern(version)};
-}
-
 static gboolean need_lock(Installer *installer, GError **error)
 {
     if (!installer->lock)
@@ -120,8 +106,7 @@ static gboolean set_pin(Installer *installer, const char *key, const char *versi
 static gboolean want_init(Want *want, Installer *installer, const PackageSpec *spec, GError **error)
 {
     want->installer = installer;
-    want->publisher =
-        g_str_has_prefix(spec->name, TF_PACKAGE_PREFIX) ? &registry_publisher : &pulumi_publisher;
+    want->publisher = package_is_terraform(spec->name) ? &registry_publisher : &pulumi_publisher;
     want->spec = *spec;
     want->key = want->publisher->key(spec, error);
     return want->key && need_lock(installer, error);

@@ -40,7 +40,3 @@ const GPtrArray *installer_obtained(const Installer *installer);
 
 /* Whether the lock file pins this plugin, and only at versions that do not fit. */
 gboolean installer_pins_another(Installer *installer, const PackageSpec *spec);
-
-const Publisher *publisher_of_key(const char *key);
-/* A spec that asks for the plugin with this key. */
-PackageSpec spec_of_key(const char *key, const char *version);

@@ -1,6 +1,7 @@
 #include "provider/install/publisher.h"
 
 #include "base/intern.h"
+#include "resource/urn.h"
 
 void release_clear(Release *release)
 {
@@ -15,4 +16,17 @@ void installed_add(GPtrArray *plugins, const char *key, const char *version, con
 {
     InstalledPlugin plugin = {{intern(key), intern(version), NULL}, intern(path)};
     g_ptr_array_add(plugins, g_memdup2(&plugin, sizeof plugin));
+}
+
+const Publisher *publisher_of_key(const char *key)
+{
+    return strchr(key, '/') ? &registry_publisher : &pulumi_publisher;
+}
+
+PackageSpec spec_of_key(const char *key, const char *version)
+{
+    if (publisher_of_key(key) == &pulumi_publisher)
+        return (PackageSpec){.name = intern(key), .version = intern(version)};
+    g_autofree char *name = g_strconcat(TF_PACKAGE_PREFIX, strrchr(key, '/') + 1, NULL);
+    return (PackageSpec){.name = intern(name), .source = intern(key), .version = intern(version)};
 }

@@ -43,5 +43,10 @@ typedef struct {
 
 extern const Publisher registry_publisher, pulumi_publisher;
 
+/* `key` is a PluginName's. */
+const Publisher *publisher_of_key(const char *key);
+/* A spec that asks for the plugin with this key. */
+PackageSpec spec_of_key(const char *key, const char *version);
+
 /* Adds the plugin, with copies of all three. */
 void installed_add(GPtrArray *plugins, const char *key, const char *version, const char *path);

@@ -7,11 +7,6 @@
 
 #include <string.h>
 
-gboolean package_is_dynamic(const char *name)
-{
-    return g_str_equal(name, NODE_DYNAMIC_PACKAGE) || g_str_equal(name, PYTHON_DYNAMIC_PACKAGE);
-}
-
 /* The variable is a list of NAME:PORT. */
 static gboolean find_debug_port(const char *name, guint *out_port, GError **error)
 {

@@ -5,12 +5,6 @@
 #include "provider/package.h"
 #include "resource/special.h"
 
-#define NODE_DYNAMIC_PACKAGE "pulumi-nodejs"
-#define PYTHON_DYNAMIC_PACKAGE "pulumi-python"
-
-/* Whether it serves dynamic providers, whose code is the property DYNAMIC_CODE of each resource. */
-gboolean package_is_dynamic(const char *name);
-
 /* How to reach a plugin. A dynamic provider has neither a program nor a port. */
 typedef struct {
     PackageSpec spec;    /* With the version that was found, if that can be told. */

@@ -6,23 +6,6 @@
 
 #define NODE_SCRIPT "require('@pulumi/pulumi/cmd/dynamic-provider')"
 
-GStrv pu_python_command(const Project *project)
-{
-    g_autofree char *virtualenv = project_virtualenv(project);
-    const char *toolchain = node_get_text(project_runtime_options(project), "toolchain");
-    const char *named = g_getenv("PULUMI_PYTHON_CMD");
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    if (virtualenv) {
-        g_autofree char *python = g_build_filename(virtualenv, "bin", "python", NULL);
-        g_strv_builder_add(words, python);
-    } else if (toolchain && !g_str_equal(toolchain, "pip")) {
-        g_strv_builder_add_many(words, toolchain, "run", "python", NULL);
-    } else {
-        g_strv_builder_add(words, named ? named : "python3");
-    }
-    return g_strv_builder_end(words);
-}
-
 GStrv pu_arguments(const Installation *installation, const Project *project, const char *engine)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -32,21 +15,12 @@ GStrv pu_arguments(const Installation *installation, const Project *project, con
         /* The script skips one argument, where its own name would be. */
         g_strv_builder_add_many(words, "node", "-e", NODE_SCRIPT, "dynamic-provider", NULL);
     } else {
-        g_auto(GStrv) python = pu_python_command(project);
+        g_auto(GStrv) python = project_python_command(project);
         g_strv_builder_addv(words, (const char **)python);
         g_strv_builder_add_many(words, "-u", "-m", "pulumi.dynamic", NULL);
     }
     g_strv_builder_add(words, engine);
     return g_strv_builder_end(words);
-}
-
-Value *pu_setting_text(const Value *setting)
-{
-    if (value_string(setting) || value_kind(setting) == VALUE_UNKNOWN)
-        return value_ref(setting);
-    g_autofree char *json = value_dump(setting);
-    g_autoptr(Value) text = value_new_string(json);
-    return value_has_secret(setting) ? value_to_secret(text) : value_ref(text);
 }
 
 /* A dynamic provider's configuration is the whole stack's, and its keys have their namespaces. */
@@ -56,7 +30,8 @@ static char *config_json(const char *package, const Value *config)
     for (guint i = 0; i < value_count(config); i++) {
         const char *name = value_key_at(config, i);
         g_autofree char *key = g_strconcat(package, ":", name, NULL);
-        value_map_take(map, strchr(name, ':') ? name : key, pu_setting_text(value_at(config, i)));
+        value_map_take(map, strchr(name, ':') ? name : key,
+                       config_value_as_text(value_at(config, i)));
     }
     return value_dump(map);
 }

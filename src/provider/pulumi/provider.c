@@ -91,7 +91,7 @@ static void add_variables(Pu__ConfigureRequest *request, const char *package, co
     for (guint i = 0; i < value_count(config); i++) {
         if (g_str_equal(value_key_at(config, i), "version"))
             continue;
-        g_autoptr(Value) text = pu_setting_text(value_at(config, i));
+        g_autoptr(Value) text = config_value_as_text(value_at(config, i));
         Pu__Pair *pair = request->variables[request->n_variables++] = g_new(Pu__Pair, 1);
         pu__pair__init(pair);
         pair->key = g_strconcat(package, ":config:", value_key_at(config, i), NULL);

@@ -29,7 +29,7 @@ static void describe_stack(Launch *launch)
 {
     const Setting *setting = launch->setting;
     launch->environment = sdk_config_export(launch->config, g_get_environ());
-    launch_set(launch, "PULUMI_ORGANIZATION", SDK_ORGANIZATION);
+    launch_set(launch, "PULUMI_ORGANIZATION", ORGANIZATION);
     launch_set(launch, "PULUMI_PROJECT", setting->project->name);
     launch_set(launch, "PULUMI_STACK", setting->stack);
     launch_set(launch, "PULUMI_ROOT_DIRECTORY", setting->project->directory);

@@ -4,8 +4,6 @@
 #include "program/sdk/launch/config.h"
 #include "provider/install/installer.h"
 
-/* What Pulumi reports for a backend that has no organizations. */
-#define SDK_ORGANIZATION "organization"
 #define HOST_PREFIX "pulumi-language-"
 /* How many requests a program may have open. The engine holds some back until others have come,
  * so this must not be a limit in practice. */

@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "provider/pulumi/launch.h"
 
 #include <gio/gio.h>
 
@@ -81,7 +80,7 @@ static gboolean enter_virtualenv(Launch *launch, const char *python, GError **er
 
 static gboolean prepare_python(Launch *launch, GString *script, GError **error)
 {
-    g_auto(GStrv) python = pu_python_command(launch->setting->project);
+    g_auto(GStrv) python = project_python_command(launch->setting->project);
     launch_set(launch, "PYTHONUNBUFFERED", "1");
     if (!enter_virtualenv(launch, python[0], error) || !append_tool(script, python[0], error))
         return FALSE;

@@ -65,7 +65,7 @@ static void declare_builtins(Compiler *compiler, const Node *root)
     const Setting *setting = compiler->setting;
     Value *pulumi = value_new_map();
     value_map_take(pulumi, "cwd", value_new_string(compiler->template->directory));
-    value_map_take(pulumi, "organization", value_new_string("organization"));
+    value_map_take(pulumi, "organization", value_new_string(ORGANIZATION));
     value_map_take(pulumi, "project", value_new_string(setting->project->name));
     value_map_take(pulumi, "rootDirectory", value_new_string(setting->project->directory));
     value_map_take(pulumi, "stack", value_new_string(setting->stack));

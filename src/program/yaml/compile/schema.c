@@ -20,7 +20,7 @@ static void check_provider_config(Compiler *compiler, Package *package, const ch
 {
     const StackConfig *config = compiler->setting->config;
     g_autoptr(GPtrArray) keys = stack_config_keys(config);
-    const char *bare = g_str_has_prefix(name, TF_PACKAGE_PREFIX) ? strchr(name, '-') + 1 : NULL;
+    const char *bare = package_is_terraform(name) ? name + strlen(TF_PACKAGE_PREFIX) : NULL;
     const Member *member =
         bare ? package->class->describe(package, MEMBER_PROVIDER, "", NULL) : NULL;
     FOR_EACH (const char, key, member ? keys : NULL) {
