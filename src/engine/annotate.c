@@ -1,7 +1,7 @@
 #include "engine/annotate.h"
 
 #include "base/each.h"
-#include "config/pulumi_traces.h"
+#include "config/pulumi_home.h"
 #include "resource/special.h"
 #include "resource/urn.h"
 #include "verdict/decide/changes.h"

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/intern.h"
+#include "config/pulumi_home.h"
 #include "provider/install/publisher.h"
 #include "provider/install/version.h"
 
@@ -19,11 +20,8 @@ const char *pu_program_in(const char *folder, const char *name)
 
 char *pu_plugins_folder(void)
 {
-    const char *home = g_getenv("PULUMI_HOME");
-    g_autofree char *folder = home && *home
-                                  ? g_build_filename(home, "plugins", NULL)
-                                  : g_build_filename(g_get_home_dir(), ".pulumi", "plugins", NULL);
-    return g_canonicalize_filename(folder, NULL);
+    g_autofree char *home = pulumi_home();
+    return g_build_filename(home, "plugins", NULL);
 }
 
 /* Any release is preferred to a prerelease. */

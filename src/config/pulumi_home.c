@@ -1,4 +1,13 @@
-#include "config/pulumi_traces.h"
+#include "config/pulumi_home.h"
+
+#define FOLDER_NAME ".pulumi"
+
+char *pulumi_home(void)
+{
+    const char *moved = g_getenv("PULUMI_HOME");
+    g_autofree char *usual = g_build_filename(g_get_home_dir(), FOLDER_NAME, NULL);
+    return g_canonicalize_filename(moved && *moved ? moved : usual, NULL);
+}
 
 static void add_checkpoints(GPtrArray *paths, const char *folder, const char *project,
                             const char *stack)
@@ -24,9 +33,9 @@ static void add_workspaces(GPtrArray *paths, const char *home, const char *direc
 
 char *pulumi_trace_find(const char *project_directory, const char *project, const char *stack)
 {
-    g_autofree char *usual_home = g_build_filename(g_get_home_dir(), ".pulumi", NULL);
-    g_autofree char *in_project = g_build_filename(project_directory, ".pulumi", NULL);
-    const char *home = g_getenv("PULUMI_HOME") ? g_getenv("PULUMI_HOME") : usual_home;
+    g_autofree char *usual_home = g_build_filename(g_get_home_dir(), FOLDER_NAME, NULL);
+    g_autofree char *in_project = g_build_filename(project_directory, FOLDER_NAME, NULL);
+    g_autofree char *home = pulumi_home();
 
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     add_checkpoints(paths, in_project, project, stack);
