@@ -2,7 +2,7 @@
 
 #include "base/value_json.h"
 #include "report/diff/conceal.h"
-#include "review/documents.h"
+#include "review/fields.h"
 
 gboolean values_differ_in_spelling(const Value *before, const Value *after)
 {

@@ -1,7 +1,7 @@
 #include "review/masks.h"
 
 #include "base/secrets.h"
-#include "review/documents.h"
+#include "review/fields.h"
 
 typedef struct {
     gboolean (*marks)(const Value *mask);

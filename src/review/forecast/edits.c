@@ -5,7 +5,7 @@
 #include "base/each.h"
 #include "base/path.h"
 #include "review/causes.h"
-#include "review/documents.h"
+#include "review/fields.h"
 
 static void replace_array(GPtrArray **slot, GPtrArray *array)
 {

@@ -1,7 +1,7 @@
 /* The log, and the working state of pulumi_read(), shared by the files of this folder. */
 #pragma once
 
-#include "review/documents.h"
+#include "review/fields.h"
 #include "review/pulumi.h"
 
 /* A step, from either format. */

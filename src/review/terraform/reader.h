@@ -1,7 +1,7 @@
 /* The working state of terraform_read(), shared by the files of this folder. */
 #pragma once
 
-#include "review/documents.h"
+#include "review/fields.h"
 #include "review/terraform.h"
 
 /* One instance of a module. */
