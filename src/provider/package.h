@@ -70,5 +70,5 @@ gboolean package_is_terraform(const char *name);
 /* Whether it serves dynamic providers, whose code is the property DYNAMIC_CODE of each resource. */
 gboolean package_is_dynamic(const char *name);
 
-/* As Pulumi passes one where only text fits: a string as it is, and the rest as JSON. */
+/* A setting as Pulumi passes it where only text fits: a string as it is, and the rest as JSON. */
 Value *config_value_as_text(const Value *setting);

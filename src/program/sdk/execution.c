@@ -278,27 +278,27 @@ typedef struct {
     Execution *execution;
     LoopJob work, done;
     gpointer data;
-} Errand;
+} Chore;
 
-static void run_errand(gpointer data)
+static void run_chore(gpointer data)
 {
-    const Errand *errand = data;
-    errand->work(errand->data);
+    const Chore *chore = data;
+    chore->work(chore->data);
 }
 
-static void end_errand(gpointer data)
+static void end_chore(gpointer data)
 {
-    g_autofree Errand *errand = data;
-    if (!has_ended(errand->execution))
-        errand->done(errand->data);
-    execution_unref(errand->execution);
+    g_autofree Chore *chore = data;
+    if (!has_ended(chore->execution))
+        chore->done(chore->data);
+    execution_unref(chore->execution);
 }
 
 /* Not on the pool: the work waits for the program, which may first need something of the pool. */
 void execution_work(Execution *execution, LoopJob work, LoopJob done, gpointer data)
 {
-    Errand errand = {g_atomic_rc_box_acquire(execution), work, done, data};
-    loop_work_now(execution->loop, run_errand, end_errand, g_memdup2(&errand, sizeof errand));
+    Chore chore = {g_atomic_rc_box_acquire(execution), work, done, data};
+    loop_work_now(execution->loop, run_chore, end_chore, g_memdup2(&chore, sizeof chore));
 }
 
 const char *execution_urn(const Execution *execution, const char *urn)

@@ -15,12 +15,12 @@ enum {
 
 /* libarchive is loaded on first use. Linking it would load a dozen libraries into every run. Each
  * of these is the function archive_NAME. */
-#define LIBARCHIVE_FUNCTIONS(X)                                                                  \
-    X(read_new)                                                                                  \
-    X(read_free)                                                                                 \
-    X(read_support_filter_gzip) X(read_support_format_tar) X(read_support_format_zip)            \
-        X(read_open_filename) X(read_next_header) X(read_data) X(error_string) X(entry_pathname) \
-            X(entry_hardlink) X(entry_mode) X(entry_size)
+/* clang-format off */
+#define LIBARCHIVE_FUNCTIONS(X) \
+    X(read_new) X(read_free) X(read_open_filename) X(read_next_header) X(read_data) \
+    X(read_support_filter_gzip) X(read_support_format_tar) X(read_support_format_zip) \
+    X(entry_pathname) X(entry_hardlink) X(entry_mode) X(entry_size) X(error_string)
+/* clang-format on */
 #define DECLARE(name) __typeof__(archive_##name) *(name);
 #define FIND(name) .name = dlsym(handle, "archive_" #name),
 

@@ -3,6 +3,8 @@
 
 #include "resource/special.h"
 
+static Pu__Item *encode_item(const Value *value, Accepts accepts);
+
 static ProtobufCBinaryData pack(const ProtobufCMessage *message)
 {
     gsize size = protobuf_c_message_get_packed_size(message);
@@ -32,7 +34,7 @@ static void set_list(Pu__Item *item, const Value *list, Accepts accepts)
     message->n_items = value_count(list);
     message->items = g_new(Pu__Item *, message->n_items);
     for (guint i = 0; i < message->n_items; i++)
-        message->items[i] = property_encode(value_at(list, i), accepts);
+        message->items[i] = encode_item(value_at(list, i), accepts);
     item->kind_case = PU__ITEM__KIND_LIST;
     item->list = pack(&message->base);
 }
@@ -86,7 +88,7 @@ static Value *lower(const Value *value, Accepts accepts)
     return reference_urn(plain) ? reference_for(plain, accepts) : value_ref(plain);
 }
 
-Pu__Item *property_encode(const Value *value, Accepts accepts)
+static Pu__Item *encode_item(const Value *value, Accepts accepts)
 {
     Pu__Item *item = g_new(Pu__Item, 1);
     pu__item__init(item);
@@ -112,7 +114,7 @@ Pu__Struct *properties_encode(const Value *map, Accepts accepts)
         Pu__Field *field = g_new(Pu__Field, 1);
         pu__field__init(field);
         field->key = g_utf8_make_valid(value_key_at(map, i), -1);
-        field->value = property_encode(value, accepts);
+        field->value = encode_item(value, accepts);
         message->fields[message->n_fields++] = field;
     }
     return message;

@@ -18,8 +18,6 @@ typedef enum {
 
 /* For an auto_message variable. What is not a map, NULL included, gives an empty Struct. */
 Pu__Struct *properties_encode(const Value *map, Accepts accepts);
-/* One value, as a google.protobuf.Value, for an auto_message variable. */
-Pu__Item *property_encode(const Value *value, Accepts accepts);
 
 /* A map, empty for NULL. Secrets become marks and sentinels unknowns; references stay the maps of
  * resource/special.h. Output values become plain values, unless `accepts` has ACCEPTS_OUTPUTS,

@@ -69,12 +69,8 @@ static Value *restore(const Value *layout, GString *path, const Value *value)
     gsize length = path->len;
     for (guint i = 0; i < value_count(value); i++) {
         tf_path_append_item(path, value, i);
-        Value *item = restore(layout, path, value_at(value, i));
+        value_replace_at(restored, i, restore(layout, path, value_at(value, i)));
         g_string_truncate(path, length);
-        if (value_kind(value) == VALUE_MAP)
-            value_map_take(restored, value_key_at(value, i), item);
-        else
-            value_replace_at(restored, i, item);
     }
     const Value *entry = value_get(layout, path->str);
     return entry ? wrap(restored, entry) : restored;

@@ -137,6 +137,11 @@ static gboolean add_attribute(TfShape *object, ProtobufCBinaryData bytes, guint 
     return add_member(object, attribute->name, from_json(attribute->type), traits);
 }
 
+static gboolean is_sequence(const TfShape *shape)
+{
+    return shape->kind == TF_LIST || shape->kind == TF_SET;
+}
+
 static gboolean add_block(TfShape *object, const Pb__NestedBlock *block, guint protocol)
 {
     TfShape *member = nest(block->nesting, tf_shape_from_block(block->block, protocol));
@@ -147,7 +152,7 @@ static gboolean add_block(TfShape *object, const Pb__NestedBlock *block, guint p
     return add_member(object, block->name, member,
                       TF_BLOCK | (block->min_items ? TF_REQUIRED : TF_OPTIONAL) |
                           (block->nesting == PB__NESTING__GROUP ? TF_GROUP : 0) |
-                          (tf_shape_is_sequence(member) && block->max_items == 1 ? TF_SINGLE : 0));
+                          (is_sequence(member) && block->max_items == 1 ? TF_SINGLE : 0));
 }
 
 TfShape *tf_shape_from_block(const Pb__Block *block, guint protocol)
@@ -184,11 +189,6 @@ gboolean tf_shape_is_settable(const TfShape *shape)
     return (shape->traits & (TF_COMPUTED | TF_OPTIONAL)) != TF_COMPUTED;
 }
 
-gboolean tf_shape_is_sequence(const TfShape *shape)
-{
-    return shape->kind == TF_LIST || shape->kind == TF_SET;
-}
-
 static const TfShape *find_member(const TfShape *object, const char *name)
 {
     const TfShape wanted = {.name = name};
@@ -204,7 +204,7 @@ const TfShape *tf_shape_child(const TfShape *shape, const char *key, guint index
 {
     if (!shape)
         return NULL;
-    if (tf_shape_is_sequence(shape))
+    if (is_sequence(shape))
         return key ? tf_shape_child(shape->element, key, 0) : shape->element;
     if (shape->kind == TF_OBJECT)
         return key ? find_member(shape, key) : shape;

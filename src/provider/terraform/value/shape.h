@@ -55,8 +55,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TfShape, tf_shape_free)
 /* Whether it, or anything within it, has one of `traits`. */
 gboolean tf_shape_holds(const TfShape *shape, guint traits);
 gboolean tf_shape_is_settable(const TfShape *shape);
-/* A list or a set. */
-gboolean tf_shape_is_sequence(const TfShape *shape);
 
 /* The shape under `key`, or at `index` if `key` is NULL; NULL if there is none. A block may be
  * spelled as an object or as a list. `shape` may be NULL. */
