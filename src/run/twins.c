@@ -67,6 +67,14 @@ static void sort_by_key(const Run *run, Lookalikes *group)
     }
 }
 
+/* A delete that is under way cannot be called back; but if it fails, it must not be retried. */
+static gboolean forbid_retry_if_under_way(const Run *run, Mandate *mandate)
+{
+    gboolean is_under_way = course_status(run->course, mandate->row->delete_step) == STEP_STARTED;
+    mandate->unsafe_to_retry |= is_under_way;
+    return is_under_way;
+}
+
 /* A delete that was skipped or has failed is still due, in a retry or in the next run. */
 static gboolean is_due(const Run *run, const Mandate *mandate)
 {
@@ -113,7 +121,7 @@ static void ask_about_each(Run *run, GPtrArray *mandates, const Verdict *made)
     FOR_EACH (Mandate, mandate, mandates) {
         if (is_due(run, mandate))
             ask_operator(run, mandate, made);
-        else if (course_status(run->course, mandate->row->delete_step) == STEP_STARTED)
+        else if (forbid_retry_if_under_way(run, mandate))
             mandates->pdata[left++] = mandate;
     }
     g_ptr_array_set_size(mandates, (gint)left);
@@ -132,7 +140,7 @@ void twins_spare(Run *run, const Mandate *creator)
     g_autoptr(GPtrArray) keys = verdict_keys_of(made, run->baseline, &made->result);
     FOR_EACH (const UniqueKey, key, keys) {
         FOR_EACH (Mandate, mandate, g_hash_table_lookup(group->by_key, key->text)) {
-            if (!is_due(run, mandate))
+            if (forbid_retry_if_under_way(run, mandate) || !is_due(run, mandate))
                 continue;
             if (key->global || made->provider == mandate->approved->old_provider)
                 spare(run, mandate, made);

@@ -53,6 +53,8 @@ static gboolean begin_change(Cloud *cloud, const char *op, const Call *call, GEr
     if (cloud->fails_in > 0 && --cloud->fails_in == 0)
         return fail(error, "the cloud is busy");
     g_string_append_printf(cloud->calls, "%s %s, ", op, urn_name(call->urn));
+    if (cloud->on_call)
+        cloud->on_call(op, cloud->data);
     return TRUE;
 }
 
@@ -137,7 +139,7 @@ static gboolean apply_thing(Provider *provider, const Call *call, const Object *
 {
     Cloud *cloud = ((Region *)provider)->cloud;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cloud->lock);
-    const char *id = old ? intern(old->id) : NULL;
+    const char *id = old ? intern(old->id) : intern(cloud->reused_id);
     const char *objection =
         old && !can_see(provider, id) ? "it is gone" : find_objection(cloud, id, proposal->inputs);
     if (objection)
@@ -171,6 +173,13 @@ static gboolean delete_thing(Provider *provider, const Call *call, const Object 
            g_hash_table_remove(cloud->things, intern(old->id));
 }
 
+static Value *ping(Provider *provider, const Call *call, const Value *arguments, GError **error)
+{
+    Cloud *cloud = ((Region *)provider)->cloud;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cloud->lock);
+    return begin_change(cloud, "ping", call, error) ? value_ref(arguments) : NULL;
+}
+
 static void free_region(Provider *provider)
 {
     value_unref(provider->config);
@@ -184,6 +193,7 @@ static Provider *configure(Package *package, G_GNUC_UNUSED const Call *call, con
                                         .plan = plan_thing,
                                         .apply = apply_thing,
                                         .delete = delete_thing,
+                                        .invoke = ping,
                                         .free = free_region};
     Region *region = g_new(Region, 1);
     Cloud *cloud = (Cloud *)package;
@@ -212,8 +222,12 @@ static const Member *describe(G_GNUC_UNUSED Package *package, MemberKind kind,
     static const char *const none[] = {NULL};
     static Member thing = {.inputs = properties, .required = none, .outputs = properties};
     static Member provider = {.inputs = settings, .required = none, .outputs = settings};
+    static Member function = {.inputs = properties, .required = none, .outputs = properties};
     thing.token = intern("cloud:index:Thing");
     provider.token = intern(PROVIDER_TYPE_PREFIX "cloud");
+    function.token = intern("cloud:index:ping");
+    if (kind == MEMBER_FUNCTION)
+        return &function;
     return kind == MEMBER_PROVIDER ? &provider : &thing;
 }
 

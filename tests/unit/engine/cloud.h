@@ -7,7 +7,9 @@
  *
  * It refuses a duplicate, a reference to nothing, and the delete of a Thing that a live one holds
  * or is anchored to. A provider's `region` forces the replacement of all that it has made. Its
- * `account` forces nothing, but it sees only the Things that were made in that one. */
+ * `account` forces nothing, but it sees only the Things that were made in that one.
+ *
+ * Its one function, cloud:index:ping, returns its arguments. */
 #pragma once
 
 #include "provider/package.h"
@@ -24,6 +26,10 @@ typedef struct {
     gboolean deletes_first;
     guint fails_in;        /* If not 0, the change this many from now fails and does nothing. */
     const Value *surprise; /* Outputs that a change returns, whatever was planned; may be NULL. */
+    const char *reused_id; /* If set, each create returns this live Thing, with the new inputs. */
+    /* Called in each change that succeeds, and in each ping, on the thread that asks. */
+    void (*on_call)(const char *op, gpointer data);
+    gpointer data;
 } Cloud;
 
 Cloud *cloud_new(void);

@@ -69,17 +69,28 @@ void stage_program(Stage *stage, const char *resources)
     stage_command(stage, COMMAND_UP);
 }
 
+void stage_send(Stage *stage, const Request *request)
+{
+    stage->driver->class->send(stage->driver, request);
+}
+
+Event *stage_receive(Stage *stage)
+{
+    Driver *driver = stage->driver;
+    Event *event = NULL;
+    while (!(event = driver->class->receive(driver)))
+        poll(&(struct pollfd){driver->fd, POLLIN, 0}, 1, -1);
+    return event;
+}
+
 /* The event that ends the request. */
 static Event *ask(Stage *stage, const Request *request)
 {
-    Driver *driver = stage->driver;
-    driver->class->send(driver, request);
+    stage_send(stage, request);
     while (TRUE) {
-        g_autoptr(Event) event = driver->class->receive(driver);
-        if (!event)
-            poll(&(struct pollfd){driver->fd, POLLIN, 0}, 1, -1);
-        else if (event->kind == EVENT_FINISHED || event->kind == EVENT_REFUSED ||
-                 (event->kind == EVENT_PLAN && request->kind != REQUEST_RUN))
+        g_autoptr(Event) event = stage_receive(stage);
+        if (event->kind == EVENT_FINISHED || event->kind == EVENT_REFUSED ||
+            (event->kind == EVENT_PLAN && request->kind != REQUEST_RUN))
             return g_steal_pointer(&event);
     }
 }

@@ -30,6 +30,10 @@ const Plan *stage_decide(Stage *stage, const Decisions *decisions);
 /* Runs the last plan, after clearing the cloud's calls. */
 Outcome stage_run(Stage *stage);
 
+void stage_send(Stage *stage, const Request *request);
+/* Waits for the next event. */
+Event *stage_receive(Stage *stage);
+
 /* Writes, plans and runs, which must succeed. */
 void stage_deploy(Stage *stage, const char *resources);
 /* "delete b, create a, " */
