@@ -2,11 +2,14 @@
 
 #include "base/each.h"
 
-static double end_of_waits(const PlanStep *step, const double *ends)
+/* A shared wait is over when the other step starts. */
+static double end_of_waits(const PlanStep *step, const double *ends, const double *seconds)
 {
     double end = 0;
-    for (guint i = 0; i < step->wait_count; i++)
-        end = MAX(end, ends[step->waits[i].step]);
+    for (guint i = 0; i < step->wait_count; i++) {
+        const Wait *wait = &step->waits[i];
+        end = MAX(end, ends[wait->step] - (wait->reason == WAIT_SHARED ? seconds[wait->step] : 0));
+    }
     return end;
 }
 
@@ -19,9 +22,9 @@ double *plan_schedule(const Plan *plan, const double *seconds)
         const PlanStep *junction = NULL;
         for (; (junction = each_at(plan->junctions, passed)) && junction->wave < step->wave;
              passed++)
-            ends[junction->id] = end_of_waits(junction, ends);
+            ends[junction->id] = end_of_waits(junction, ends, seconds);
 
-        double start = end_of_waits(step, ends);
+        double start = end_of_waits(step, ends, seconds);
         if (step->last)
             start = MAX(start, program_end);
         ends[step->id] = start + seconds[step->id];

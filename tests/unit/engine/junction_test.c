@@ -1,6 +1,7 @@
 /* Many steps that wait for many others. */
 #include "base/each.h"
 #include "plan/outage.h"
+#include "report/json/plan_json.h"
 #include "tests/unit/engine/stage.h"
 
 #define MANY 110
@@ -101,6 +102,32 @@ TEST(a_listing_of_all_steps_spells_a_junction_out_once)
     assert_int_equal(g_array_index(second, Wait, 0).reason, WAIT_SHARED);
 }
 
+static Value *document_of(const Plan *plan)
+{
+    g_autofree char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    plan_json_write(stream, plan, &(PlanJsonStyle){.whole_values = TRUE});
+    fclose(stream);
+    return value_parse(text, NULL);
+}
+
+TEST(shared_waits_keep_their_waves_and_times_in_a_saved_plan)
+{
+    g_autoptr(Stage) stage = updating_around_the_hub();
+    g_autoptr(Value) document = document_of(stage->plan);
+    const Value *second = value_at(value_get(document, "steps"), MANY + 1);
+    assert_int_equal(value_count(value_get(second, "after")), 1);
+    assert_int_equal(value_int(value_at(value_get(second, "after"), 0)), MANY);
+    assert_string_equal(value_string(value_at(value_get(second, "reasons"), 0)), "shared");
+
+    g_autoptr(Plan) saved = plan_json_read(document, NULL, NULL);
+    assert_int_equal(plan_waves(saved), 2);
+    double seconds[2 * MANY] = {[7] = 3, [MANY] = 2, [MANY + 1] = 1};
+    g_autofree double *ends = plan_schedule(saved, seconds);
+    assert_true(ends[MANY + 1] == 4);
+}
+
 TEST(deletes_that_are_moved_ahead_all_run_before_the_creates)
 {
     const char *const flags[] = {"--delete-first *", "--order delete:a*,create:b*"};
@@ -133,6 +160,7 @@ int main(void)
         cmocka_unit_test(changes_keep_their_order_through_an_unchanged_resource),
         cmocka_unit_test(one_failure_holds_back_all_that_is_behind_the_junction),
         cmocka_unit_test(a_listing_of_all_steps_spells_a_junction_out_once),
+        cmocka_unit_test(shared_waits_keep_their_waves_and_times_in_a_saved_plan),
         cmocka_unit_test(deletes_that_are_moved_ahead_all_run_before_the_creates),
         cmocka_unit_test(deletes_at_the_end_can_be_ordered_by_globs),
         cmocka_unit_test(a_cycle_through_an_order_of_globs_names_only_steps),
