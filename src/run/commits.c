@@ -5,6 +5,7 @@
 
 typedef struct {
     Durable then;
+    LoopJob follower; /* In the place of `then`. */
     gpointer data;
 } Waiter;
 
@@ -39,8 +40,13 @@ static void flush(gpointer data)
 
     g_autoptr(GError) error = NULL;
     store_flush(commits->store, &error);
-    for (guint i = 0; i < waiters->len; i++)
-        g_array_index(waiters, Waiter, i).then(error, g_array_index(waiters, Waiter, i).data);
+    for (guint i = 0; i < waiters->len; i++) {
+        const Waiter *waiter = &g_array_index(waiters, Waiter, i);
+        if (waiter->then)
+            waiter->then(error, waiter->data);
+        else
+            waiter->follower(waiter->data);
+    }
 }
 
 /* The flush goes to the back of the loop's queue, so whatever is queued already shares it. */
@@ -54,25 +60,28 @@ static void queue_flush(Commits *commits)
 
 void commits_await(Commits *commits, Durable then, gpointer data)
 {
-    g_array_append_vals(commits->waiters, &(Waiter){then, data}, 1);
+    g_array_append_vals(commits->waiters, &(Waiter){.then = then, .data = data}, 1);
     queue_flush(commits);
 }
 
 void commits_await_patiently(Commits *commits, Durable then, gpointer data)
 {
-    if (!commits_are_awaited(commits))
+    if (commits->waiters->len == 0)
         commits->deadline = g_get_monotonic_time() + PATIENCE;
-    g_array_append_vals(commits->waiters, &(Waiter){then, data}, 1);
+    g_array_append_vals(commits->waiters, &(Waiter){.then = then, .data = data}, 1);
 }
 
-gboolean commits_are_awaited(const Commits *commits)
+void commits_follow(Commits *commits, LoopJob job, gpointer data)
 {
-    return commits->waiters->len > 0;
+    if (commits->waiters->len == 0)
+        job(data);
+    else
+        g_array_append_vals(commits->waiters, &(Waiter){.follower = job, .data = data}, 1);
 }
 
 void commits_advance(Commits *commits)
 {
-    if (commits_are_awaited(commits) &&
+    if (commits->waiters->len > 0 &&
         (loop_is_idle(commits->loop) || g_get_monotonic_time() >= commits->deadline))
         queue_flush(commits);
 }

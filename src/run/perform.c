@@ -1,5 +1,5 @@
 /* One step, from start to end. Its intent is durable before the provider is called, and its
- * result is durable before the provider is called for any step that waits for it: writes commit in
+ * result is durable before any provider or any code of the user's acts on it. Writes commit in
  * their order, so a result and the intents that it leads to can share a commit. */
 #include "run/mandate.h"
 
@@ -115,6 +115,21 @@ static gboolean has_result(const Performance *self)
     return self->mandate->actual && !action_removes(self->op);
 }
 
+/* What waits for the step may now be decided, and write its intent. */
+static void release(const Performance *self)
+{
+    const Verdict *actual = self->mandate->actual;
+    course_finish(self->run->course, self->step, TRUE);
+    if (has_result(self) && (self->op != ACTION_IMPORT || !actual->proposal))
+        evaluation_answer(self->run->evaluation, actual, TRUE);
+}
+
+/* An SDK program may do anything with a result, where a YAML one can only ask the engine. */
+static gboolean reaches_users_code(const Performance *self)
+{
+    return has_result(self) && self->run->baseline->program->can_hide_resources;
+}
+
 static void end(const GError *write_error, gpointer data)
 {
     g_autoptr(Performance) self = data;
@@ -132,20 +147,13 @@ static void end(const GError *write_error, gpointer data)
     if (!self->error) {
         run_emit_step(run, self->step, STEP_DONE, NULL,
                       has_result(self) ? mandate->actual->result.outputs : NULL);
+        if (reaches_users_code(self))
+            release(self);
         return;
     }
     run_emit_step(run, self->step, STEP_FAILED, self->error->message, NULL);
     course_finish(run->course, self->step, FALSE);
     run_fail(run, self->step);
-}
-
-/* What waits for the step may now be decided, and write its intent. */
-static void release(const Performance *self)
-{
-    const Verdict *actual = self->mandate->actual;
-    course_finish(self->run->course, self->step, TRUE);
-    if (has_result(self) && (self->op != ACTION_IMPORT || !actual->proposal))
-        evaluation_answer(self->run->evaluation, actual, TRUE);
 }
 
 /* The target's entry changes, and the patch's own result is made from it. */
@@ -204,11 +212,12 @@ static void conclude(gpointer data)
     }
     record_history(self->run, self->step, self->error ? STEP_FAILED : STEP_DONE, self->started);
 
-    if (!self->error && course_holds_up_others(self->run->course, self->step))
+    gboolean releases_now = !self->error && !reaches_users_code(self);
+    if (releases_now && course_holds_up_others(self->run->course, self->step))
         commits_await_patiently(self->run->commits, end, self);
     else
         commits_await(self->run->commits, end, self);
-    if (!self->error)
+    if (releases_now)
         release(self);
 }
 

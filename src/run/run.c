@@ -11,7 +11,7 @@ typedef struct {
     Event *event;
 } HeldEvent;
 
-static void deliver(G_GNUC_UNUSED const GError *write_error, gpointer data)
+static void deliver(gpointer data)
 {
     g_autofree HeldEvent *held = data;
     held->event->time = g_get_monotonic_time();
@@ -22,11 +22,7 @@ static void deliver(G_GNUC_UNUSED const GError *write_error, gpointer data)
 static void emit(Run *run, Event *event, const char *text)
 {
     event->text = text ? secrets_mask(text) : NULL;
-    if (commits_are_awaited(run->commits))
-        commits_await_patiently(run->commits, deliver,
-                                g_memdup2(&(HeldEvent){run, event}, sizeof(HeldEvent)));
-    else
-        run->options.emit(event, run->options.data);
+    commits_follow(run->commits, deliver, g_memdup2(&(HeldEvent){run, event}, sizeof(HeldEvent)));
 }
 
 Action run_real_op(const Run *run, const PlanStep *step)
@@ -135,6 +131,11 @@ static void on_stalled(gpointer data)
                  "the steps that are left wait for a resource that the program has not registered");
 }
 
+static void when_durable(LoopJob job, gpointer job_data, gpointer run)
+{
+    commits_follow(((Run *)run)->commits, job, job_data);
+}
+
 static Mandate *make_mandates(const RunOptions *options)
 {
     Mandate *mandates = g_new0(Mandate, options->plan->resources->len);
@@ -171,6 +172,7 @@ Run *run_new(const RunOptions *options)
                                                         .taken_down_by = gate_taken_down_by,
                                                         .on_verdict = gate_admit,
                                                         .on_stalled = on_stalled,
+                                                        .when_durable = when_durable,
                                                         .data = run,
                                                     });
     return run;
@@ -299,17 +301,22 @@ static void store_component_outputs(gpointer urn, gpointer outputs, gpointer led
     ledger_set_outputs(ledger, urn, outputs);
 }
 
-Event *run_conclude(Run *run)
+static void finish_state(Run *run)
 {
-    Evaluation *evaluation = run->evaluation;
-    evaluation_stop(evaluation);
-    settle_outcome(run);
-
+    const Evaluation *evaluation = run->evaluation;
     g_hash_table_foreach(evaluation->component_outputs, store_component_outputs, run->ledger);
     if (evaluation->complete && evaluation->outputs)
         ledger_set_outputs(run->ledger, run->baseline->root_urn, evaluation->outputs);
+    ledger_tidy(run->ledger, evaluation);
+}
+
+Event *run_conclude(Run *run)
+{
+    evaluation_stop(run->evaluation);
+    settle_outcome(run);
+    /* Otherwise outputs could name an object whose entry was lost. */
     if (!run->state_is_unsure)
-        ledger_tidy(run->ledger, evaluation);
+        finish_state(run);
 
     g_autoptr(GError) error = NULL;
     if (!store_end_run(run->baseline->setup.store, outcome_name(run->outcome), &error))

@@ -16,6 +16,9 @@ typedef struct {
     void (*on_verdict)(Verdict *verdict, gpointer data);
     /* The program waits for verdicts that `on_verdict` holds, and for nothing else. May be NULL. */
     void (*on_stalled)(gpointer data);
+    /* Calls `job` once the results that the program has been told are durable, or the evaluation
+     * has been stopped since they cannot be. May be NULL. */
+    void (*when_durable)(LoopJob job, gpointer job_data, gpointer data);
     gpointer data;
 } EvaluationOptions;
 

@@ -58,6 +58,16 @@ static void answer(gpointer data)
                        pending->data);
 }
 
+static void dispatch(gpointer data)
+{
+    Pending *pending = data;
+    Loop *loop = pending->evaluation->baseline->setup.loop;
+    if (pending->evaluation->stopped)
+        loop_post(loop, answer, pending);
+    else
+        loop_work(loop, call, answer, pending);
+}
+
 static void begin(gpointer data)
 {
     Pending *pending = data;
@@ -71,8 +81,11 @@ static void begin(gpointer data)
                (pending->follows_change && !evaluation->options.is_run)) {
         pending->result = value_new_unknown();
         loop_post(loop, answer, pending);
+    } else if (evaluation->options.when_durable) {
+        /* A function may act on what it is given, as one that runs a command does. */
+        evaluation->options.when_durable(dispatch, pending, evaluation->options.data);
     } else {
-        loop_work(loop, call, answer, pending);
+        dispatch(pending);
     }
 }
 
