@@ -159,6 +159,8 @@ gboolean arguments_parse(Arguments *arguments, const Subcommand *command, const 
             return FALSE;
     }
 
+    g_autoptr(Decisions) as_typed = arguments->decisions;
+    arguments->decisions = decisions_in_force(as_typed);
     const char *directory = arguments_text(arguments, "cwd");
     arguments->words = g_strv_builder_end(words);
     arguments->count = g_strv_length(arguments->words);

@@ -24,7 +24,7 @@ typedef struct {
     const char *backend;   /* --backend, or NULL. */
     guint count;           /* Of `words`; within the command's limits. */
     char **words;          /* What is left after the command and its flags; ends with NULL. */
-    Decisions *decisions;  /* In the order of the command line. */
+    Decisions *decisions;  /* In order, less each that a later flag repeats or reverses. */
     GHashTable *flags;     /* The value of each, by its long name. */
     const TuiClass *tui;
 } Arguments;

@@ -135,6 +135,16 @@ def test_the_later_of_two_orders_wins(moved):
         assert plan.resource("page")["strategy"] == second
 
 
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [("delete-first", "create-first"), ("target", "exclude"), ("replace", "replace")],
+)
+def test_a_flag_that_is_reversed_or_repeated_counts_only_in_its_last_form(moved, earlier, later):
+    both = moved.json("preview", "--json", f"--{earlier}", "dir", f"--{later}", "dir")
+    assert both["decisions"] == [f"--{later} dir"]
+    assert both["steps"] == moved.json("preview", "--json", f"--{later}", "dir")["steps"]
+
+
 def test_the_graph_is_drawn_in_ascii_outside_utf8(moved):
     assert "n0 -> n1" in moved.run("graph", "--dot").stdout
     moved.env["LC_ALL"] = "C"
