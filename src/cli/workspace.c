@@ -11,7 +11,7 @@ enum {
     PASSPHRASE_TRIES = 3,
 };
 
-/* In Pulumi's order. The URL is NULL for the local state. */
+/* In Pulumi's order. */
 static Backend choose_backend(const Arguments *arguments, const Project *project)
 {
     const char *variable = g_getenv("PULUMI_BACKEND_URL");
@@ -59,7 +59,7 @@ Project *workspace_find_project(const Arguments *arguments, GError **error)
     return project;
 }
 
-Workspace *workspace_open_quietly(const Arguments *arguments, const char *stack, GError **error)
+Workspace *workspace_read(const Arguments *arguments, const char *stack, GError **error)
 {
     g_autoptr(Project) project = workspace_find_project(arguments, error);
     if (!project)
@@ -73,28 +73,33 @@ Workspace *workspace_open_quietly(const Arguments *arguments, const char *stack,
     workspace->project = project->name;
     workspace->stack = intern(stack);
     workspace->vault = vault_new();
+    workspace->backend = choose_backend(arguments, project);
     if (!stack_check_name(stack, error) || !read_config(workspace, project, error))
         return NULL;
+    return g_steal_pointer(&workspace);
+}
 
-    Backend backend = choose_backend(arguments, project);
+gboolean workspace_open_store(Workspace *workspace, GError **error)
+{
     StoreOptions options = {
         .project_directory = workspace->directory,
         .project = workspace->project,
         .stack = workspace->stack,
         .salt = workspace->salt,
         .vault = workspace->vault,
-        .backend = backend.url ? &backend : NULL,
+        .backend = workspace->backend.url ? &workspace->backend : NULL,
     };
     workspace->store = store_open(&options, error);
-    return workspace->store ? g_steal_pointer(&workspace) : NULL;
+    return workspace->store != NULL;
 }
 
 Workspace *workspace_open(const Arguments *arguments, const char *stack, GError **error)
 {
-    Workspace *workspace = workspace_open_quietly(arguments, stack, error);
-    if (workspace)
-        workspace_notify(workspace);
-    return workspace;
+    g_autoptr(Workspace) workspace = workspace_read(arguments, stack, error);
+    if (!workspace || !workspace_open_store(workspace, error))
+        return NULL;
+    workspace_notify(workspace);
+    return g_steal_pointer(&workspace);
 }
 
 Workspace *workspace_open_existing(const Arguments *arguments, const char *stack, GError **error)

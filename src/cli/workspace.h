@@ -16,7 +16,8 @@ typedef struct {
     gboolean has_secret_config;
     Project *settings; /* Pulumi.yaml, as it was when this was opened. */
     Vault *vault;
-    Store *store; /* Open, and not locked. */
+    Backend backend; /* Its URL is NULL for the local state. */
+    Store *store;    /* Open, and not locked. */
 } Workspace;
 
 /* The project in or above -C or the current folder, and nothing more. */
@@ -27,9 +28,10 @@ Project *workspace_find_project(const Arguments *arguments, GError **error);
 Workspace *workspace_open(const Arguments *arguments, const char *stack, GError **error);
 /* The same, and then workspace_check_stack(). */
 Workspace *workspace_open_existing(const Arguments *arguments, const char *stack, GError **error);
-/* As workspace_open(), but what the store has to tell is left for the caller. Safe on any thread.
- */
-Workspace *workspace_open_quietly(const Arguments *arguments, const char *stack, GError **error);
+/* The two halves of workspace_open(). Neither prints, and both are safe on any thread. The first
+ * reads the project and the stack's config, and leaves `store` NULL. */
+Workspace *workspace_read(const Arguments *arguments, const char *stack, GError **error);
+gboolean workspace_open_store(Workspace *workspace, GError **error);
 void workspace_free(Workspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
 

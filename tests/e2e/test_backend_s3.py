@@ -248,6 +248,16 @@ def test_a_credential_process_is_run_again_as_its_keys_expire(keyless, relay):
     assert len(keyless.read("runs")) > 2
 
 
+def test_a_credential_process_has_the_terminal_before_the_tui_does(keyless, terminal):
+    keyless.write("keys", json.dumps(TEMPORARY))
+    keyless.write("ask", "sleep 0.1; echo Code: >/dev/tty; read code </dev/tty; cat keys")
+    write_aws_file(keyless, "config", "[default]\ncredential_process = sh ask\n")
+    terminal.start("preview")
+    assert "Graph" not in terminal.wait_for("Code:")
+    terminal.type("123456\r")
+    terminal.wait_for("planned in")
+
+
 @pytest.mark.parametrize("action", ["AssumeRole", "AssumeRoleWithWebIdentity"])
 def test_a_role_is_assumed(keyless, relay, action):
     if action == "AssumeRole":

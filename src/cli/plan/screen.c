@@ -55,22 +55,38 @@ void job_step_aside(Job *job)
     g_clear_pointer(&job->display, job->arguments->tui->close);
 }
 
-/* A workspace whose stack does not exist is returned with the error, since freeing it may print. */
-static gpointer open_workspace(const Arguments *arguments, GError **error)
+static gboolean open_stack(Workspace *workspace, GError **error)
 {
-    Workspace *workspace = workspace_open_quietly(arguments, NULL, error);
-    if (workspace)
-        workspace_check_stack(workspace, error);
+    return workspace_open_store(workspace, error) && workspace_check_stack(workspace, error);
+}
+
+/* A bucket's credentials may come from a program that asks for a code on the terminal. */
+static gboolean store_may_ask(const Workspace *workspace)
+{
+    return workspace->backend.url && !g_str_has_prefix(workspace->backend.url, "file://");
+}
+
+/* A workspace is returned even with an error, since freeing it may print. */
+static gpointer open_unattended(const Arguments *arguments, GError **error)
+{
+    Workspace *workspace = workspace_read(arguments, NULL, error);
+    if (workspace && !store_may_ask(workspace))
+        open_stack(workspace, error);
     return workspace;
 }
 
 gboolean job_start_on_screen(Job *job, GError **error)
 {
     GError *problem = NULL;
-    job->workspace = job_behind_frame(job, open_workspace, &problem);
+    job->workspace = job_behind_frame(job, open_unattended, &problem);
     if (problem) {
         g_propagate_error(error, problem);
         return FALSE;
+    }
+    if (store_may_ask(job->workspace)) {
+        job_step_aside(job);
+        if (!open_stack(job->workspace, error))
+            return FALSE;
     }
     g_autofree char *notice = store_notice(job->workspace->store);
     if (notice || job_asks_passphrase(job))

@@ -3,7 +3,7 @@
 
 #include "cli/plan/job.h"
 
-/* Work that prints nothing, and is safe on any thread. */
+/* Work that leaves the terminal alone, and is safe on any thread. */
 typedef gpointer (*QuietWork)(const Arguments *arguments, GError **error);
 /* Returns what `work` does. If that is slow, the TUI shows a first frame meanwhile, which stays
  * until the review, job_step_aside() or the end of the job. */
