@@ -220,6 +220,12 @@ def test_an_order_that_makes_a_cycle_is_refused(project):
     assert "cycle" in project.run("review", "-", "--order", order, stdin=CASCADE, status=3).stderr
 
 
+def test_of_two_opposite_orders_the_later_wins(project):
+    first, second = "create:aws_subnet.app[0]", "create:aws_subnet.app[1]"
+    plan = review(project, CASCADE, "--order", f"{first},{second}", "--order", f"{second},{first}")
+    assert plan.steps.index(second) < plan.steps.index(first)
+
+
 def test_targets_show_what_they_pull_in_with_quoted_flags(project):
     targets = ['module.svc["api"].random_string.name', 'random_string.keyed["c"]']
     flags = [word for target in targets for word in ("--target", target)]
