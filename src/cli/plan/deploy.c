@@ -69,8 +69,11 @@ static gboolean deploy_on_screen(Job *job, GError **error)
 
 static gboolean deploy_in_text(Job *job, GError **error)
 {
-    if (!plan_within_approval(job, error) || !show_plan(job, error) ||
-        !job_check_hazards(job, error))
+    if (!plan_within_approval(job, error))
+        return FALSE;
+    /* The run is held to the fresh plan, which is now known to do no more. */
+    g_clear_pointer(&job->approved, plan_unref);
+    if (!show_plan(job, error) || !job_check_hazards(job, error))
         return FALSE;
     if (arguments_has(job->arguments, "yes"))
         return job_run(job, error);

@@ -17,7 +17,7 @@ typedef struct {
     Workspace *workspace;
     Packages *packages;
     Driver *driver;
-    Plan *approved;   /* From --plan, or NULL. */
+    Plan *approved;   /* From --plan, for as long as plans are compared with it; or NULL. */
     const char *seed; /* As in SessionOptions. Interned. */
 
     Plan *plan;         /* The current one, or NULL. */

@@ -160,7 +160,7 @@ static void follow(Follower *follower)
 
 static gboolean allows_unforeseen(const Job *job)
 {
-    return arguments_has(job->arguments, "yes") && !job->approved;
+    return arguments_has(job->arguments, "yes") && !arguments_text(job->arguments, "plan");
 }
 
 static void run_once(Job *job, Interrupts *interrupts)

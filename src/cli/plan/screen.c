@@ -22,7 +22,7 @@ static ReviewOptions review_options(const Job *job)
         .project = workspace ? workspace->project : "",
         .stack = workspace ? workspace->stack : "",
         .project_directory = workspace ? workspace->directory : job->arguments->directory,
-        .decisions = workspace || !job->plan ? job_decisions(job) : job->plan->decisions,
+        .decisions = job_decisions(job),
         .approved = job->approved,
         .preview = !job->runs,
         .stepwise = arguments_has(job->arguments, "step"),
@@ -100,9 +100,9 @@ gboolean job_review_on_screen(Job *job, GError **error)
 {
     ReviewOptions options = review_options(job);
     ReviewResult result = {0};
+    g_clear_pointer(&job->plan, plan_unref);
     gboolean reviewed =
         job->arguments->tui->review(g_steal_pointer(&job->display), &options, &result, error);
-    g_clear_pointer(&job->plan, plan_unref);
     job->plan = result.plan;
     job->finished = result.finished;
     job->progress = result.progress;
