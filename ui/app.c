@@ -68,34 +68,37 @@ void app_follow_selection(App *app)
     detail_follow(&app->detail, resource, app_step(app));
 }
 
+/* While the operator thinks of what to type. */
+static gboolean is_preparing_search(const App *app)
+{
+    return app_context(app) == IN_SEARCH && !browser_search_is_prepared(app->browser);
+}
+
 gboolean app_tick(App *app, gint64 now)
 {
     gboolean moved = is_animated(app) && now / ANIMATION_TICK != app->now / ANIMATION_TICK;
     app->now = now;
     what_if_tick(&app->what_if, app->options->driver, now);
+    if (is_preparing_search(app))
+        browser_prepare_search(app->browser);
     return moved;
 }
 
 gint64 app_next_tick(const App *app)
 {
+    if (is_preparing_search(app))
+        return app->now;
     gint64 next = is_animated(app) ? (app->now / ANIMATION_TICK + 1) * ANIMATION_TICK : G_MAXINT64;
     return app->what_if.due ? MIN(next, app->what_if.due) : next;
 }
 
-static void keep_plans_shown(App *app)
+void app_after_frame(App *app)
 {
-    const Plan *in_use[] = {app->browser->plan, app->browser->before, app->what_if.alternative};
+    const Plan *in_use[] = {app->browser->plan, app->what_if.alternative};
     g_ptr_array_set_size(app->shown, 0);
     for (gsize i = 0; i < G_N_ELEMENTS(in_use); i++)
         if (in_use[i])
             g_ptr_array_add(app->shown, plan_ref(in_use[i]));
-}
-
-void app_after_frame(App *app)
-{
-    keep_plans_shown(app);
-    if (app_context(app) == IN_SEARCH)
-        browser_prepare_search(app->browser);
 }
 
 gboolean app_holds_keys(const App *app)

@@ -68,11 +68,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(App, app_free)
 
 Effect app_input(App *app, const Gesture *gesture);
 void app_take_event(App *app, Event *event);
-/* Sets the clock. TRUE if that changes the screen. */
+/* Sets the clock, and does the work that is due. TRUE if that changes the screen. */
 gboolean app_tick(App *app, gint64 now);
 /* When it next needs a tick; G_MAXINT64 when it is idle. */
 gint64 app_next_tick(const App *app);
-/* Work that can wait until a frame has been shown. */
+/* Lets go of the plans that only earlier frames showed. */
 void app_after_frame(App *app);
 /* For a moment after a decision, keys wait, so that those typed ahead meet the new plan. */
 gboolean app_holds_keys(const App *app);

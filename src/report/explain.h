@@ -46,3 +46,5 @@ void explain_fact(Styled *out, const char *label);
 void explain_consent_hazards(Styled *out, const Plan *plan);
 /* The flags that repeat the plan's decisions, and the code that makes each permanent. */
 void explain_decisions(Styled *out, const Plan *plan);
+/* The same for only the first `most` of them. */
+void explain_first_decisions(Styled *out, const Plan *plan, guint most);

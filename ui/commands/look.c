@@ -161,7 +161,7 @@ void do_show_hazards(App *app)
 
 void do_show_decisions(App *app)
 {
-    open_page(app, "Decisions", write_decisions);
+    open_page(app, "Decisions", write_decisions)->write_copy = write_all_decisions;
 }
 
 void do_help(App *app)

@@ -26,7 +26,9 @@ void do_toggle_mouse(App *app)
 void do_copy(App *app)
 {
     g_autoptr(Styled) page = styled_new();
-    if (app->dialog)
+    if (app->dialog && app->dialog->write_copy)
+        app->dialog->write_copy(page, app, COPY_WIDTH);
+    else if (app->dialog)
         write_dialog(page, app, COPY_WIDTH);
     else
         write_detail(page, app, app->detail.tab, (Rect){.width = COPY_WIDTH, .height = COPY_WIDTH});

@@ -23,7 +23,7 @@ Browser *browser_new(const Plan *plan)
 void browser_free(Browser *browser)
 {
     plan_unref(browser->plan);
-    g_clear_pointer(&browser->before, plan_unref);
+    g_free(browser->shifts);
     g_hash_table_unref(browser->style.folded);
     g_hash_table_unref(browser->style.revealed);
     g_free(browser->style.matches);
@@ -82,7 +82,7 @@ void browser_restyle(Browser *browser)
 {
     build_outline(browser);
     g_clear_pointer(&browser->timeline, timeline_free);
-    browser->timeline = timeline_new(browser->plan, browser->before, browser->style.filter);
+    browser->timeline = timeline_new(browser->plan, browser->shifts, browser->style.filter);
     browser->hidden_deletes = filter_hidden_deletes(browser->style.filter, browser->plan);
     browser->steps.row = clamp_row(browser->steps.row, 0, browser->timeline->moments->len);
     resettle(browser);
@@ -98,6 +98,12 @@ void browser_prepare_search(Browser *browser)
 {
     if (!browser->index)
         browser->index = search_index_new(browser->plan);
+    search_index_grow(browser->index);
+}
+
+gboolean browser_search_is_prepared(const Browser *browser)
+{
+    return browser->index && search_index_is_whole(browser->index);
 }
 
 static void find_matches(Browser *browser)
@@ -106,7 +112,8 @@ static void find_matches(Browser *browser)
     browser->match_count = 0;
     if (!browser->query)
         return;
-    browser_prepare_search(browser);
+    while (!browser_search_is_prepared(browser))
+        browser_prepare_search(browser);
     g_autofree char *query = g_utf8_strdown(browser->query, -1);
     browser->style.matches = g_new0(guint8, browser->plan->resources->len + 1);
     for (guint i = 0; i < browser->plan->resources->len; i++) {
@@ -130,8 +137,8 @@ void browser_show(Browser *browser, const Plan *plan, gboolean decided)
     g_autoptr(Plan) old = g_steal_pointer(&browser->plan);
     browser->plan = plan_ref(plan);
     g_clear_pointer(&browser->index, search_index_free);
-    g_clear_pointer(&browser->before, plan_unref);
-    browser->before = decided ? plan_ref(old) : NULL;
+    g_free(browser->shifts);
+    browser->shifts = decided ? shifts_new(plan, old) : NULL;
 
     gboolean keep = browser->resource && (browser->steered || decided);
     const PlanResource *kept = keep ? successor_in(plan, browser->resource) : NULL;

@@ -7,8 +7,8 @@
 #include "ui/model/timeline.h"
 
 typedef struct {
-    Plan *plan;   /* Never NULL; it may be partial. */
-    Plan *before; /* What the last decision changed, or NULL. */
+    Plan *plan;    /* Never NULL; it may be partial. */
+    Shift *shifts; /* How the last decision moved each step, or NULL. */
 
     OutlineStyle style;
     Outline *outline;
@@ -44,8 +44,9 @@ void browser_move_in_steps(Browser *browser, int rows);
 
 /* Fills in `traces`, which any change of the selection drops. */
 void browser_prepare_traces(Browser *browser);
-/* Does the slow part of a search ahead of time. */
+/* Does a little of the slow part of a search, ahead of time. */
 void browser_prepare_search(Browser *browser);
+gboolean browser_search_is_prepared(const Browser *browser);
 /* NULL ends the search, and keeps a selected match in view. */
 void browser_search(Browser *browser, const char *query);
 gboolean browser_matches(const Browser *browser, const PlanResource *resource);

@@ -25,9 +25,10 @@ typedef void (*DialogFunc)(App *app, const Dialog *dialog);
 struct Dialog {
     Context context; /* Which keys apply. */
     char *title;
-    Role tone;        /* Of the title and the border; ROLE_TEXT for the usual. */
-    Styled *text;     /* It comes first, */
-    PageWriter write; /* and this, if set, adds what may change while the dialog is open. */
+    Role tone;             /* Of the title and the border; ROLE_TEXT for the usual. */
+    Styled *text;          /* It comes first, */
+    PageWriter write;      /* and this, if set, adds what may change while the dialog is open. */
+    PageWriter write_copy; /* For the clipboard, where the page leaves something out; or NULL. */
     Page page;
     int width;        /* That its text would like; 0 to go by what is in it. */
     gboolean lasting; /* It does not depend on the plan, so a new plan leaves it open. */

@@ -4,7 +4,13 @@
 #include "base/secrets.h"
 #include "report/diff/conceal.h"
 
+enum {
+    RESOURCES_AT_ONCE = 256
+};
+
 struct SearchIndex {
+    const Plan *plan;
+    guint count;   /* Of the resources taken in. */
     GString *text; /* In lower case; each resource's ends with a NUL. */
     gsize starts[];
 };
@@ -55,14 +61,24 @@ static void add_resource(GString *out, const PlanResource *resource)
 SearchIndex *search_index_new(const Plan *plan)
 {
     SearchIndex *index = g_malloc(sizeof *index + plan->resources->len * sizeof(gsize));
-    index->text = g_string_new(NULL);
-    FOR_EACH (const PlanResource, resource, plan->resources) {
+    *index = (SearchIndex){plan, .text = g_string_new(NULL)};
+    return index;
+}
+
+gboolean search_index_is_whole(const SearchIndex *index)
+{
+    return index->count == index->plan->resources->len;
+}
+
+void search_index_grow(SearchIndex *index)
+{
+    for (guint i = 0; i < RESOURCES_AT_ONCE && !search_index_is_whole(index); i++) {
+        const PlanResource *resource = index->plan->resources->pdata[index->count++];
         index->starts[resource->index] = index->text->len;
         if (!resource->implicit)
             add_resource(index->text, resource);
         g_string_append_c(index->text, '\0');
     }
-    return index;
 }
 
 void search_index_free(SearchIndex *index)

@@ -22,14 +22,20 @@ const PlanResource *resource_in(const Plan *plan, const PlanResource *resource)
 
 static Shift shift_of(const PlanStep *step, const Plan *before)
 {
-    if (!before)
-        return SHIFT_NONE;
     const PlanStep *was = resource_step(resource_in(before, step->resource), step->op);
     if (!was)
         return SHIFT_NEW;
     if (was->wave == step->wave)
         return SHIFT_NONE;
     return step->wave < was->wave ? SHIFT_EARLIER : SHIFT_LATER;
+}
+
+Shift *shifts_new(const Plan *plan, const Plan *before)
+{
+    Shift *shifts = g_new(Shift, plan->steps->len);
+    FOR_EACH (const PlanStep, step, plan->steps)
+        shifts[step->id] = shift_of(step, before);
+    return shifts;
 }
 
 /* Puts `to` in the first column that holds `from`; returns that column, or MAX_SPANS. */
@@ -43,7 +49,7 @@ static int swap_span(Moment *moment, const PlanResource *from, const PlanResourc
     return column;
 }
 
-Timeline *timeline_new(const Plan *plan, const Plan *before, Filter filter)
+Timeline *timeline_new(const Plan *plan, const Shift *shifts, Filter filter)
 {
     Timeline *timeline = g_new0(Timeline, 1);
     timeline->moments = g_array_sized_new(FALSE, FALSE, sizeof(Moment), plan->steps->len);
@@ -65,7 +71,7 @@ Timeline *timeline_new(const Plan *plan, const Plan *before, Filter filter)
         gboolean back = down && step == resource->apply_step;
         moment.down -= back;
         moment.step = step;
-        moment.shift = shift_of(step, before);
+        moment.shift = shifts ? shifts[step->id] : SHIFT_NONE;
         timeline->shifted += moment.shift != SHIFT_NONE;
         timeline->name_width = MAX(timeline->name_width, (int)text_width(resource->name));
         g_array_append_val(timeline->moments, moment);

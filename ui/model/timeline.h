@@ -30,8 +30,11 @@ typedef struct {
     int name_width;
 } Timeline;
 
-/* Shifts are against `before`, which may be NULL. */
-Timeline *timeline_new(const Plan *plan, const Plan *before, Filter filter);
+/* How each step of `plan`, by id, has moved since `before`. */
+Shift *shifts_new(const Plan *plan, const Plan *before);
+
+/* `shifts` may be NULL. */
+Timeline *timeline_new(const Plan *plan, const Shift *shifts, Filter filter);
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 /* NULL past either end. */

@@ -8,7 +8,8 @@
 
 enum {
     SHOWN_DELETES = 200,
-    SHOWN_DECISIONS = 6,
+    LISTED_DECISIONS = 1000,
+    CONFIRMED_DECISIONS = 6,
     NAME_COLUMN = 32
 };
 
@@ -86,12 +87,27 @@ void write_hazards(Styled *out, const App *app, G_GNUC_UNUSED int width)
         styled_say(out, 0, ROLE_MUTED, "This plan has no hazards and no warnings.");
 }
 
-void write_decisions(Styled *out, const App *app, G_GNUC_UNUSED int width)
+void write_all_decisions(Styled *out, const App *app, G_GNUC_UNUSED int width)
 {
     explain_decisions(out, app->browser->plan);
     if (!out->len)
         styled_say(out, 0, ROLE_MUTED,
                    "None yet. Each one will be listed here, as a flag and as code.");
+}
+
+void write_decisions(Styled *out, const App *app, int width)
+{
+    const Plan *plan = app->browser->plan;
+    if (plan->decisions->len <= LISTED_DECISIONS) {
+        write_all_decisions(out, app, width);
+        return;
+    }
+    styled_line(out, 0);
+    styled_addf(out, ROLE_WARNING, "Only the first %d of %u decisions. ", LISTED_DECISIONS,
+                plan->decisions->len);
+    write_key(out, app, "copy", "copies all, and all are printed when you quit.");
+    write_gap(out);
+    explain_first_decisions(out, plan, LISTED_DECISIONS);
 }
 
 static void write_destroyed(Styled *out, const Plan *plan)
@@ -128,9 +144,10 @@ void write_confirmation(Styled *out, const App *app, G_GNUC_UNUSED int width)
     const Plan *plan = app->draft->plan;
     explain_consent(out, plan);
     if (plan->decisions->len) {
-        g_autofree char *flags = decisions_format(plan->decisions);
+        gboolean few = plan->decisions->len <= CONFIRMED_DECISIONS;
+        g_autofree char *flags = few ? decisions_format(plan->decisions) : NULL;
         explain_fact(out, "Decided");
-        if (plan->decisions->len <= SHOWN_DECISIONS)
+        if (few)
             styled_add(out, ROLE_ACCENT, flags);
         else
             styled_addf(out, ROLE_ACCENT, "%u decisions", plan->decisions->len);

@@ -19,7 +19,9 @@ void write_dialog(Styled *out, const App *app, int width);
 void write_confirmation(Styled *out, const App *app, int width);
 void write_ending(Styled *out, const App *app, int width);
 void write_hazards(Styled *out, const App *app, int width);
+/* Of very many, only the first: to lay out the rest would hold up the key. */
 void write_decisions(Styled *out, const App *app, int width);
+void write_all_decisions(Styled *out, const App *app, int width);
 void write_help(Styled *out, const App *app, int width);
 
 /* A blank line, unless `out` is empty or ends with one. */

@@ -188,9 +188,16 @@ static void add_edits(Styled *out, Tool tool, const GPtrArray *edits)
 
 void explain_decisions(Styled *out, const Plan *plan)
 {
+    explain_first_decisions(out, plan, G_MAXUINT);
+}
+
+void explain_first_decisions(Styled *out, const Plan *plan, guint most)
+{
     if (!plan->decisions || plan->decisions->len == 0)
         return;
-    g_autofree char *flags = decisions_format(plan->decisions);
+    g_autoptr(Decisions) decisions = decisions_new();
+    g_array_append_vals(decisions, plan->decisions->data, MIN(plan->decisions->len, most));
+    g_autofree char *flags = decisions_format(decisions);
     styled_say(out, 0, ROLE_STRONG,
                plan->tool == TOOL_BELAY ? "To repeat these decisions:"
                                         : "To see this again, with belay review:");
@@ -200,8 +207,8 @@ void explain_decisions(Styled *out, const Plan *plan)
     g_autoptr(GHashTable) by_resource = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_flag_name = index_flag_names(plan);
     g_autoptr(Styled) passing = styled_new();
-    for (guint i = 0; i < plan->decisions->len; i++) {
-        const Decision *decision = &g_array_index(plan->decisions, Decision, i);
+    for (guint i = 0; i < decisions->len; i++) {
+        const Decision *decision = &g_array_index(decisions, Decision, i);
         if (record_edits(&(Edits){list, by_resource, by_flag_name}, plan, decision))
             continue;
         if (plan->tool == TOOL_BELAY)

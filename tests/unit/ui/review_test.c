@@ -159,6 +159,42 @@ TEST(search_finds_folded_values_and_never_a_secret)
     assert_int_equal(console->app->browser->match_count, 0);
 }
 
+/* 1,500 creates, r0 to r1499, with a decision for each. */
+static Console *console_with_large_plan(void)
+{
+    Console *console = console_new();
+    Plan *plan = test_plan_new();
+    for (guint i = 0; i < 1500; i++) {
+        g_autofree char *name = g_strdup_printf("r%u", i);
+        Decision decision = {DECISION_TARGET,
+                             .name = test_resource(plan, name, "aws_vpc", ACTION_CREATE)->name};
+        g_array_append_val(plan->decisions, decision);
+    }
+    plan_seal(plan);
+    console_show(console, plan);
+    return console;
+}
+
+TEST(a_search_is_prepared_between_keys_and_misses_nothing_if_typed_sooner)
+{
+    g_autoptr(Console) console = console_with_large_plan();
+    console_press(console, "/");
+    console_wait(console, 0);
+    assert_int_equal(app_next_tick(console->app), console->app->now);
+    console_type(console, "r1499");
+    assert_string_equal(selected(console), "r1499");
+    assert_int_equal(app_next_tick(console->app), G_MAXINT64);
+}
+
+TEST(a_long_list_of_decisions_says_that_it_is_cut_and_is_copied_whole)
+{
+    g_autoptr(Console) console = console_with_large_plan();
+    console_press(console, "D");
+    assert_contains(console_screen(console), "Only the first 1000 of 1500 decisions");
+    console_press(console, "Y");
+    assert_contains(console->effect.text, "--target r1498 --target r1499");
+}
+
 TEST(search_prefers_a_name_to_a_value)
 {
     g_autoptr(Console) console = console_reviewing();
@@ -322,6 +358,8 @@ int main(void)
         cmocka_unit_test(a_refusal_gives_its_reason_and_leaves_no_history),
         cmocka_unit_test(the_other_order_is_asked_for_only_once_the_selection_rests),
         cmocka_unit_test(search_finds_folded_values_and_never_a_secret),
+        cmocka_unit_test(a_search_is_prepared_between_keys_and_misses_nothing_if_typed_sooner),
+        cmocka_unit_test(a_long_list_of_decisions_says_that_it_is_cut_and_is_copied_whole),
         cmocka_unit_test(search_prefers_a_name_to_a_value),
         cmocka_unit_test(neither_side_of_a_secret_is_shown_or_copied),
         cmocka_unit_test(a_filter_says_how_many_destructive_steps_it_hides),
