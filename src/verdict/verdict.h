@@ -30,6 +30,7 @@ typedef struct {
     gboolean demanded;       /* It is replaced whatever its provider says; the causes say why. */
     gboolean follows_change; /* It is read, and something that it needs changes in this run. */
     gboolean is_run;         /* What is decided is done next. */
+    gboolean is_guess;       /* The program has not asked for it, and may never. */
     GPtrArray *awaits;       /* Verdict: the unknowns that may keep it from registering; or NULL. */
     const Verdict *taken_over_by; /* That imports or reads the very object that this leaves. */
 } Terms;

@@ -74,6 +74,7 @@ void head_start_give(Evaluation *evaluation)
             continue;
         Rehearsal rehearsal = {evaluation, verdict_new(entry->urn, goal)};
         rehearsal.verdict->implicit = TRUE;
+        rehearsal.verdict->terms.is_guess = TRUE;
         verdict_set_stored(rehearsal.verdict, stored);
         loop_work(baseline->setup.loop, configure, refresh,
                   g_memdup2(&rehearsal, sizeof rehearsal));
