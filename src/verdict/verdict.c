@@ -91,7 +91,7 @@ gboolean verdict_is_absent(const Verdict *verdict)
 static gboolean may_ask_plugin(const Verdict *verdict)
 {
     gboolean is_custom = verdict->goal ? verdict->goal->custom : verdict->old->custom;
-    if (verdict->excluded || !is_custom || g_str_equal(verdict->type, STACK_REFERENCE_TYPE))
+    if (!is_custom || g_str_equal(verdict->type, STACK_REFERENCE_TYPE))
         return FALSE;
     return verdict_is_patch(verdict) || !g_str_has_prefix(verdict->type, "belay:");
 }

@@ -4,7 +4,6 @@
 #include "base/each.h"
 #include "base/path.h"
 #include "verdict/baseline/inquiry.h"
-#include "verdict/decide/changes.h"
 
 /* Whether a change of `property` would replace `user`. All uses through it share the answer. */
 typedef struct {
@@ -51,7 +50,7 @@ static void ask_provider(gpointer data)
 
     g_auto(Inquiry) inquiry;
     inquiry_init(&inquiry, probe->baseline, user->urn, user->type, NULL);
-    PlanRequest request = {&user->live, inputs, user->terms.ignored, TRUE};
+    PlanRequest request = {&user->live, inputs, user->terms.ignored, PLAN_TO_PROBE};
     const Proposal *proposal =
         inquiry_plan(&inquiry, user->old_provider ? user->old_provider : user->provider, &request);
     FOR_EACH (const char, path, proposal ? proposal->replace_paths : NULL)

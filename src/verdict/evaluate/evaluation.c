@@ -157,9 +157,15 @@ static void decide(gpointer data)
 static void dispatch(Registration *registration)
 {
     Evaluation *evaluation = registration->evaluation;
+    Loop *loop = evaluation->baseline->setup.loop;
     evaluation->undecided++;
-    verdict_work(registration->verdict, evaluation->baseline->setup.loop, decide, conclude,
-                 registration);
+    if (!registration->verdict->excluded) {
+        verdict_work(registration->verdict, loop, decide, conclude, registration);
+        return;
+    }
+    /* It stays as it is stored, so no provider is asked. */
+    decide(registration);
+    loop_post(loop, conclude, registration);
 }
 
 void evaluation_decide_stored(Evaluation *evaluation, Verdict *verdict)
