@@ -7,6 +7,8 @@
 
 #include <yajl/yajl_gen.h>
 
+#define ESCAPE_LENGTH 6 /* A backslash, a u and four digits. */
+
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(yajl_handle, yajl_free, NULL)
 
 static gboolean fail_at(const char *text, gsize offset, const char *why, GError **error)
@@ -19,12 +21,33 @@ static gboolean fail_at(const char *text, gsize offset, const char *why, GError 
                 MAX(g_utf8_strlen(start, end - start), 1), why ? ": " : "", why ? why : "");
 }
 
+/* Whether `text` starts with an escape whose first digit is D, and whose next is in `digits`. */
+static gboolean escapes_surrogate(const char *text, const char *end, const char *digits)
+{
+    return end - text >= ESCAPE_LENGTH && text[0] == '\\' && text[1] == 'u' &&
+           g_ascii_tolower(text[2]) == 'd' && strchr(digits, g_ascii_tolower(text[3]));
+}
+
+/* The first escape of a high surrogate that no low one follows, or NULL. yajl would turn it into
+ * some other character, without a word. */
+static const char *find_half_pair(const char *text, const char *end)
+{
+    for (; (text = memchr(text, '\\', end - text)) && end - text > 1; text += 2)
+        if (escapes_surrogate(text, end, "89ab") &&
+            !escapes_surrogate(text + ESCAPE_LENGTH, end, "cdef"))
+            return text;
+    return NULL;
+}
+
 static gboolean parse(ValueBuilder *builder, const char *text, gsize size, GError **error)
 {
     if (size == 0)
         return fail(error, "it is empty");
     if (memchr(text, '\0', MIN(size, 4)))
         return fail(error, "it is binary, or UTF-16 with no byte order mark");
+    const char *half_pair = find_half_pair(text, text + size);
+    if (half_pair)
+        return fail_at(text, half_pair - text, "it escapes half of a surrogate pair", error);
     g_auto(yajl_handle) parser = value_builder_parser_new(builder);
     if (yajl_parse(parser, (const guint8 *)text, size) != yajl_status_ok)
         return fail_at(text, MIN(size, yajl_get_bytes_consumed(parser)), builder->refusal, error);
