@@ -51,9 +51,10 @@ Decisions *decisions_carry_over(const Decisions *decisions, const Plan *ran,
                                 const gboolean *settled)
 {
     Decisions *carried = decisions_new();
+    g_autoptr(GHashTable) run_with = decisions_as_set(ran->decisions);
     for (guint i = 0; decisions && i < decisions->len; i++) {
         const Decision *decision = &g_array_index(decisions, Decision, i);
-        gboolean was_run = decisions_contain(ran->decisions, decision);
+        gboolean was_run = g_hash_table_contains(run_with, decision);
         if (was_run && decision->kind == DECISION_REPLACE)
             carry_replace(carried, decision, ran, settled);
         else if (!was_run || still_stands(decision, ran, settled))

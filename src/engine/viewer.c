@@ -13,9 +13,9 @@ static gboolean asks_for_the_plan(const Viewer *viewer, const Request *request)
 {
     if (request->kind != REQUEST_PLAN && request->kind != REQUEST_REPLAN)
         return FALSE;
+    g_autoptr(GHashTable) its_own = decisions_as_set(viewer->plan->decisions);
     for (guint i = 0; request->decisions && i < request->decisions->len; i++)
-        if (!decisions_contain(viewer->plan->decisions,
-                               &g_array_index(request->decisions, Decision, i)))
+        if (!g_hash_table_contains(its_own, &g_array_index(request->decisions, Decision, i)))
             return FALSE;
     return TRUE;
 }

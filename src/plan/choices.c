@@ -127,10 +127,11 @@ Strategy choices_strategy(const Choices *choices, const char *name, const char *
 gboolean choices_check(const Choices *choices, const Plan *plan, const Decisions *vetted,
                        GError **error)
 {
+    g_autoptr(GHashTable) excused = decisions_as_set(vetted);
     for (guint i = 0; i < choices->decisions->len; i++) {
         const Decision *decision = &g_array_index(choices->decisions, Decision, i);
         const char *subject = subject_of(decision);
-        if (plan_names_one(plan, subject) || decisions_contain(vetted, decision))
+        if (plan_names_one(plan, subject) || g_hash_table_contains(excused, decision))
             continue;
         g_autoptr(GPtrArray) selected = plan_select(plan, subject, error);
         if (!selected)

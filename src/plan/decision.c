@@ -47,6 +47,21 @@ gboolean decisions_contain(const Decisions *decisions, const Decision *decision)
     return FALSE;
 }
 
+static guint decision_hash(gconstpointer data)
+{
+    const Decision *decision = data;
+    return (g_direct_hash(decision->name) * 31 + g_direct_hash(decision->other)) * 31 +
+           g_direct_hash(decision->path);
+}
+
+GHashTable *decisions_as_set(const Decisions *decisions)
+{
+    GHashTable *set = g_hash_table_new(decision_hash, (GEqualFunc)decision_equal);
+    for (guint i = 0; decisions && i < decisions->len; i++)
+        g_hash_table_add(set, &g_array_index(decisions, Decision, i));
+    return set;
+}
+
 /* The question that a decision answers: equal for two that repeat or reverse each other. */
 static Decision question_of(Decision decision)
 {
@@ -62,13 +77,6 @@ static Decision question_of(Decision decision)
         return decision;
     return (Decision){DECISION_ORDER, decision.other,    decision.name,
                       NULL,           decision.other_op, decision.op};
-}
-
-static guint decision_hash(gconstpointer data)
-{
-    const Decision *decision = data;
-    return (g_direct_hash(decision->name) * 31 + g_direct_hash(decision->other)) * 31 +
-           g_direct_hash(decision->path);
 }
 
 Decisions *decisions_in_force(const Decisions *decisions)

@@ -37,6 +37,8 @@ Decisions *decisions_with(const Decisions *decisions, const Decision *decision);
 gboolean decision_equal(const Decision *a, const Decision *b);
 gboolean decisions_equal(const Decisions *a, const Decisions *b);
 gboolean decisions_contain(const Decisions *decisions, const Decision *decision);
+/* For many such tests: a set that borrows them. `decisions` may be NULL. */
+GHashTable *decisions_as_set(const Decisions *decisions);
 
 /* "delete-first" and so on. */
 const char *decision_flag_name(DecisionKind kind);
