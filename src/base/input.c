@@ -34,7 +34,7 @@ GBytes *input_read_path(const char *path, guint max_mebibytes, GError **error)
     return content;
 }
 
-static gboolean starts_with(GBytes *content, const char *mark)
+gboolean input_starts_with(GBytes *content, const char *mark)
 {
     return g_bytes_get_size(content) >= strlen(mark) &&
            memcmp(g_bytes_get_data(content, NULL), mark, strlen(mark)) == 0;
@@ -44,9 +44,9 @@ GBytes *input_decode(GBytes *content, GError **error)
 {
     gsize size = 0;
     const char *text = g_bytes_get_data(content, &size);
-    if (starts_with(content, "\xef\xbb\xbf"))
+    if (input_starts_with(content, "\xef\xbb\xbf"))
         return g_bytes_new_from_bytes(content, 3, size - 3);
-    if (!starts_with(content, "\xff\xfe") && !starts_with(content, "\xfe\xff"))
+    if (!input_starts_with(content, "\xff\xfe") && !input_starts_with(content, "\xfe\xff"))
         return g_bytes_ref(content);
     char *converted = g_convert(text, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
     if (!converted)

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "config/pulumi_home.h"
+#include "resource/keeping.h"
 #include "resource/special.h"
 #include "resource/urn.h"
 #include "verdict/decide/changes.h"
@@ -31,7 +32,7 @@ static void add_output_changes(Plan *plan, const Assessment *assessment)
 
     /* With no step to come, what is unknown belongs to something that is left out. */
     g_autoptr(Value) desired = plan->steps->len > 0 ? references_flatten(evaluation->outputs)
-                                                    : outputs_after(stored, evaluation->outputs);
+                                                    : outputs_to_store(stored, evaluation->outputs);
     g_autoptr(GPtrArray) changes = changes_between(stored, desired);
     FOR_EACH (const Change, change, changes)
         changes_add(&plan->output_changes, change->path, change->stored, change->desired);

@@ -1,5 +1,4 @@
-/* The events that wait for a front end, behind a descriptor that it can poll. Safe on any thread.
- */
+/* The events for a front end, behind a descriptor that it can poll. Safe on any thread. */
 #pragma once
 
 #include "plan/driver.h"

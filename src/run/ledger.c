@@ -2,9 +2,9 @@
 
 #include "base/each.h"
 #include "base/intern.h"
+#include "resource/keeping.h"
 #include "resource/overlay.h"
 #include "resource/urn.h"
-#include "verdict/decide/changes.h"
 
 struct Ledger {
     const Baseline *baseline;
@@ -198,7 +198,7 @@ void ledger_set_outputs(Ledger *ledger, const char *urn, const Value *outputs)
     if (!current)
         return;
     Entry *entry = entry_copy(current);
-    value_assign(&entry->object.outputs, outputs_after(current->object.outputs, outputs));
+    value_assign(&entry->object.outputs, outputs_to_store(current->object.outputs, outputs));
     write_entry(ledger, entry);
 }
 

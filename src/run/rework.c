@@ -3,8 +3,8 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/path.h"
+#include "resource/keeping.h"
 #include "resource/overlay.h"
-#include "verdict/decide/changes.h"
 
 void rework_clear(Rework *rework)
 {

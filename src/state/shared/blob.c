@@ -1,6 +1,7 @@
 #include "state/shared/blob.h"
 
 #include "base/error.h"
+#include "base/input.h"
 #include "base/intern.h"
 #include "base/value_text.h"
 #include "state/deployment/format.h"
@@ -9,12 +10,6 @@ enum {
     MAX_SIZE = 1 << 30,
     BLOCK_SIZE = 1 << 16,
 };
-
-static gboolean begins_with(GBytes *content, const char *magic)
-{
-    return g_bytes_get_size(content) >= strlen(magic) &&
-           memcmp(g_bytes_get_data(content, NULL), magic, strlen(magic)) == 0;
-}
 
 static GBytes *convert(GBytes *content, gpointer converter, GError **error)
 {
@@ -35,12 +30,12 @@ static GBytes *convert(GBytes *content, gpointer converter, GError **error)
 /* As in Pulumi, the content tells the compression, whatever the name says. */
 static GBytes *decompress(GBytes *content, GError **error)
 {
-    if (begins_with(content, "\x28\xB5\x2F\xFD")) {
+    if (input_starts_with(content, "\x28\xB5\x2F\xFD")) {
         fail(error, "belay does not read zstd; with PULUMI_DIY_BACKEND_ZSTD unset, "
                     "`pulumi stack export | pulumi stack import` writes the state anew");
         return NULL;
     }
-    if (!begins_with(content, "\x1F\x8B"))
+    if (!input_starts_with(content, "\x1F\x8B"))
         return g_bytes_ref(content);
     g_autoptr(GZlibDecompressor) gunzip = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
     return convert(content, gunzip, error);

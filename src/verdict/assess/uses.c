@@ -3,7 +3,6 @@
 
 #include "base/each.h"
 #include "base/path.h"
-
 #include "verdict/baseline/mentions.h"
 
 static void add_use(Verdict *user, Verdict *used, const char *property)

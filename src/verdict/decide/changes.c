@@ -3,7 +3,6 @@
 #include "base/each.h"
 #include "base/path.h"
 #include "base/path_tree.h"
-#include "resource/special.h"
 
 static void add_change(const char *path, const Value *before, const Value *after, gpointer changes)
 {
@@ -28,17 +27,6 @@ static gboolean is_nothing(const Value *value)
 static gboolean values_drifted(const Value *stored, const Value *live)
 {
     return !value_equal(stored, live) && !(is_nothing(stored) && is_nothing(live));
-}
-
-Value *inputs_ignoring(const Value *inputs, const Value *old_inputs, const GPtrArray *ignored)
-{
-    Value *result = value_ref(inputs);
-    FOR_EACH (const char, text, ignored) {
-        g_autoptr(Path) path = path_parse(text, NULL);
-        if (path)
-            value_assign(&result, path_copy(result, old_inputs, path));
-    }
-    return result;
 }
 
 static const Value *property_of(const Object *object, const char *path)
@@ -155,17 +143,4 @@ gboolean changes_are_certain(const GPtrArray *changes)
             (!value_has_unknown(change->desired) || !value_fulfils(change->live, change->desired)))
             return TRUE;
     return FALSE;
-}
-
-Value *outputs_after(const Value *stored, const Value *registered)
-{
-    g_autoptr(Value) flat = references_flatten(registered);
-    Value *outputs = value_new_map();
-    for (guint i = 0; value_key_at(flat, i); i++) {
-        const char *name = value_key_at(flat, i);
-        const Value *output = value_at(flat, i);
-        value_map_take(outputs, name,
-                       value_ref(value_has_unknown(output) ? value_get(stored, name) : output));
-    }
-    return outputs;
 }

@@ -16,9 +16,3 @@ void changes_mark_forcing(GPtrArray *changes, const GPtrArray *paths);
 /* Whether any change forces a replace; and whether one does so whatever the unknowns turn into. */
 gboolean changes_force_replace(const GPtrArray *changes);
 gboolean changes_are_certain(const GPtrArray *changes);
-
-/* `inputs`, with each ignored path as `old_inputs` has it. */
-Value *inputs_ignoring(const Value *inputs, const Value *old_inputs, const GPtrArray *ignored);
-/* The outputs to store for `registered` ones. One that is unknown, since what it comes from was
- * left out of the run, keeps its stored value. */
-Value *outputs_after(const Value *stored, const Value *registered);

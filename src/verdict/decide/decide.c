@@ -1,5 +1,6 @@
 #include "verdict/decide/decide.h"
 
+#include "resource/keeping.h"
 #include "resource/secrecy.h"
 #include "resource/special.h"
 #include "resource/urn.h"

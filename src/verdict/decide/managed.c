@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/intern.h"
+#include "resource/keeping.h"
 #include "resource/overlay.h"
 #include "resource/special.h"
 #include "verdict/decide/changes.h"

@@ -2,7 +2,6 @@
 
 #include "base/each.h"
 #include "resource/urn.h"
-
 #include "verdict/recording.h"
 
 #define MOST_AWAITED 3
