@@ -4,6 +4,7 @@
 #include "base/intern.h"
 #include "catalog/key_rule.h"
 #include "config/yaml/document.h"
+#include "resource/urn.h"
 
 #include <gio/gio.h>
 
@@ -31,7 +32,7 @@ struct Catalog {
 static char *table_name(const char *type)
 {
     const char *last_colon = strrchr(type, ':');
-    if (last_colon && g_str_has_prefix(type, "tf-"))
+    if (last_colon && g_str_has_prefix(type, TF_PACKAGE_PREFIX))
         return g_strdup(last_colon + 1);
     const char *slash = strchr(type, '/');
     if (last_colon && slash && slash < last_colon)
@@ -41,7 +42,7 @@ static char *table_name(const char *type)
 
 static gboolean is_pulumi_token(const char *type)
 {
-    return strchr(type, ':') && !g_str_has_prefix(type, "tf-");
+    return strchr(type, ':') && !g_str_has_prefix(type, TF_PACKAGE_PREFIX);
 }
 
 static TypeFacts *find_facts(const Catalog *catalog, const char *type)
