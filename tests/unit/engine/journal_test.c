@@ -2,6 +2,7 @@
 #include "base/each.h"
 #include "resource/urn.h"
 #include "tests/unit/engine/stage.h"
+#include "tests/unit/state/fixture.h"
 
 #define THING(name, properties) "  " name ": {type: 'cloud:Thing', properties: {" properties "}}\n"
 #define CHAIN THING("a", "") THING("b", "holds: ['${a.id}']")
@@ -37,7 +38,6 @@ static int set_up(void **state)
 {
     Witness *witness = *state = g_new(Witness, 1);
     Stage *stage = stage_new();
-    g_setenv("XDG_STATE_HOME", stage->directory, TRUE);
     store_close(stage->options.store);
     stage->options.store = open_on_disk(stage);
     *witness = (Witness){stage, open_on_disk(stage), g_string_new(NULL)};
@@ -112,5 +112,5 @@ int main(void)
         WITNESSED(a_function_is_given_only_a_durable_result),
         WITNESSED(nothing_follows_from_a_result_that_could_not_be_saved),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, state_tests_set_up, state_tests_tear_down);
 }
