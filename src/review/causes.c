@@ -1,7 +1,7 @@
 #include "review/causes.h"
 
 #include "base/value_json.h"
-#include "report/diff/conceal.h"
+#include "report/conceal.h"
 #include "review/fields.h"
 
 gboolean values_differ_in_spelling(const Value *before, const Value *after)

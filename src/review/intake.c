@@ -1,7 +1,7 @@
 #include "review/intake.h"
 
 #include "base/error.h"
-#include "report/json/plan_json.h"
+#include "report/plan_json.h"
 #include "review/terraform.h"
 
 #include <errno.h>

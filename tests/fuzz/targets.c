@@ -2,7 +2,7 @@
 
 #include "plan/decision.h"
 #include "provider/terraform/value/wire.h"
-#include "report/json/plan_json.h"
+#include "report/plan_json.h"
 #include "review/forecast.h"
 #include "review/intake.h"
 #include "rpc/frame.h"

@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/secrets.h"
-#include "report/diff/conceal.h"
+#include "report/conceal.h"
 
 enum {
     RESOURCES_AT_ONCE = 256

@@ -5,9 +5,8 @@
 #include "base/error.h"
 #include "cli/console/output.h"
 #include "cli/plan/job.h"
-#include "report/json/plan_json.h"
-#include "report/json/words.h"
 #include "report/plan_graph.h"
+#include "report/plan_json.h"
 
 static void print_why_json(const Plan *plan, const GPtrArray *resources)
 {

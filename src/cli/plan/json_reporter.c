@@ -2,9 +2,8 @@
 
 #include "base/each.h"
 #include "cli/console/output.h"
-#include "report/json/masked.h"
-#include "report/json/plan_json.h"
-#include "report/json/words.h"
+#include "report/masked_json.h"
+#include "report/plan_json.h"
 
 static void document_plan(Reporter *reporter, const Plan *plan)
 {

@@ -4,7 +4,7 @@
 #include "cli/console/output.h"
 #include "cli/plan/screen.h"
 #include "engine/viewer.h"
-#include "report/json/plan_json.h"
+#include "report/plan_json.h"
 #include "review/reviewer.h"
 
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Plans in files. */
 #pragma once
 
-#include "report/json/plan_json.h"
+#include "report/plan_json.h"
 
 /* Replaces the file atomically, readable by its owner only. */
 gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_dependents,

@@ -1,4 +1,4 @@
-#include "report/diff/conceal.h"
+#include "report/conceal.h"
 
 #include "base/each.h"
 #include "base/path.h"

@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/secrets.h"
-#include "report/diff/conceal.h"
+#include "report/conceal.h"
 #include "report/diff/embedded.h"
 #include "report/diff/words.h"
 #include "resource/special.h"

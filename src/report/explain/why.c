@@ -5,8 +5,8 @@
 #include "base/path.h"
 #include "plan/routes.h"
 #include "report/chain.h"
+#include "report/conceal.h"
 #include "report/diff.h"
-#include "report/diff/conceal.h"
 #include "report/explain/remarks.h"
 #include "resource/urn.h"
 

@@ -1,7 +1,7 @@
-#include "report/json/masked.h"
+#include "report/masked_json.h"
 
 #include "base/secrets.h"
-#include "report/diff/conceal.h"
+#include "report/conceal.h"
 
 static json_t *encode_special(const Value *special, G_GNUC_UNUSED gpointer data,
                               G_GNUC_UNUSED GError **error)

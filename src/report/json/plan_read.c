@@ -1,10 +1,10 @@
-#include "report/json/plan_json.h"
+#include "report/plan_json.h"
 
 #include "base/each.h"
 #include "base/error.h"
 #include "base/intern.h"
-#include "report/json/masked.h"
-#include "report/json/words.h"
+#include "report/json/fields.h"
+#include "report/masked_json.h"
 
 /* Reading goes on past a bad field with a harmless value, and fails once at the end. */
 typedef struct {

@@ -1,12 +1,12 @@
-#include "report/json/plan_json.h"
+#include "report/plan_json.h"
 
 #include "base/each.h"
 #include "base/path.h"
 #include "plan/routes.h"
 #include "report/chain.h"
-#include "report/diff/conceal.h"
-#include "report/json/masked.h"
-#include "report/json/words.h"
+#include "report/conceal.h"
+#include "report/json/fields.h"
+#include "report/masked_json.h"
 
 typedef struct {
     FILE *stream;

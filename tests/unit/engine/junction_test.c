@@ -1,7 +1,7 @@
 /* Many steps that wait for many others. */
 #include "base/each.h"
 #include "plan/outage.h"
-#include "report/json/plan_json.h"
+#include "report/plan_json.h"
 #include "tests/unit/engine/stage.h"
 
 #define MANY 110

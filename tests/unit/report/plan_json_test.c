@@ -1,4 +1,4 @@
-#include "report/json/plan_json.h"
+#include "report/plan_json.h"
 
 #include "base/path.h"
 #include "plan/departure.h"

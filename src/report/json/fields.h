@@ -3,8 +3,6 @@
 
 #include "plan/plan.h"
 
-#define PLAN_JSON_VERSION 1
-
 /* Each is indexed by its enum, and ends with NULL. */
 extern const char *const chosen_by_words[];
 extern const char *const wait_reason_words[];

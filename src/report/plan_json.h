@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+#define PLAN_JSON_VERSION 1
+
 typedef struct {
     gboolean one_line;          /* Otherwise each resource, step and hazard has a line. */
     gboolean whole_values;      /* Each resource's inputs and outputs too, as a saved plan has. */

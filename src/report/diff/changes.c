@@ -1,8 +1,9 @@
+/* Where a diff begins: each change is concealed, and then drawn in the form that suits it. */
 #include "report/diff.h"
 
 #include "base/each.h"
+#include "report/conceal.h"
 #include "report/diff/compare.h"
-#include "report/diff/conceal.h"
 #include "report/diff/drift.h"
 #include "report/diff/whole.h"
 

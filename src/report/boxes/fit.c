@@ -1,3 +1,4 @@
+/* Chooses the neighbours that fit, draws them, and counts the rest. */
 #include "report/boxes.h"
 
 #include "report/boxes/draw.h"

@@ -1,4 +1,4 @@
-#include "report/json/words.h"
+#include "report/json/fields.h"
 
 const char *const chosen_by_words[] = {
     [CHOSEN_BY_DEFAULT] = "default",   [CHOSEN_BY_PROVIDER] = "provider",
