@@ -4,10 +4,10 @@
 #include "base/error.h"
 #include "cli/console/output.h"
 #include "cli/console/prompt.h"
-#include "cli/plan/open.h"
-#include "cli/plan/run.h"
-#include "cli/plan/saved.h"
-#include "cli/plan/screen.h"
+#include "cli/job/open.h"
+#include "cli/job/run.h"
+#include "cli/job/saved.h"
+#include "cli/job/screen.h"
 #include "report/explain.h"
 
 static gboolean show_plan(Job *job, GError **error)

@@ -4,7 +4,7 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "cli/console/output.h"
-#include "cli/plan/job.h"
+#include "cli/job/job.h"
 #include "report/plan_graph.h"
 #include "report/plan_json.h"
 

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "cli/console/output.h"
-#include "cli/plan/job.h"
+#include "cli/job/job.h"
 
 gboolean state_resolve_run(const Arguments *arguments, GError **error)
 {

@@ -1,7 +1,7 @@
 /* A job's review in the TUI. */
 #pragma once
 
-#include "cli/plan/job.h"
+#include "cli/job/job.h"
 
 /* Work that leaves the terminal alone, and is safe on any thread. */
 typedef gpointer (*QuietWork)(const Arguments *arguments, GError **error);

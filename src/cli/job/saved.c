@@ -1,4 +1,4 @@
-#include "cli/plan/saved.h"
+#include "cli/job/saved.h"
 
 #include "base/each.h"
 #include "base/error.h"

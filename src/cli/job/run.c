@@ -1,4 +1,4 @@
-#include "cli/plan/run.h"
+#include "cli/job/run.h"
 
 #include "base/each.h"
 #include "cli/console/interrupts.h"
@@ -69,12 +69,10 @@ static void take_event(Follower *follower, Event *taken)
     if (event->kind == EVENT_STEP || event->kind == EVENT_OUTPUT) {
         progress_apply(job->progress, event);
         reporter->class->step(reporter, job->progress, event);
-    } else if (event->kind == EVENT_PROGRESS) {
-        reporter_progress(reporter, event->text);
-    } else if (event->kind == EVENT_DIAGNOSTIC) {
-        reporter_say(reporter, event->severity, event->text);
     } else if (event->kind == EVENT_FINISHED) {
         job->finished = g_steal_pointer(&event);
+    } else {
+        reporter_relay(reporter, event);
     }
 }
 

@@ -1,7 +1,7 @@
 /* One use of the engine by a command: its settings, its workspace, and what has come of it. */
 #pragma once
 
-#include "cli/plan/reporter.h"
+#include "cli/job/reporter.h"
 #include "cli/workspace.h"
 #include "provider/packages.h"
 
@@ -35,9 +35,9 @@ gboolean job_conclude(Job *job, gboolean (*work)(Job *job, GError **error), GErr
 
 /* Opens the workspace and starts the engine. */
 gboolean job_start(Job *job, GError **error);
-/* Only the latter, for a job that has its workspace. */
+/* For a job that has its workspace already. */
 gboolean job_start_engine(Job *job, GError **error);
-/* Whether that will ask for the passphrase on the terminal. */
+/* Whether starting the engine will ask for the passphrase on the terminal. */
 gboolean job_asks_passphrase(const Job *job);
 /* From --plan, or else from the flags. */
 const Decisions *job_decisions(const Job *job);
@@ -53,7 +53,7 @@ gboolean job_check_hazards(const Job *job, GError **error);
 /* The error that the end of the run amounts to, if any. */
 gboolean job_check_outcome(const Job *job, GError **error);
 
-/* Whether someone can read standard output and answer a question. */
+/* Whether standard input and standard output are both terminals. */
 gboolean job_has_terminal(void);
 /* Whether there is a terminal, and no flag asks for text or JSON. */
 gboolean job_wants_screen(const Arguments *arguments);

@@ -6,10 +6,12 @@
 
 typedef struct Reporter Reporter;
 
-/* `tick` may be NULL, and so may `step` where nothing runs. */
+/* `passing` and `tick` may be NULL, and so may `step` where nothing runs. */
 typedef struct {
     void (*plan)(Reporter *reporter, const Plan *plan);
     void (*diagnostic)(Reporter *reporter, const Diagnostic *diagnostic);
+    /* A progress bar, which the next replaces. */
+    void (*passing)(const char *bar);
     /* An EVENT_STEP or EVENT_OUTPUT, which `progress` has taken in already. */
     void (*step)(Reporter *reporter, const Progress *progress, const Event *event);
     /* Now and then during a run. */
@@ -38,5 +40,5 @@ extern const ReporterClass json_lines_reporter;
 
 /* A diagnostic with no position. */
 void reporter_say(Reporter *reporter, Severity severity, const char *message);
-/* A progress bar, unless the report is JSON. */
-void reporter_progress(const Reporter *reporter, const char *bar);
+/* Passes on an EVENT_PROGRESS or an EVENT_DIAGNOSTIC, and ignores any other. */
+void reporter_relay(Reporter *reporter, const Event *event);

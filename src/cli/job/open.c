@@ -1,8 +1,8 @@
-#include "cli/plan/open.h"
+#include "cli/job/open.h"
 
 #include "base/error.h"
 #include "cli/console/output.h"
-#include "cli/plan/screen.h"
+#include "cli/job/screen.h"
 #include "engine/viewer.h"
 #include "report/plan_json.h"
 #include "review/reviewer.h"
@@ -58,7 +58,8 @@ static gboolean view_saved(Job *job, const Intake *intake, GError **error)
     return TRUE;
 }
 
-/* For anything else, a tool may be run, which has the terminal until it is done. */
+/* Only such a file is read behind a frame. Anything else may run a tool, which needs the terminal.
+ */
 static gboolean names_json_file(const Arguments *arguments)
 {
     const char *first = arguments->words[0];

@@ -1,4 +1,4 @@
-#include "cli/plan/reporter.h"
+#include "cli/job/reporter.h"
 
 #include "base/each.h"
 #include "cli/console/output.h"

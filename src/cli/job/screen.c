@@ -1,4 +1,4 @@
-#include "cli/plan/screen.h"
+#include "cli/job/screen.h"
 
 #include "cli/console/output.h"
 

@@ -1,4 +1,4 @@
-#include "cli/plan/reporter.h"
+#include "cli/job/reporter.h"
 
 #include "base/each.h"
 #include "base/text.h"
@@ -11,17 +11,6 @@ enum {
     REMIND_EVERY_SECONDS = 10,
     REMINDED_STEPS = 5,
 };
-
-void reporter_say(Reporter *reporter, Severity severity, const char *message)
-{
-    reporter->class->diagnostic(reporter, &(Diagnostic){severity, NO_POSITION, (char *)message});
-}
-
-void reporter_progress(const Reporter *reporter, const char *bar)
-{
-    if (reporter->class == &text_reporter)
-        output_passing(bar);
-}
 
 static void report_plan(Reporter *reporter, const Plan *plan)
 {
@@ -183,6 +172,7 @@ static void report_end(G_GNUC_UNUSED Reporter *reporter, const Progress *progres
 const ReporterClass text_reporter = {
     .plan = report_plan,
     .diagnostic = report_diagnostic,
+    .passing = output_passing,
     .step = report_step,
     .tick = report_tick,
     .end = report_end,
