@@ -26,6 +26,8 @@ void explain_links(Styled *out, const Plan *plan, const PlanResource *resource,
 void explain_root(Styled *out, const Route *route);
 
 void explain_hazard(Styled *out, const Hazard *hazard);
+/* Whether a fix completes the one before it, which ends in a colon, and so shares its line. */
+gboolean explain_fix_goes_on(const Hazard *hazard, guint index);
 void explain_diagnostic(Styled *out, const Diagnostic *diagnostic);
 /* What a step waits for, and why. */
 void explain_step(Styled *out, const Plan *plan, const PlanStep *step);

@@ -83,10 +83,9 @@ static void write_hazard(GString *out, G_GNUC_UNUSED const Plan *plan, gconstpoi
     g_string_append_printf(out, "- **%s%s**: ", hazard_name(hazard->kind),
                            hazard->blocking ? ", blocking" : "");
     add_code(out, hazard->message);
-    const char *previous = "";
     FOR_EACH (const char, fix, hazard->fixes) {
-        g_string_append(out, g_str_has_suffix(previous, ":") ? " " : "\n  - fix: ");
-        add_code(out, previous = fix);
+        g_string_append(out, explain_fix_goes_on(hazard, fix_index) ? " " : "\n  - fix: ");
+        add_code(out, fix);
     }
     g_string_append_c(out, '\n');
 }

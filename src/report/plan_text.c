@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "plan/trace.h"
 #include "report/explain.h"
+#include "report/progress.h"
 #include "resource/special.h"
 #include "resource/urn.h"
 
@@ -219,16 +220,13 @@ void plan_text_write(const Plan *plan, const PlanText *text)
 
 static void add_own_steps(TextWriter *writer, const PlanResource *resource)
 {
-    const PlanStep *first = resource->delete_step, *second = resource->apply_step;
-    if (!first && !second)
+    StepPair steps = resource_steps(resource);
+    if (!steps.first)
         return;
-    gboolean swap = first && second && second->id < first->id;
-    const PlanStep *in_order[] = {swap ? second : first, swap ? first : second};
     g_autoptr(Styled) lines = styled_new();
-    for (guint i = 0; i < G_N_ELEMENTS(in_order); i++) {
-        if (in_order[i])
-            explain_step(lines, writer->plan, in_order[i]);
-    }
+    explain_step(lines, writer->plan, steps.first);
+    if (steps.second)
+        explain_step(lines, writer->plan, steps.second);
     add_heading(writer, "Steps");
     styled_extend(writer->out, lines, 2);
 }

@@ -36,6 +36,13 @@ void progress_free(Progress *progress)
     g_free(progress);
 }
 
+StepPair resource_steps(const PlanResource *resource)
+{
+    const PlanStep *removal = resource->delete_step, *apply = resource->apply_step;
+    gboolean removes_first = removal && (!apply || removal->id < apply->id);
+    return removes_first ? (StepPair){removal, apply} : (StepPair){apply, removal};
+}
+
 gboolean step_status_is_settled(StepStatus status)
 {
     return status >= STEP_DONE;

@@ -33,6 +33,13 @@ guint progress_settled(const Progress *progress);
 /* By history and the pace so far; negative if there is nothing to go by. */
 double progress_seconds_left(const Progress *progress, gint64 now);
 
+/* A resource's steps in the order that they run. `second` is NULL unless it has two. */
+typedef struct {
+    const PlanStep *first, *second;
+} StepPair;
+
+StepPair resource_steps(const PlanResource *resource);
+
 /* Done, failed or skipped. */
 gboolean step_status_is_settled(StepStatus status);
 /* How long it took, or has taken so far; 0 if it never started. */

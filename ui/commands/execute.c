@@ -109,11 +109,8 @@ void ask_for_passphrase(App *app)
 
 void do_show_ending(App *app)
 {
-    Outcome outcome = app->rollout->finished->outcome;
     Dialog *dialog = dialog_new(IN_ENDING, "%s/%s", app->options->project, app->options->stack);
-    dialog->tone = outcome == OUTCOME_DONE     ? ROLE_OK
-                   : outcome == OUTCOME_FAILED ? ROLE_DANGER
-                                               : ROLE_WARNING;
+    dialog->tone = outcome_look(app->rollout).role;
     dialog->write = write_ending;
     app_open(app, dialog);
 }

@@ -167,6 +167,6 @@ void do_show_decisions(App *app)
 void do_help(App *app)
 {
     Dialog *dialog = open_page(app, "Keys", write_help);
-    dialog->width = TWO_COLUMN_WIDTH;
+    dialog->width = WIDEST_DIALOG;
     dialog->lasting = TRUE;
 }

@@ -64,7 +64,7 @@ void do_toggle_breakpoint(App *app)
 {
     const PlanStep *step = app_step(app);
     breakpoints_toggle(&app->breakpoints, step);
-    gboolean on = breakpoints_name(&app->breakpoints, step);
+    gboolean on = breakpoints_has(&app->breakpoints, step);
     if (rollout_is_active(app->rollout))
         rollout_break(app->rollout, step, on);
     app_say(app, ROLE_MUTED, "%s before %s %s.", on ? "The run will pause" : "No breakpoint",

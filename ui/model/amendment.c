@@ -29,8 +29,8 @@ static gboolean is_deleted_first(const PlanResource *resource)
 
 /* The plan's decisions, less those of `kinds` that name one of `resources` itself. The resources
  * concerned are added to `dropped`. */
-static Decisions *others(const Plan *plan, guint kinds, const GPtrArray *resources,
-                         GHashTable *dropped)
+static Decisions *decisions_without(const Plan *plan, guint kinds, const GPtrArray *resources,
+                                    GHashTable *dropped)
 {
     g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
     FOR_EACH (const PlanResource, resource, resources) {
@@ -67,7 +67,7 @@ Amendment *propose_switch(const Plan *plan, const PlanResource *lead, const GPtr
 
     g_autoptr(GHashTable) decided = g_hash_table_new(NULL, NULL);
     guint orders = 1U << DECISION_DELETE_FIRST | 1U << DECISION_CREATE_FIRST;
-    Amendment *amendment = amendment_take(others(plan, orders, switching, decided));
+    Amendment *amendment = amendment_take(decisions_without(plan, orders, switching, decided));
     amendment->strategy = to_delete_first ? STRATEGY_DELETE_FIRST : STRATEGY_CREATE_FIRST;
     amendment->switched = g_ptr_array_new();
     amendment->outright = g_array_copy(amendment->decisions);
@@ -87,7 +87,7 @@ Amendment *propose_switch(const Plan *plan, const PlanResource *lead, const GPtr
 Amendment *propose_toggle(const Plan *plan, DecisionKind kind, const GPtrArray *resources)
 {
     g_autoptr(GHashTable) decided = g_hash_table_new(NULL, NULL);
-    Decisions *decisions = others(plan, 1U << kind, resources, decided);
+    Decisions *decisions = decisions_without(plan, 1U << kind, resources, decided);
     if (g_hash_table_size(decided) < resources->len)
         FOR_EACH (const PlanResource, resource, resources)
             add(decisions, kind, plan, resource);

@@ -15,14 +15,14 @@ static guint ops_of(const Breakpoints *breakpoints, const PlanStep *step)
     return GPOINTER_TO_UINT(g_hash_table_lookup(breakpoints->ops, step->resource->urn));
 }
 
-gboolean breakpoints_name(const Breakpoints *breakpoints, const PlanStep *step)
+gboolean breakpoints_has(const Breakpoints *breakpoints, const PlanStep *step)
 {
     return (ops_of(breakpoints, step) & 1U << step->op) != 0;
 }
 
 gboolean breakpoints_stop_at(const Breakpoints *breakpoints, const PlanStep *step)
 {
-    return breakpoints_name(breakpoints, step) ||
+    return breakpoints_has(breakpoints, step) ||
            (breakpoints->deletes && step->op == ACTION_DELETE);
 }
 

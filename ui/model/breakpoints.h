@@ -12,6 +12,6 @@ void breakpoints_init(Breakpoints *breakpoints);
 void breakpoints_clear(Breakpoints *breakpoints);
 
 /* Whether one is set on this very step. */
-gboolean breakpoints_name(const Breakpoints *breakpoints, const PlanStep *step);
+gboolean breakpoints_has(const Breakpoints *breakpoints, const PlanStep *step);
 gboolean breakpoints_stop_at(const Breakpoints *breakpoints, const PlanStep *step);
 void breakpoints_toggle(Breakpoints *breakpoints, const PlanStep *step);

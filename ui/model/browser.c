@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "plan/trace.h"
-#include "ui/model/rollout.h"
+#include "report/progress.h"
 
 void set_toggle(GHashTable *set, const char *interned)
 {
@@ -40,7 +40,7 @@ void browser_free(Browser *browser)
 static void settle_on(Browser *browser, const PlanResource *resource, const PlanStep *step)
 {
     browser->resource = resource;
-    browser->step = step || !resource ? step : rollout_current_step(NULL, resource);
+    browser->step = step || !resource ? step : resource_steps(resource).first;
     g_clear_pointer(&browser->traces, g_free);
     if (resource && browser->outline->row_of[resource->index] >= 0)
         browser->graph.row = browser->outline->row_of[resource->index];

@@ -79,7 +79,7 @@ int dialog_width(const Dialog *dialog)
     if (dialog->context != IN_PICKER)
         return dialog->input ? PROMPT_WIDTH : PAGE_WIDTH;
     int width = MAX((int)text_width(dialog->title), LEAST_WIDTH);
-    return CLAMP(dialog->label_width + 2 + dialog->note_width, width, TWO_COLUMN_WIDTH);
+    return CLAMP(dialog->label_width + 2 + dialog->note_width, width, WIDEST_DIALOG);
 }
 
 void dialog_type(Dialog *dialog, Keystroke key)

@@ -5,7 +5,8 @@
 #include "ui/model/filter.h"
 #include "ui/model/scroll.h"
 
-#define TWO_COLUMN_WIDTH 126
+/* Room for two columns of help. */
+#define WIDEST_DIALOG 126
 
 typedef struct Dialog Dialog;
 

@@ -13,7 +13,7 @@ Rollout *rollout_start(Driver *driver, const Plan *plan, const Breakpoints *brea
     rollout->diagnostics = diagnostics_new();
 
     FOR_EACH (const PlanStep, step, plan->steps)
-        if (breakpoints_name(breakpoints, step))
+        if (breakpoints_has(breakpoints, step))
             rollout_break(rollout, step, TRUE);
     rollout_break(rollout, NULL, breakpoints->deletes);
     driver->class->send(
@@ -42,15 +42,9 @@ StepStatus rollout_status(const Rollout *rollout, const PlanStep *step)
 
 const PlanStep *rollout_current_step(const Rollout *rollout, const PlanResource *resource)
 {
-    const PlanStep *first = resource->delete_step;
-    const PlanStep *second = resource->apply_step;
-    if (!first || !second)
-        return first ? first : second;
-    if (first->id > second->id) {
-        first = resource->apply_step;
-        second = resource->delete_step;
-    }
-    return rollout_status(rollout, first) == STEP_DONE ? second : first;
+    StepPair steps = resource_steps(resource);
+    gboolean is_halfway = steps.second && rollout_status(rollout, steps.first) == STEP_DONE;
+    return is_halfway ? steps.second : steps.first;
 }
 
 const PlanStep *rollout_front(const Rollout *rollout)

@@ -43,16 +43,15 @@ static void write_downtime(Styled *out, const Plan *plan)
     write_length(out, longest);
 }
 
-/* Says so, and returns FALSE, if there is no other plan to show. */
-static gboolean has_alternative(Styled *out, const WhatIf *what_if)
+/* Why there is no other plan to show: it was refused, or is still to come. */
+static void write_missing_alternative(Styled *out, const WhatIf *what_if)
 {
     if (what_if->refusal) {
         styled_add(out, ROLE_WARNING, "not possible: ");
         styled_add(out, ROLE_TEXT, what_if->refusal);
-    } else if (!what_if->alternative) {
+    } else {
         styled_add(out, ROLE_MUTED, "…");
     }
-    return what_if->alternative != NULL;
 }
 
 void write_orders_briefly(Styled *out, const App *app)
@@ -70,8 +69,10 @@ void write_orders_briefly(Styled *out, const App *app)
     styled_add(out, ROLE_ACCENT, keymap_key(app->keymap, "switch"));
     styled_add(out, ROLE_MUTED, ")");
     styled_pad(out, LABEL_WIDTH);
-    if (has_alternative(out, what_if))
+    if (what_if->alternative)
         write_downtime(out, what_if->alternative);
+    else
+        write_missing_alternative(out, what_if);
 }
 
 static void write_outages(Styled *out, const Plan *plan)
@@ -165,7 +166,7 @@ void write_orders(Styled *out, const App *app, int width)
         write_outages(switched, what_if->alternative);
     } else {
         styled_line(switched, 0);
-        has_alternative(switched, what_if);
+        write_missing_alternative(switched, what_if);
     }
     write_columns(out, now, switched, width);
     write_gap(out);

@@ -57,17 +57,24 @@ void write_log(Styled *out, const App *app, const PlanStep *step)
     }
 }
 
+OutcomeLook outcome_look(const Rollout *rollout)
+{
+    switch (rollout->finished->outcome) {
+    case OUTCOME_DONE:
+        return (OutcomeLook){ROLE_OK, "✓ Done", "✓ done"};
+    case OUTCOME_FAILED:
+        return (OutcomeLook){ROLE_DANGER, "✗ Failed", "✗ failed"};
+    default:
+        return (OutcomeLook){ROLE_WARNING, "■ Stopped", "■ stopped"};
+    }
+}
+
 static void write_verdict(Styled *out, const Rollout *rollout)
 {
     const Progress *progress = rollout->progress;
     Outcome outcome = rollout->finished->outcome;
     g_autofree char *duration = text_duration(progress_seconds(progress, rollout->finished->time));
-    if (outcome == OUTCOME_DONE)
-        styled_say(out, 0, ROLE_OK, "✓ Done");
-    else if (outcome == OUTCOME_FAILED)
-        styled_say(out, 0, ROLE_DANGER, "✗ Failed");
-    else
-        styled_say(out, 0, ROLE_WARNING, "■ Stopped");
+    styled_say(out, 0, outcome_look(rollout).role, outcome_look(rollout).heading);
     guint total = progress->plan->steps->len;
     styled_addf(out, ROLE_TEXT, "  %u of %u step%s in %s", progress->counts[STEP_DONE], total,
                 text_plural(total), duration);
@@ -81,9 +88,8 @@ static void write_verdict(Styled *out, const Rollout *rollout)
         styled_line(out, 2);
         explain_counts(out, done);
     }
-    if (rollout->finished->text) {
+    if (rollout->finished->text)
         styled_say(out, 2, ROLE_TEXT, rollout->finished->text);
-    }
 }
 
 static void write_loose_ends(Styled *out, const Rollout *rollout)

@@ -33,6 +33,14 @@ void write_key(Styled *out, const App *app, const char *name, const char *words)
 /* Wraps each to half of `width`. */
 void write_columns(Styled *out, const Styled *left, const Styled *right, int width);
 
+/* How a run ended, as each part of the screen shows it. */
+typedef struct {
+    Role role;
+    const char *heading, *remark; /* "✓ Done" and "✓ done". */
+} OutcomeLook;
+
+OutcomeLook outcome_look(const Rollout *rollout);
+
 /* A step's status as one glyph; a running one turns with the clock. */
 const char *status_glyph(StepStatus status, gint64 now, Role *out_role);
 /* In a run, the status of its current step; otherwise NULL. */

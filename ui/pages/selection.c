@@ -25,8 +25,8 @@ static void write_own_hazards(Styled *out, const Plan *plan, const PlanResource 
 
 /* Puts `offer` after the first paragraph of `text`. If both would not fit on the first screen, it
  * comes before, under the root cause that the paragraph leads to. */
-static void write_around(Styled *out, Styled *text, const Styled *offer, const Route *route,
-                         Rect area)
+static void write_with_offer(Styled *out, Styled *text, const Styled *offer, const Route *route,
+                             Rect area)
 {
     g_autoptr(Styled) first = styled_new();
     while (text->len && line_width(text->pdata[0]))
@@ -64,7 +64,7 @@ static void write_why(Styled *out, const App *app, const PlanResource *resource,
     if (resource->action == ACTION_REPLACE && app->what_if.subject)
         write_orders_briefly(offer, app);
     if (offer->len)
-        write_around(out, text, offer, trace_route(resource), area);
+        write_with_offer(out, text, offer, trace_route(resource), area);
     else
         styled_extend(out, text, 0);
 }

@@ -66,7 +66,7 @@ const char *resource_status_glyph(const App *app, const PlanResource *resource, 
     if (!step)
         return NULL;
     StepStatus status = rollout_status(app->rollout, step);
-    if (status != STEP_WAITING || step == rollout_current_step(NULL, resource))
+    if (status != STEP_WAITING || step == resource_steps(resource).first)
         return status_glyph(status, app->now, out_role);
     *out_role = resource_goes_down(resource) ? ROLE_WARNING : ROLE_OK;
     return resource_goes_down(resource) ? "▼" : "◕";

@@ -78,12 +78,8 @@ static void draw_run_state(const App *app, Pen *pen)
         pen_write(pen, ROLE_WARNING, "‖ paused");
     else if (rollout->state != ROLLOUT_OVER)
         draw_spinner(app, pen, DOING[rollout->state]);
-    else if (rollout->finished->outcome == OUTCOME_DONE)
-        pen_write(pen, ROLE_OK, "✓ done");
-    else if (rollout->finished->outcome == OUTCOME_FAILED)
-        pen_write(pen, ROLE_DANGER, "✗ failed");
     else
-        pen_write(pen, ROLE_WARNING, "■ stopped");
+        pen_write(pen, outcome_look(rollout).role, outcome_look(rollout).remark);
 }
 
 static void draw_progress(const App *app, Pen *pen)

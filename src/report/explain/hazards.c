@@ -21,12 +21,16 @@ static void add_hazard_message(Styled *out, const Hazard *hazard)
     styled_add(out, ROLE_TEXT, hazard->message);
 }
 
+gboolean explain_fix_goes_on(const Hazard *hazard, guint index)
+{
+    return index > 0 && g_str_has_suffix(hazard->fixes->pdata[index - 1], ":");
+}
+
 void explain_hazard(Styled *out, const Hazard *hazard)
 {
     add_hazard_message(out, hazard);
     FOR_EACH (const char, fix, hazard->fixes) {
-        gboolean goes_on =
-            fix_index > 0 && g_str_has_suffix(hazard->fixes->pdata[fix_index - 1], ":");
+        gboolean goes_on = explain_fix_goes_on(hazard, fix_index);
         if (!goes_on)
             styled_line(out, 2)->hang = 7;
         styled_add(out, ROLE_MUTED, goes_on ? " " : fix_index == 0 ? "fix: " : " or: ");
