@@ -84,6 +84,15 @@ static void warm_up(gpointer data)
     packages_warm_up(options->session->packages, options->cancellable);
 }
 
+/* An SDK program names its plugins only once it has started, so the state's are launched meanwhile.
+ * They are not configured: its first lines may yet change the credentials that they would read. */
+static void give_head_start(gpointer data)
+{
+    Planner *planner = data;
+    baseline_open_packages(planner->baseline);
+    warm_up(&planner->options);
+}
+
 /* The program comes first, so that its plugins start while the state is read and decrypted. */
 static Baseline *read_baseline(Planner *planner, GError **error)
 {
@@ -124,6 +133,9 @@ Planner *planner_new(const PlannerOptions *options, GError **error)
         planner_free(planner);
         return NULL;
     }
+    const Program *program = planner->baseline->program;
+    if (program && program->is_code)
+        loop_work_now(options->loop, give_head_start, NULL, planner);
     gboolean is_watched = options->on_partial || (session->will_run && store_salt(session->store));
     planner->attempts = attempts_new(planner->baseline, session->command,
                                      is_watched ? note_progress : NULL, planner);

@@ -79,5 +79,7 @@ typedef struct {
 
 struct Program {
     const ProgramClass *class;
-    gboolean can_hide_resources; /* It may register some only once an unknown value is known. */
+    /* An SDK program. It is slow to start, may act on what it is told, and may register some
+     * resources only once an unknown value is known. */
+    gboolean is_code;
 };

@@ -63,15 +63,15 @@ static gboolean slot_is_due(const Slot *slot)
     return !slot->content && g_get_monotonic_time() >= slot->retry_at;
 }
 
-/* Takes `failure`, which is set if `content` is not. One that came of a cancellation or a guess is
- * no reason to refuse the next caller. */
-static void slot_fill(Slot *slot, gpointer content, GError *failure, const Call *call)
+/* Takes `failure`, which is set if `content` is not. A cancellation is no reason to refuse the next
+ * caller. */
+static void slot_fill(Slot *slot, gpointer content, GError *failure, GCancellable *cancellable)
 {
     g_clear_error(&slot->failure);
     slot->content = content;
     slot->failure = failure;
-    gboolean is_passing = call->is_guess || g_cancellable_is_cancelled(call->cancellable);
-    slot->retry_at = is_passing ? 0 : g_get_monotonic_time() + FAILURE_MEMORY;
+    slot->retry_at =
+        g_cancellable_is_cancelled(cancellable) ? 0 : g_get_monotonic_time() + FAILURE_MEMORY;
 }
 
 static gpointer slot_content(const Slot *slot, GError **error)
@@ -231,7 +231,7 @@ Package *packages_get(Packages *packages, const PackageSpec *spec, GError **erro
     if (slot_is_due(slot)) {
         GError *failure = NULL;
         package = open_package(packages, spec, &failure);
-        slot_fill(slot, package, failure, &(Call){.cancellable = packages->cancellable});
+        slot_fill(slot, package, failure, packages->cancellable);
     }
     return slot_content(slot, error);
 }
@@ -266,7 +266,7 @@ static void start_provider(Packages *packages, Package *package, const Call *cal
     Provider *provider = package->class->configure(package, call, slot->config, &failure);
     if (provider)
         keep(packages, packages->providers, provider);
-    slot_fill(slot, provider, failure, call);
+    slot_fill(slot, provider, failure, call->cancellable);
 }
 
 Provider *packages_provider(Packages *packages, const PackageSpec *spec, const Call *call,

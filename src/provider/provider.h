@@ -31,7 +31,6 @@ typedef struct {
     double timeout;            /* The seconds that the resource's customTimeouts allow, or 0. */
     const char *seed;          /* For names: the same in a plan and its run. May be NULL. */
     gboolean is_external;      /* The object is only read, and is not being imported. */
-    gboolean is_guess;         /* Nobody has asked for it yet, so its failure is not remembered. */
 
     /* Both may be NULL, and are called on any thread, but only while the call lasts. */
     void (*on_output)(const char *line, gpointer data);

@@ -127,7 +127,7 @@ static void release(const Performance *self)
 /* An SDK program may do anything with a result, where a YAML one can only ask the engine. */
 static gboolean reaches_users_code(const Performance *self)
 {
-    return has_result(self) && self->run->baseline->program->can_hide_resources;
+    return has_result(self) && self->run->baseline->program->is_code;
 }
 
 static void end(const GError *write_error, gpointer data)

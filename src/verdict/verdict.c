@@ -122,15 +122,6 @@ Value *verdict_outputs(const Verdict *verdict)
     return overlay_unpatched_outputs(verdict->patches, verdict->result.outputs);
 }
 
-PackageSpec verdict_package_spec(const Verdict *verdict, const Baseline *baseline)
-{
-    Program *program = baseline->program;
-    PackageSpec spec = program->class->package_spec(program, type_package(verdict->type));
-    if (verdict->goal->version)
-        spec.version = verdict->goal->version;
-    return spec;
-}
-
 GPtrArray *verdict_keys_of(const Verdict *verdict, const Baseline *baseline, const Object *object)
 {
     Provider *provider = verdict->provider;

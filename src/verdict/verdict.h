@@ -30,7 +30,6 @@ typedef struct {
     gboolean demanded;       /* It is replaced whatever its provider says; the causes say why. */
     gboolean follows_change; /* It is read, and something that it needs changes in this run. */
     gboolean is_run;         /* What is decided is done next. */
-    gboolean is_guess;       /* The program has not asked for it, and may never. */
     GPtrArray *awaits;       /* Verdict: the unknowns that may keep it from registering; or NULL. */
     const Verdict *taken_over_by; /* That imports or reads the very object that this leaves. */
 } Terms;
@@ -110,9 +109,6 @@ void verdict_work(const Verdict *verdict, Loop *loop, LoopJob work, LoopJob done
 /* What references to it see. */
 Value *verdict_id(const Verdict *verdict);
 Value *verdict_outputs(const Verdict *verdict);
-
-/* The plugin that the goal of a provider resource asks for. */
-PackageSpec verdict_package_spec(const Verdict *verdict, const Baseline *baseline);
 
 /* The UniqueKeys of one of its objects, or NULL. */
 GPtrArray *verdict_keys_of(const Verdict *verdict, const Baseline *baseline, const Object *object);

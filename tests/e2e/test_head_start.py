@@ -1,6 +1,5 @@
-"""The state's providers start while an SDK program does."""
+"""The state's plugins start while an SDK program does."""
 
-import os
 import shutil
 
 import pytest
@@ -15,16 +14,6 @@ PROGRAM = """
         if (Date.now() > patience) throw new Error("the plugin has not started");
     new pulumi.CustomResource("toy:store/box:Box", "a", {}, {version: process.env.TOY_VERSION});
 """
-LOG_IN_LATE = """
-    while (!fs.existsSync("refused"))
-        if (Date.now() > patience) throw new Error("the plugin has not started");
-    fs.writeFileSync("token", "");
-"""
-
-
-def preparing(code):
-    """The program, with `code` before its first resource."""
-    return PROGRAM.replace("new pulumi.", f"{code}\nnew pulumi.")
 
 
 def log_starts(project, plugin, version):
@@ -36,7 +25,6 @@ def log_starts(project, plugin, version):
 def toy(project, sdk):
     toy = Toy(project)
     sdk.node(PROGRAM)
-    project.run("config", "set", "toy:region", "west")
     project.env["TOY_VERSION"] = "1.0.0"
     project.up()
     log_starts(project, toy.program, "1.0.0")
@@ -58,18 +46,11 @@ def test_a_version_that_the_program_has_left_behind_is_not_missed(project, toy):
     assert set((project.path / "starts.log").read_text().split()) == {"2.0.0"}
 
 
-def test_a_plugin_that_needs_the_program_to_log_in_first_is_started_again(project, sdk, toy):
-    first, rest = toy.program.read_text().split("\n", 1)
-    guard = f"[ -e '{project.path}/token' ] || {{ touch '{project.path}/refused'; exit 1; }}"
-    toy.program.write_text(f"{first}\n{guard}\n{rest}")
-    sdk.node(preparing(LOG_IN_LATE))
-    assert project.plan()["summary"]["same"] == 1
-
-
-def test_a_read_that_fails_before_the_program_is_ready_is_repeated(project, sdk, toy):
+def test_nothing_is_read_before_the_program_has_prepared_the_way(project, sdk, toy):
     (box,) = (project.path / "boxes").iterdir()
-    box.rename(project.path / "good")
-    # Writing to the pipe waits for the first read, and spoils it.
-    os.mkfifo(box)
-    sdk.node(preparing(f'fs.writeFileSync("{box}", "?"); fs.renameSync("good", "{box}");'))
+    box.rename(project.path / "hidden")
+    pause = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000)"
+    preparation = f'{pause}; fs.renameSync("hidden", "{box}");'
+    sdk.node(PROGRAM.replace("new pulumi.", f"{preparation} new pulumi."))
+    project.env["AWAIT_PLUGIN"] = "yes"
     assert project.plan()["summary"]["same"] == 1

@@ -49,6 +49,6 @@ Program *sdk_program_new(Setting *setting, Packages *packages, Diagnostics *diag
     source_tree_record(setting->files, setting->project->directory, launch->directory);
 
     SdkProgram *sdk = g_new(SdkProgram, 1);
-    *sdk = (SdkProgram){{{&sdk_class, .can_hide_resources = TRUE}, setting}, launch, NULL};
+    *sdk = (SdkProgram){{{&sdk_class, .is_code = TRUE}, setting}, launch, NULL};
     return &sdk->base.program;
 }

@@ -91,6 +91,17 @@ const Entry *baseline_provider_entry(const Baseline *baseline, const Entry *entr
     return first ? first->entry : NULL;
 }
 
+static PackageSpec stored_spec(const Entry *provider)
+{
+    const Object *object = &provider->object;
+    const Value *plugin = object->private_state ? object->private_state : object->inputs;
+    return (PackageSpec){
+        .name = type_package(provider->type),
+        .source = intern(value_string(value_get(object->private_state, "source"))),
+        .version = intern(value_string(value_get(plugin, "version"))),
+    };
+}
+
 Provider *baseline_stored_provider(Baseline *baseline, const Entry *entry, const Call *call,
                                    GError **error)
 {
@@ -100,18 +111,23 @@ Provider *baseline_stored_provider(Baseline *baseline, const Entry *entry, const
         return NULL;
     }
 
-    const Object *object = &provider->object;
     Packages *packages = baseline->setup.packages;
-    PackageSpec spec = {
-        .name = type_package(provider->type),
-        .source = intern(value_string(value_get(object->private_state, "source"))),
-        .version = intern(value_string(value_get(object->private_state, "version"))),
-    };
-    if (!object->private_state)
-        spec.version = intern(value_string(value_get(object->inputs, "version")));
+    PackageSpec spec = stored_spec(provider);
     /* If the version that made it is unpinned or gone, a later one can read what it stored. */
     if (installer_pins_another(packages_installer(packages), &spec) ||
         !packages_get(packages, &spec, NULL))
         spec.version = NULL;
-    return packages_provider(packages, &spec, call, object->inputs, error);
+    return packages_provider(packages, &spec, call, provider->object.inputs, error);
+}
+
+void baseline_open_packages(const Baseline *baseline)
+{
+    Packages *packages = baseline->setup.packages;
+    FOR_EACH (const Entry, entry, baseline->snapshot->entries) {
+        if (!type_is_provider(entry->type))
+            continue;
+        PackageSpec spec = stored_spec(entry);
+        if (packages_have(packages, &spec))
+            packages_get(packages, &spec, NULL);
+    }
 }

@@ -63,3 +63,6 @@ const Entry *baseline_provider_entry(const Baseline *baseline, const Entry *entr
 /* The provider of a stored resource, as the state has it configured. Blocks. */
 Provider *baseline_stored_provider(Baseline *baseline, const Entry *entry, const Call *call,
                                    GError **error);
+/* Opens the packages of the stored providers, but only those that are at hand: the program may
+ * have moved on from them. Blocks. */
+void baseline_open_packages(const Baseline *baseline);

@@ -69,38 +69,25 @@ gboolean inquiry_fail(Inquiry *inquiry, GError *error)
     return FALSE;
 }
 
-/* Needs the lock of `stored`. Whoever comes first reads for all, so complaints travel in the error.
- */
-static void read_once(const Inquiry *inquiry, Provider *provider, Stored *stored)
-{
-    if (stored->read_with == provider)
-        return;
-    const Entry *entry = stored->entry;
-    Call call = inquiry->call;
-    call.on_complaint = NULL;
-    object_clear(&stored->live);
-    g_clear_error(&stored->error);
-    if (provider->class->read(provider, &call, &entry->object, &stored->live, &stored->error))
-        secrecy_carry_over(&stored->live, &entry->object, &entry->options);
-    stored->read_with = call.is_guess && stored->error ? NULL : provider;
-}
-
-void inquiry_read_ahead(const Inquiry *inquiry, Provider *provider, Stored *stored)
-{
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stored->lock);
-    if (!inquiry->call.is_guess || !stored->read_with)
-        read_once(inquiry, provider, stored);
-}
-
 gboolean inquiry_refresh(Inquiry *inquiry, Provider *provider, Stored *stored, Object *out_live)
 {
+    const Entry *entry = stored->entry;
     if (!inquiry->baseline->setup.refresh) {
-        object_assign(out_live, &stored->entry->object);
+        object_assign(out_live, &entry->object);
         return TRUE;
     }
 
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stored->lock);
-    read_once(inquiry, provider, stored);
+    if (stored->read_with != provider) {
+        /* Whoever comes first reads for all, so complaints travel in the error. */
+        Call call = inquiry->call;
+        call.on_complaint = NULL;
+        object_clear(&stored->live);
+        g_clear_error(&stored->error);
+        stored->read_with = provider;
+        if (provider->class->read(provider, &call, &entry->object, &stored->live, &stored->error))
+            secrecy_carry_over(&stored->live, &entry->object, &entry->options);
+    }
     if (stored->error)
         return inquiry_report(inquiry, SEVERITY_ERROR, NULL, "cannot read its live state: %s",
                               stored->error->message);

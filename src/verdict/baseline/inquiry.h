@@ -28,9 +28,6 @@ gboolean inquiry_fail(Inquiry *inquiry, GError *error);
 
 /* The stored object as it is now, or as stored without refresh. No id means that it is gone. */
 gboolean inquiry_refresh(Inquiry *inquiry, Provider *provider, Stored *stored, Object *out_live);
-/* Reads it for a later inquiry_refresh(). A guess leaves no failure behind, and never displaces
- * what was read with the provider that the program did ask for. */
-void inquiry_read_ahead(const Inquiry *inquiry, Provider *provider, Stored *stored);
 /* An object that is not in the state. It is an error if there is none. */
 gboolean inquiry_look_up(Inquiry *inquiry, Provider *provider, const char *id, const Value *hints,
                          Object *out_found);

@@ -104,7 +104,6 @@ void verdict_decide(Verdict *verdict, Baseline *baseline, Command command)
     g_auto(Inquiry) inquiry;
     inquiry_init(&inquiry, baseline, verdict->urn, verdict->type, verdict->goal);
     inquiry.follows_change = verdict->terms.follows_change;
-    inquiry.call.is_guess = verdict->terms.is_guess;
     verdict->holds_data = catalog_holds_data(baseline->catalog, verdict->type);
     verdict->failed = !decide(verdict, &inquiry, command);
     verdict->diagnostics = g_steal_pointer(&inquiry.diagnostics);

@@ -64,7 +64,10 @@ static Value *with_stored_notes(const Value *inputs, const Entry *old)
 gboolean decide_provider(Verdict *verdict, Inquiry *inquiry)
 {
     Packages *packages = inquiry->baseline->setup.packages;
-    PackageSpec spec = verdict_package_spec(verdict, inquiry->baseline);
+    Program *program = inquiry->baseline->program;
+    PackageSpec spec = program->class->package_spec(program, type_package(verdict->type));
+    if (verdict->goal->version)
+        spec.version = verdict->goal->version;
     inquiry->subject = verdict->implicit ? spec.name : NULL;
 
     GError *error = NULL;

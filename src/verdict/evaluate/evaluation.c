@@ -4,7 +4,6 @@
 #include "base/secrets.h"
 #include "resource/urn.h"
 #include "verdict/decide/decide.h"
-#include "verdict/evaluate/head_start.h"
 #include "verdict/evaluate/identity.h"
 #include "verdict/evaluate/invocation.h"
 #include "verdict/evaluate/prefetch.h"
@@ -277,8 +276,6 @@ Evaluation *evaluation_new(Baseline *baseline, const EvaluationOptions *options)
         baseline->program->class->start(baseline->program, &evaluation->monitor);
     else
         on_finish(&evaluation->monitor, TRUE);
-    if (baseline->program && options->prefetch)
-        head_start_give(evaluation);
     return evaluation;
 }
 

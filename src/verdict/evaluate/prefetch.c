@@ -8,7 +8,6 @@
 typedef struct {
     const Evaluation *evaluation;
     Provider *provider;
-    gboolean is_guess;
     GPtrArray *stored;
     int next;
 } Prefetch;
@@ -22,9 +21,9 @@ static void read_some(gpointer data)
            !g_atomic_int_get(&prefetch->evaluation->gave_up) &&
            (stored = each_at(prefetch->stored, g_atomic_int_add(&prefetch->next, 1)))) {
         g_auto(Inquiry) inquiry;
+        g_auto(Object) live = {0};
         inquiry_init(&inquiry, baseline, stored->entry->urn, stored->entry->type, NULL);
-        inquiry.call.is_guess = prefetch->is_guess;
-        inquiry_read_ahead(&inquiry, prefetch->provider, stored);
+        inquiry_refresh(&inquiry, prefetch->provider, stored, &live);
     }
 }
 
@@ -46,8 +45,7 @@ void prefetch_start(const Evaluation *evaluation, const Verdict *provider)
         return;
 
     Prefetch *prefetch = g_rc_box_new(Prefetch);
-    *prefetch =
-        (Prefetch){evaluation, provider->provider, provider->terms.is_guess, g_ptr_array_new(), 0};
+    *prefetch = (Prefetch){evaluation, provider->provider, g_ptr_array_new(), 0};
     FOR_EACH (Stored, stored, baseline->stored)
         if (stored->entry->provider == provider->old->urn && entry_is_real(stored->entry) &&
             !stored->entry->external)

@@ -3,35 +3,26 @@
 #include "base/each.h"
 #include "resource/urn.h"
 
-const char *providers_default_urn(const Setup *setup, const char *package, const char *version)
-{
-    g_autofree char *type = g_strconcat(PROVIDER_TYPE_PREFIX, package, NULL);
-    g_autofree char *name = g_strjoin("_", "default", version, NULL);
-    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
-    return urn_make(setup->stack, setup->project, NULL, type, name);
-}
-
-Goal *providers_default_goal(Program *program, const char *urn, const char *version, GError **error)
-{
-    g_autoptr(Goal) goal = goal_new(urn_type(urn), urn_name(urn));
-    goal->version = version;
-    goal->inputs = program->class->provider_config(program, type_package(goal->type), error);
-    return goal->inputs ? g_steal_pointer(&goal) : NULL;
-}
-
 static const Verdict *default_provider(Evaluation *evaluation, const ProviderWish *wish)
 {
-    const Baseline *baseline = evaluation->baseline;
-    const char *urn =
-        providers_default_urn(&baseline->setup, type_package(wish->type), wish->version);
-    const Verdict *known = evaluation_find(evaluation, urn);
+    const char *package = type_package(wish->type);
+    g_autofree char *type = g_strconcat(PROVIDER_TYPE_PREFIX, package, NULL);
+    g_autofree char *name = g_strjoin("_", "default", wish->version, NULL);
+    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+
+    const Setup *setup = &evaluation->baseline->setup;
+    const Verdict *known =
+        evaluation_find(evaluation, urn_make(setup->stack, setup->project, NULL, type, name));
     if (known)
         return known;
 
+    Program *program = evaluation->baseline->program;
     g_autoptr(GError) error = NULL;
-    Goal *goal = providers_default_goal(baseline->program, urn, wish->version, &error);
-    if (goal)
-        return evaluation_enter_default(evaluation, goal);
+    g_autoptr(Goal) goal = goal_new(type, name);
+    goal->version = wish->version;
+    goal->inputs = program->class->provider_config(program, package, &error);
+    if (goal->inputs)
+        return evaluation_enter_default(evaluation, g_steal_pointer(&goal));
     diagnostics_add(evaluation->monitor.diagnostics, SEVERITY_ERROR, wish->position, "%s",
                     error->message);
     return NULL;

@@ -9,11 +9,6 @@ typedef struct {
     Position position;
 } ProviderWish;
 
-/* The default provider of a package. `version` may be NULL. */
-const char *providers_default_urn(const Setup *setup, const char *package, const char *version);
-Goal *providers_default_goal(Program *program, const char *urn, const char *version,
-                             GError **error);
-
 /* Each returns NULL, with an error in the diagnostics, if there is none. */
 const Verdict *providers_choose(Evaluation *evaluation, const ProviderWish *wish);
 const Verdict *providers_choose_for_call(Evaluation *evaluation, const Invocation *invocation);

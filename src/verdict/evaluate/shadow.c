@@ -15,8 +15,7 @@ GPtrArray *shadow_unknowns(const Evaluation *evaluation)
 {
     const Program *program = evaluation->baseline->program;
     g_autoptr(GPtrArray) unknowns = g_ptr_array_new();
-    FOR_EACH (Verdict, verdict,
-              program && program->can_hide_resources ? evaluation->verdicts : NULL)
+    FOR_EACH (Verdict, verdict, program && program->is_code ? evaluation->verdicts : NULL)
         if (verdict->goal && verdict->goal->custom && !verdict->implicit &&
             (!verdict->result.id || value_has_unknown(verdict->result.outputs)))
             g_ptr_array_add(unknowns, verdict);

@@ -281,20 +281,6 @@ TEST(nothing_outlives_a_killed_belay)
     assert_ends(first_pid(rig, "child"));
 }
 
-TEST(a_guess_that_failed_does_not_fail_the_next_caller)
-{
-    g_autoptr(PluginRig) rig = started("[ -e broken ] && exit 1");
-    reopen(rig);
-    scratch_write(rig->directory, "broken", "");
-    rig->call.is_guess = TRUE;
-    assert_null(plugin_try_configure(rig, "{}", NULL));
-
-    g_autofree char *broken = g_build_filename(rig->directory, "broken", NULL);
-    g_unlink(broken);
-    rig->call.is_guess = FALSE;
-    assert_non_null(plugin_try_configure(rig, "{}", NULL));
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -310,7 +296,6 @@ int main(void)
         cmocka_unit_test(a_deadline_ends_one_call_only),
         cmocka_unit_test(threads_share_a_plugin_that_outlives_the_one_that_started_it),
         cmocka_unit_test(nothing_outlives_a_killed_belay),
-        cmocka_unit_test(a_guess_that_failed_does_not_fail_the_next_caller),
     };
     return cmocka_run_group_tests(tests, plugin_set_up, plugin_tear_down);
 }
