@@ -19,12 +19,21 @@ Verdict *verdict_new(const char *urn, Goal *goal)
     return verdict;
 }
 
+void verdict_retire(Verdict *verdict)
+{
+    verdict->proposal = NULL;
+    verdict->forcing_paths = NULL;
+    g_clear_pointer(&verdict->memos, g_ptr_array_unref);
+    g_clear_pointer(&verdict->changes, g_ptr_array_unref);
+}
+
 void verdict_free(Verdict *verdict)
 {
+    verdict_retire(verdict);
     GPtrArray *const arrays[] = {
-        verdict->kin.needs,     verdict->terms.ignored, verdict->changes,     verdict->causes,
-        verdict->ties.old_keys, verdict->ties.new_keys, verdict->ties.uses,   verdict->ties.users,
-        verdict->diagnostics,   verdict->terms.awaits,  verdict->kin.patchers};
+        verdict->kin.needs,     verdict->terms.ignored, verdict->causes,     verdict->ties.old_keys,
+        verdict->ties.new_keys, verdict->ties.uses,     verdict->ties.users, verdict->diagnostics,
+        verdict->terms.awaits,  verdict->kin.patchers};
     for (guint i = 0; i < G_N_ELEMENTS(arrays); i++)
         if (arrays[i])
             g_ptr_array_unref(arrays[i]);

@@ -74,6 +74,7 @@ struct Verdict {
     Value *patches;                 /* Entry.patches afterwards. */
     const Proposal *proposal;       /* What its create or update applies, or NULL. */
     const GPtrArray *forcing_paths; /* Those that the provider names. */
+    GPtrArray *memos;               /* In a run, the owners of those two; may be NULL. */
     GPtrArray *changes, *causes;
     Diagnostics *diagnostics; /* May be NULL. */
 
@@ -84,6 +85,8 @@ struct Verdict {
 
 Verdict *verdict_new(const char *urn, Goal *goal);
 void verdict_free(Verdict *verdict);
+/* Frees all that only served to carry it out. */
+void verdict_retire(Verdict *verdict);
 void verdict_set_stored(Verdict *verdict, Stored *stored);
 
 /* Adds a cause with a detail, in which secrets are masked. It points at the resource. */

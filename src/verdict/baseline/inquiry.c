@@ -124,20 +124,26 @@ static Memo *ask_afresh(Inquiry *inquiry, Provider *provider, const Query *query
     return ok ? g_steal_pointer(&memo) : NULL;
 }
 
+static const Memo *keep(const Inquiry *inquiry, Memo *answer)
+{
+    if (answer && !inquiry->keeper)
+        return memory_take(inquiry->baseline->memory, answer);
+    if (answer)
+        g_ptr_array_add(inquiry->keeper, answer);
+    return answer;
+}
+
 static const Memo *ask(Inquiry *inquiry, Provider *provider, Query query)
 {
-    Memory *memory = inquiry->baseline->memory;
     query.provider = provider;
     query.urn = inquiry->call.urn;
     query.type = inquiry->call.type;
     query.follows_change =
         inquiry->follows_change && (query.topic == ASK_LOOK_UP || query.topic == ASK_INVOKE);
 
-    const Memo *memo = memory_recall(memory, &query);
-    if (!memo) {
-        Memo *answer = ask_afresh(inquiry, provider, &query);
-        memo = answer ? memory_take(memory, answer) : NULL;
-    }
+    const Memo *memo = memory_recall(inquiry->baseline->memory, &query);
+    if (!memo)
+        memo = keep(inquiry, ask_afresh(inquiry, provider, &query));
     if (memo && memo->warnings)
         diagnostics_extend(diagnostics_of(inquiry), memo->warnings);
     return memo;

@@ -13,6 +13,8 @@ typedef struct {
     Position position;        /* Where there is no goal. */
     Diagnostics *diagnostics; /* NULL until there is one. */
     gboolean follows_change;  /* So what was looked up before that change is not reused. */
+    /* If set, it takes the new Memos in place of the memory, since nobody will ask again. */
+    GPtrArray *keeper;
 } Inquiry;
 
 void inquiry_init(Inquiry *inquiry, Baseline *baseline, const char *urn, const char *type,
@@ -31,7 +33,7 @@ gboolean inquiry_refresh(Inquiry *inquiry, Provider *provider, Stored *stored, O
 /* An object that is not in the state. It is an error if there is none. */
 gboolean inquiry_look_up(Inquiry *inquiry, Provider *provider, const char *id, const Value *hints,
                          Object *out_found);
-/* The proposal lives as long as the baseline. */
+/* The proposal lives as long as the baseline, or any keeper. */
 const Proposal *inquiry_plan(Inquiry *inquiry, Provider *provider, const PlanRequest *request);
 /* As PackageClass.compare_configs; not remembered. */
 gboolean inquiry_compare_configs(Inquiry *inquiry, Package *package, const Value *before,

@@ -104,6 +104,8 @@ void verdict_decide(Verdict *verdict, Baseline *baseline, Command command)
     g_auto(Inquiry) inquiry;
     inquiry_init(&inquiry, baseline, verdict->urn, verdict->type, verdict->goal);
     inquiry.follows_change = verdict->terms.follows_change;
+    if (verdict->terms.is_run)
+        inquiry.keeper = verdict->memos = g_ptr_array_new_with_free_func((GDestroyNotify)memo_free);
     verdict->holds_data = catalog_holds_data(baseline->catalog, verdict->type);
     verdict->failed = !decide(verdict, &inquiry, command);
     verdict->diagnostics = g_steal_pointer(&inquiry.diagnostics);

@@ -63,6 +63,8 @@ void evaluation_answer(Evaluation *evaluation, const Verdict *verdict, gboolean 
     /* By now its causes and its entry are made. */
     if (verdict->goal)
         goal_forget_origins(verdict->goal);
+    if (ok && evaluation->options.is_run)
+        verdict_retire(registration->verdict);
     if (registration->on_answer)
         tell_program(registration);
     for (guint i = 0; registration->waiters && i < registration->waiters->len; i++) {

@@ -50,7 +50,8 @@ void evaluation_stop(Evaluation *evaluation);
 /* It must be stopped, and the loop idle. */
 void evaluation_free(Evaluation *evaluation);
 
-/* Tells the program the verdict's result, or that there is none. Only the first answer counts. */
+/* Tells the program the verdict's result, or that there is none. Only the first answer counts.
+ * In a run, a result retires the verdict. */
 void evaluation_answer(Evaluation *evaluation, const Verdict *verdict, gboolean ok);
 /* Whether the resource has registered, and been answered with a result. */
 gboolean evaluation_has_result(const Evaluation *evaluation, const char *urn);
