@@ -1,111 +1,79 @@
 #include "provider/builtin/shell.h"
 
-#include "base/child.h"
 #include "base/error.h"
+#include "base/line_pipe.h"
 #include "base/secrets.h"
 
-#include <poll.h>
-#include <sys/ioctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #define OUTPUT_LIMIT ((gsize)SHELL_OUTPUT_LIMIT_MIB << 20)
-#define CHUNK_SIZE ((gsize)1 << 16)
+#define LONGEST_LINE ((gsize)1 << 16)
 #define TAIL_LINES 10
 #define TAIL_LINE_LENGTH 500
 #define TICK_MILLISECONDS 50
 #define GRACE_MICROSECONDS (2 * G_TIME_SPAN_SECOND)
 
+/* What a command has printed. */
 typedef struct {
     const Call *call;
-    int fd; /* -1 after its end. */
-    gboolean relayed;
-    GString *line;  /* The last one, still unfinished. */
-    GString *whole; /* Up to the limit; NULL if it is not wanted. */
-    gsize size;
-    GPtrArray *tail; /* The last lines; NULL if they are not wanted. */
-} Stream;
+    gboolean hides_output;
+    GString *output; /* Up to the limit. */
+    gboolean is_truncated;
+    GPtrArray *tail; /* The last lines of its errors. */
+} Transcript;
 
-static void end_line(Stream *stream)
+/* `tail` may be NULL. */
+static void relay(const Call *call, const char *bytes, gsize length, GPtrArray *tail)
 {
-    GString *line = stream->line;
-    if (line->len > 0 && line->str[line->len - 1] == '\r')
-        g_string_truncate(line, line->len - 1);
-    g_autofree char *valid = g_utf8_make_valid(line->str, (gssize)line->len);
-    g_autofree char *text = secrets_mask_output(valid);
-    g_string_truncate(line, 0);
-    if (stream->call->on_output)
-        stream->call->on_output(text, stream->call->data);
-    if (!stream->tail)
-        return;
-    if (stream->tail->len == TAIL_LINES)
-        g_ptr_array_remove_index(stream->tail, 0);
-    glong length = MIN(g_utf8_strlen(text, -1), TAIL_LINE_LENGTH);
-    g_ptr_array_add(stream->tail, g_utf8_substring(text, 0, length));
-}
-
-static void relay(Stream *stream, const char *bytes, gsize length)
-{
-    for (gsize i = 0; i < length; i++) {
-        if (bytes[i] != '\n')
-            g_string_append_c(stream->line, bytes[i]);
-        if (bytes[i] == '\n' || stream->line->len == CHUNK_SIZE)
-            end_line(stream);
+    g_auto(GStrv) lines = lines_split(bytes, length);
+    for (char **line = lines; *line; line++) {
+        if (g_str_has_suffix(*line, "\r"))
+            (*line)[strlen(*line) - 1] = '\0';
+        g_autofree char *text = secrets_mask_output(*line);
+        if (call->on_output)
+            call->on_output(text, call->data);
+        if (!tail)
+            continue;
+        if (tail->len == TAIL_LINES)
+            g_ptr_array_remove_index(tail, 0);
+        g_ptr_array_add(tail,
+                        g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), TAIL_LINE_LENGTH)));
     }
 }
 
-static void read_chunk(Stream *stream)
+static void on_output(const char *bytes, gsize length, gpointer data)
 {
-    char chunk[CHUNK_SIZE];
-    gssize length = TEMP_FAILURE_RETRY(read(stream->fd, chunk, sizeof chunk));
-    if (length <= 0) {
-        stream->fd = -1;
-        return;
-    }
-    stream->size += length;
-    if (stream->whole)
-        g_string_append_len(stream->whole, chunk,
-                            MIN(length, (gssize)(OUTPUT_LIMIT - stream->whole->len)));
-    if (stream->relayed)
-        relay(stream, chunk, length);
+    Transcript *transcript = data;
+    gsize room = OUTPUT_LIMIT - transcript->output->len;
+    g_string_append_len(transcript->output, bytes, (gssize)MIN(length, room));
+    transcript->is_truncated |= length > room;
+    if (!transcript->hides_output)
+        relay(transcript->call, bytes, length, NULL);
 }
 
-/* Reads what is in the pipe now. Its end may never come, if a background process holds it. */
-static void drain(Stream *stream)
+static void on_errors(const char *bytes, gsize length, gpointer data)
 {
-    int waiting = 0;
-    ioctl(stream->fd, FIONREAD, &waiting);
-    for (gsize end = stream->size + waiting; stream->fd >= 0 && stream->size < end;)
-        read_chunk(stream);
-    if (stream->line->len > 0)
-        end_line(stream);
+    const Transcript *transcript = data;
+    relay(transcript->call, bytes, length, transcript->tail);
 }
 
 /* Returns FALSE if `deadline`, which may be 0, or cancellation came before the shell's exit. */
-static gboolean follow(const Child *child, Stream streams[2], gint64 deadline,
+static gboolean follow(const Child *child, LinePipe pipes[2], gint64 deadline,
                        GCancellable *cancellable)
 {
     while (!child_has_exited(child)) {
         if (g_cancellable_is_cancelled(cancellable) ||
             (deadline && g_get_monotonic_time() >= deadline))
             return FALSE;
-        struct pollfd watched[] = {
-            {.fd = streams[0].fd, .events = POLLIN},
-            {.fd = streams[1].fd, .events = POLLIN},
-            {.fd = child->exit_fd, .events = POLLIN},
-        };
-        poll(watched, G_N_ELEMENTS(watched), TICK_MILLISECONDS);
-        for (int i = 0; i < 2; i++)
-            if (watched[i].revents)
-                read_chunk(&streams[i]);
+        line_pipes_follow(pipes, child, -1, TICK_MILLISECONDS);
     }
     return TRUE;
 }
 
-static void stop(const Child *child, Stream streams[2])
+static void stop(const Child *child, LinePipe pipes[2])
 {
     child_signal_group(child, SIGTERM);
-    follow(child, streams, g_get_monotonic_time() + GRACE_MICROSECONDS, NULL);
+    follow(child, pipes, g_get_monotonic_time() + GRACE_MICROSECONDS, NULL);
     child_signal_group(child, SIGKILL);
 }
 
@@ -135,26 +103,23 @@ char *shell_run(const Call *call, const ShellRequest *request, gboolean *out_tru
                      request->environment, error))
         return NULL;
     g_autoptr(GString) output = g_string_new(NULL);
-    g_autoptr(GString) output_line = g_string_new(NULL);
-    g_autoptr(GString) error_line = g_string_new(NULL);
     g_autoptr(GPtrArray) tail = g_ptr_array_new_with_free_func(g_free);
-    Stream streams[] = {
-        {call, child.output_fd, !request->hide_output, output_line, .whole = output},
-        {call, child.error_fd, TRUE, error_line, .tail = tail},
-    };
+    Transcript transcript = {call, request->hide_output, output, FALSE, tail};
+    LinePipe pipes[] = {line_pipe_make(child.output_fd, LONGEST_LINE, on_output, &transcript),
+                        line_pipe_make(child.error_fd, LONGEST_LINE, on_errors, &transcript)};
 
-    gboolean stopped = !follow(&child, streams, call->deadline, call->cancellable);
+    gboolean stopped = !follow(&child, pipes, call->deadline, call->cancellable);
     if (stopped)
-        stop(&child, streams);
-    drain(&streams[0]);
-    drain(&streams[1]);
+        stop(&child, pipes);
+    line_pipe_finish(&pipes[0]);
+    line_pipe_finish(&pipes[1]);
     int status = child_finish(&child);
     if (stopped || status != 0) {
         explain_failure(call, stopped, status, tail, error);
         return NULL;
     }
 
-    *out_truncated = streams[0].size > output->len;
+    *out_truncated = transcript.is_truncated;
     if (output->len > 0 && output->str[output->len - 1] == '\n')
         g_string_truncate(output, output->len - 1);
     return g_utf8_make_valid(output->str, (gssize)output->len);

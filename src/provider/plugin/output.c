@@ -1,29 +1,21 @@
 #include "provider/plugin/output.h"
 
 #include "base/each.h"
+#include "base/line_pipe.h"
 #include "base/secrets.h"
 
-#include <errno.h>
 #include <glib-unix.h>
 #include <poll.h>
 #include <string.h>
 
-#define CHUNK_SIZE (64 * 1024)
-#define MAX_LINE (1024 * 1024)
+#define MAX_LINE ((gsize)1 << 20)
 #define LAST_WORDS_LINES 16
 #define CANCEL_CHECK (50 * G_TIME_SPAN_MILLISECOND)
-
-typedef struct {
-    int fd; /* -1 once it has ended. */
-    GString *partial;
-    void (*on_line)(PluginOutput *output, const char *line);
-} Pipe;
 
 struct PluginOutput {
     GMutex lock;
     GCond changed;
-    Pipe standard_output;
-    Pipe standard_error;
+    LinePipe standard_output, standard_error;
     char *first_line;
     GPtrArray *last_words;
     gboolean panicked;
@@ -45,48 +37,43 @@ static void keep_last_words(PluginOutput *output, const char *line)
     if (lines->len == LAST_WORDS_LINES && !output->panicked)
         g_ptr_array_remove_index(lines, 0);
     if (lines->len < LAST_WORDS_LINES)
-        g_ptr_array_add(lines, g_utf8_make_valid(line, -1));
+        g_ptr_array_add(lines, g_strdup(line));
 }
 
-static void on_output_line(PluginOutput *output, const char *line)
+/* The start of an overlong line is dropped. */
+static GStrv lines_of(const char *bytes, gsize length)
 {
-    if (output->first_line)
-        output->on_line(line, output->data);
-    else
-        output->first_line = g_strdup(line);
+    return length >= MAX_LINE && bytes[length - 1] != '\n' ? g_new0(char *, 1)
+                                                           : lines_split(bytes, length);
 }
 
-static void on_error_line(PluginOutput *output, const char *line)
+static void on_output(const char *bytes, gsize length, gpointer data)
 {
-    if (output->on_line(line, output->data) && *line)
-        keep_last_words(output, line);
-}
-
-static void split_lines(PluginOutput *output, Pipe *pipe)
-{
-    GString *text = pipe->partial;
-    char *start = text->str;
-    for (char *end; (end = memchr(start, '\n', text->str + text->len - start)); start = end + 1) {
-        *end = '\0';
-        pipe->on_line(output, start);
+    PluginOutput *output = data;
+    g_auto(GStrv) lines = lines_of(bytes, length);
+    for (char **line = lines; *line; line++) {
+        if (output->first_line)
+            output->on_line(*line, output->data);
+        else
+            output->first_line = g_strdup(*line);
     }
-    g_string_erase(text, 0, text->len > MAX_LINE ? -1 : start - text->str);
 }
 
-/* Reads one pipeful. With the lock. */
-static void drain(PluginOutput *output, Pipe *pipe)
+static void on_errors(const char *bytes, gsize length, gpointer data)
 {
-    char chunk[CHUNK_SIZE];
-    if (pipe->fd < 0)
-        return;
-    ssize_t size = read(pipe->fd, chunk, sizeof chunk);
-    if (size > 0) {
-        g_string_append_len(pipe->partial, chunk, size);
-    } else if (size == 0 || (errno != EAGAIN && errno != EINTR)) {
-        pipe->fd = -1;
-        g_string_append(pipe->partial, pipe->partial->len ? "\n" : "");
-    }
-    split_lines(output, pipe);
+    PluginOutput *output = data;
+    g_auto(GStrv) lines = lines_of(bytes, length);
+    for (char **line = lines; *line; line++)
+        if (output->on_line(*line, output->data) && **line)
+            keep_last_words(output, *line);
+}
+
+/* With the lock. */
+static void read_both(PluginOutput *output)
+{
+    line_pipe_read(&output->standard_output);
+    line_pipe_read(&output->standard_error);
+    g_cond_broadcast(&output->changed);
 }
 
 static gpointer read_until_stopped(gpointer data)
@@ -103,9 +90,7 @@ static gpointer read_until_stopped(gpointer data)
         g_mutex_unlock(&output->lock);
         poll(watched, G_N_ELEMENTS(watched), -1);
         g_mutex_lock(&output->lock);
-        drain(output, &output->standard_output);
-        drain(output, &output->standard_error);
-        g_cond_broadcast(&output->changed);
+        read_both(output);
     }
     g_mutex_unlock(&output->lock);
     g_cancellable_release_fd(output->stop);
@@ -120,8 +105,8 @@ PluginOutput *plugin_output_new(int standard_output, int standard_error, LineFun
     PluginOutput *output = g_new0(PluginOutput, 1);
     g_mutex_init(&output->lock);
     g_cond_init(&output->changed);
-    output->standard_output = (Pipe){standard_output, g_string_new(NULL), on_output_line};
-    output->standard_error = (Pipe){standard_error, g_string_new(NULL), on_error_line};
+    output->standard_output = line_pipe_make(standard_output, MAX_LINE, on_output, output);
+    output->standard_error = line_pipe_make(standard_error, MAX_LINE, on_errors, output);
     output->last_words = g_ptr_array_new_with_free_func(g_free);
     output->on_line = on_line;
     output->data = data;
@@ -137,8 +122,8 @@ void plugin_output_free(PluginOutput *output)
     g_object_unref(output->stop);
     g_ptr_array_unref(output->last_words);
     g_free(output->first_line);
-    g_string_free(output->standard_output.partial, TRUE);
-    g_string_free(output->standard_error.partial, TRUE);
+    line_pipe_clear(&output->standard_output);
+    line_pipe_clear(&output->standard_error);
     g_cond_clear(&output->changed);
     g_mutex_clear(&output->lock);
     g_free(output);
@@ -174,7 +159,5 @@ char *plugin_output_last_words(PluginOutput *output)
 void plugin_output_flush(PluginOutput *output)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->lock);
-    drain(output, &output->standard_output);
-    drain(output, &output->standard_error);
-    g_cond_broadcast(&output->changed);
+    read_both(output);
 }

@@ -1,14 +1,12 @@
 #include "program/sdk/launch/process.h"
 
-#include "base/child.h"
+#include "base/line_pipe.h"
 
 #include <gio/gio.h>
-#include <poll.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
-#define CHUNK_SIZE ((gsize)1 << 16)
+#define LONGEST_LINE ((gsize)1 << 16)
 #define POLL_MILLISECONDS 100
 /* Clock ticks in one of ours. An idle runtime's timers and collector use a few. */
 #define IDLE_CPU_TICKS 2
@@ -20,15 +18,10 @@ enum {
     STAT_FIELDS
 };
 
-typedef struct {
-    int fd; /* -1 after its end. */
-    GString *unfinished;
-} Stream;
-
 struct Process {
     Child child;
     ProcessListener listener;
-    Stream streams[2];
+    LinePipe pipes[2];
     GCancellable *killed;
     GThread *thread;
 };
@@ -55,38 +48,21 @@ static guint64 visit_session(GPid session, int signal_number)
     return used;
 }
 
-static void deliver(Process *process, Stream *stream, gsize length)
+static void deliver(const Process *process, const char *bytes, gsize length, gboolean is_error)
 {
-    const char *bytes = stream->unfinished->str;
     g_autofree char *text = g_utf8_make_valid(bytes, (gssize)length);
-    g_string_erase(stream->unfinished, 0, (gssize)length);
     if (*g_strchomp(text))
-        process->listener.on_output(text, stream == &process->streams[1], process->listener.data);
+        process->listener.on_output(text, is_error, process->listener.data);
 }
 
-static gssize read_chunk(Process *process, Stream *stream)
+static void on_output(const char *bytes, gsize length, gpointer process)
 {
-    char chunk[CHUNK_SIZE];
-    gssize length = TEMP_FAILURE_RETRY(read(stream->fd, chunk, sizeof chunk));
-    if (length <= 0) {
-        stream->fd = -1;
-        return 0;
-    }
-    GString *text = g_string_append_len(stream->unfinished, chunk, length);
-    const char *last = memrchr(text->str, '\n', text->len);
-    if (last || text->len >= CHUNK_SIZE)
-        deliver(process, stream, last ? (gsize)(last + 1 - text->str) : text->len);
-    return length;
+    deliver(process, bytes, length, FALSE);
 }
 
-/* Reads what is in the pipe now. Its end may never come, if a daemon holds it. */
-static void drain(Process *process, Stream *stream)
+static void on_errors(const char *bytes, gsize length, gpointer process)
 {
-    int waiting = 0;
-    ioctl(stream->fd, FIONREAD, &waiting);
-    while (waiting > 0 && stream->fd >= 0)
-        waiting -= (int)read_chunk(process, stream);
-    deliver(process, stream, stream->unfinished->len);
+    deliver(process, bytes, length, TRUE);
 }
 
 static void follow(Process *process, int killed_fd)
@@ -94,17 +70,7 @@ static void follow(Process *process, int killed_fd)
     gint64 due = 0;
     guint64 used_before = 0;
     while (!child_has_exited(&process->child) && !g_cancellable_is_cancelled(process->killed)) {
-        struct pollfd watched[] = {
-            {.fd = process->streams[0].fd, .events = POLLIN},
-            {.fd = process->streams[1].fd, .events = POLLIN},
-            {.fd = process->child.exit_fd, .events = POLLIN},
-            {.fd = killed_fd, .events = POLLIN},
-        };
-        poll(watched, G_N_ELEMENTS(watched), POLL_MILLISECONDS);
-        for (guint i = 0; i < G_N_ELEMENTS(process->streams); i++)
-            if (watched[i].revents)
-                read_chunk(process, &process->streams[i]);
-
+        line_pipes_follow(process->pipes, &process->child, killed_fd, POLL_MILLISECONDS);
         if (g_get_monotonic_time() < due)
             continue;
         due = g_get_monotonic_time() + PROCESS_TICK_SECONDS * G_TIME_SPAN_SECOND;
@@ -123,10 +89,8 @@ static gpointer watch(gpointer data)
 
     child_signal_group(&process->child, SIGKILL);
     visit_session(process->child.pid, SIGKILL);
-    for (guint i = 0; i < G_N_ELEMENTS(process->streams); i++) {
-        drain(process, &process->streams[i]);
-        g_string_free(process->streams[i].unfinished, TRUE);
-    }
+    line_pipe_finish(&process->pipes[0]);
+    line_pipe_finish(&process->pipes[1]);
     process->listener.on_exit(child_finish(&process->child), process->listener.data);
     return NULL;
 }
@@ -141,7 +105,8 @@ Process *process_new(const char *script, const char *directory, char **environme
     *process = (Process){
         .child = child,
         .listener = *listener,
-        .streams = {{child.output_fd, g_string_new(NULL)}, {child.error_fd, g_string_new(NULL)}},
+        .pipes = {line_pipe_make(child.output_fd, LONGEST_LINE, on_output, process),
+                  line_pipe_make(child.error_fd, LONGEST_LINE, on_errors, process)},
         .killed = g_cancellable_new(),
     };
     process->thread = g_thread_new("program", watch, process);
