@@ -17,8 +17,8 @@ static gboolean fail_at(const char *text, gsize offset, const char *why, GError 
     const char *start = text, *end = text + offset;
     for (const char *newline = NULL; (newline = memchr(start, '\n', end - start)); line++)
         start = newline + 1;
-    return fail(error, "invalid JSON at line %u, column %ld%s%s", line,
-                MAX(g_utf8_strlen(start, end - start), 1), why ? ": " : "", why ? why : "");
+    return fail(error, "invalid JSON at line %u, column %ld: %s", line,
+                MAX(g_utf8_strlen(start, end - start), 1), why);
 }
 
 /* Whether `text` starts with an escape whose first digit is D, and whose next is in `digits`. */
@@ -39,6 +39,17 @@ static const char *find_half_pair(const char *text, const char *end)
     return NULL;
 }
 
+/* yajl's words, which quote nothing, from within "parse error: WORDS.\n". */
+static char *syntax_error(yajl_handle parser)
+{
+    char *message = (char *)yajl_get_error(parser, FALSE, NULL, 0);
+    const char *words = strchr(message, ':') ? strchr(message, ':') + strlen(": ") : message;
+    gsize length = strcspn(words, "\n");
+    char *why = g_strndup(words, length - g_str_has_suffix(words, ".\n"));
+    yajl_free_error(parser, (guint8 *)message);
+    return why;
+}
+
 static gboolean parse(ValueBuilder *builder, const char *text, gsize size, GError **error)
 {
     if (size == 0)
@@ -49,8 +60,10 @@ static gboolean parse(ValueBuilder *builder, const char *text, gsize size, GErro
     if (half_pair)
         return fail_at(text, half_pair - text, "it escapes half of a surrogate pair", error);
     g_auto(yajl_handle) parser = value_builder_parser_new(builder);
-    if (yajl_parse(parser, (const guint8 *)text, size) != yajl_status_ok)
-        return fail_at(text, MIN(size, yajl_get_bytes_consumed(parser)), builder->refusal, error);
+    if (yajl_parse(parser, (const guint8 *)text, size) != yajl_status_ok) {
+        g_autofree char *why = builder->refusal ? g_strdup(builder->refusal) : syntax_error(parser);
+        return fail_at(text, MIN(size, yajl_get_bytes_consumed(parser)), why, error);
+    }
     return yajl_complete_parse(parser) == yajl_status_ok ||
            fail_at(text, size, "it is cut short", error);
 }

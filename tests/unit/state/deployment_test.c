@@ -122,6 +122,8 @@ TEST(a_bad_export_is_explained_without_quoting_it)
     static const char *const cases[][2] = {
         {"", "empty"},
         {"{'version': 3, 'deployment': {'x': 'canary", "cut short"},
+        {"{'version': 3, 'deployment': {}} canary", "column 34: trailing garbage"},
+        {"{'version': 3, 'deployment': {'x': 'canary\\q'}}", "occurs before a character"},
         {"{'version': 3,\n'deployment': canary}", "line 2"},
         {"{'version': 3, 'deployment': {}} canary", "line 1"},
         {"{'version': 3, 'deployment': {'canary': 1, 'canary': 2}}", "same key twice"},
