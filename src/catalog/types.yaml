@@ -822,3 +822,9 @@ postgresql_publication:
 postgresql_replication_slot:
   also: postgresql:index/replicationSlot:ReplicationSlot
   unique: name
+
+# Random
+
+# Every password has the id "none", so only its value tells a new one from the one that it replaces.
+random:index/randomPassword:RandomPassword:
+  unique: result
