@@ -61,6 +61,7 @@ FEATURES = (
          plans="same", writes=True, cues=READ),
     Task("`why`", "why {leaf}", release=2),
     Task("`graph`", "graph", "graph", release=2),
+    Task("`graph --exclude '**'`", "graph --exclude **", "graph", release=2),
     Task("`graph --dot`", "graph --dot", release=2, has_json=False),
     Task("Plan with `--delete-first '*'`", "preview --delete-first *",
          release=2, plans="replace", cues=READ),
