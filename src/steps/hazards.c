@@ -102,8 +102,11 @@ static GPtrArray *stranded_users(const Schedule *schedule, const Verdict *used,
     return rows;
 }
 
-static void add_stranded(Schedule *schedule, const Verdict *used, const GPtrArray *users)
+static void add_stranded(Schedule *schedule, const Verdict *used, const Verdict **settled)
 {
+    g_autoptr(GPtrArray) users = stranded_users(schedule, used, settled);
+    if (!users)
+        return;
     Hazard *hazard = hazard_add_stranded(schedule->plan, row_of(schedule, used), users);
     for (guint i = 0; i < MIN(users->len, NAMES_IN_MESSAGE); i++) {
         const PlanResource *user = users->pdata[i];
@@ -173,8 +176,9 @@ static void add_maybe_incomplete(Schedule *schedule)
 }
 
 /* One that could be updated keeps its reference to an object that is then deleted. */
-static void add_left_behind(Schedule *schedule, const Verdict *used, const GPtrArray *users)
+static void add_left_behind(Schedule *schedule, const Verdict *used, const Verdict **settled)
 {
+    g_autoptr(GPtrArray) users = stranded_users(schedule, used, settled);
     FOR_EACH (const PlanResource, user, users) {
         if (!user->excluded || user->hazards & 1U << HAZARD_INCOMPLETE)
             continue;
@@ -215,13 +219,11 @@ void hazards_find(Schedule *schedule)
             add_outage(schedule, verdict, counted);
         add_left_out(schedule, verdict);
 
-        g_autoptr(GPtrArray) stranded = stranded_users(schedule, verdict, settled);
         if (schedule->early[node_of(verdict, PART_REMOVE)] && !verdict->old->superseded) {
             add_hidden_users(schedule, verdict);
-            if (stranded)
-                add_stranded(schedule, verdict, stranded);
+            add_stranded(schedule, verdict, settled);
         } else if (verdict->action == ACTION_REPLACE) {
-            add_left_behind(schedule, verdict, stranded);
+            add_left_behind(schedule, verdict, settled);
         }
     }
 }
