@@ -4,7 +4,6 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/input.h"
-#include "base/text.h"
 #include "base/value_json.h"
 #include "cli/console/output.h"
 #include "cli/console/prompt.h"

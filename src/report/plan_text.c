@@ -6,7 +6,6 @@
 #include "report/explain.h"
 #include "report/progress.h"
 #include "resource/special.h"
-#include "resource/urn.h"
 
 enum {
     DETAIL_INDENT = 6,

@@ -1,6 +1,5 @@
 #include "cli/job/saved.h"
 
-#include "base/each.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "plan/departure.h"

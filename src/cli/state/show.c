@@ -2,7 +2,6 @@
 #include "cli/state/commands.h"
 
 #include "base/each.h"
-#include "base/secrets.h"
 #include "base/value_json.h"
 #include "cli/console/output.h"
 #include "cli/console/table.h"

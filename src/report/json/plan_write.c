@@ -1,7 +1,6 @@
 #include "report/plan_json.h"
 
 #include "base/each.h"
-#include "base/path.h"
 #include "plan/routes.h"
 #include "report/chain.h"
 #include "report/conceal.h"
