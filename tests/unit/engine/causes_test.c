@@ -1,4 +1,5 @@
 /* What a change is put down to. */
+#include "tests/support/plans.h"
 #include "tests/unit/engine/stage.h"
 
 static Stage *planned(const char *before, const char *after)
@@ -10,12 +11,6 @@ static Stage *planned(const char *before, const char *after)
     return stage;
 }
 
-static const PlanResource *named(const Stage *stage, const char *name)
-{
-    g_autoptr(GPtrArray) rows = plan_select(stage->plan, name, NULL);
-    return rows->pdata[0];
-}
-
 TEST(the_far_end_of_a_cascade_is_not_blamed_on_its_own_code)
 {
 #define HOLDERS                                                       \
@@ -24,7 +19,7 @@ TEST(the_far_end_of_a_cascade_is_not_blamed_on_its_own_code)
     g_autoptr(Stage) stage =
         planned("  a: {type: 'cloud:Thing', properties: {name: x, size: 1}}\n" HOLDERS,
                 "  a: {type: 'cloud:Thing', properties: {name: x, size: 2}}\n" HOLDERS);
-    const PlanResource *c = named(stage, "c");
+    const PlanResource *c = test_named(stage->plan, "c");
     assert_int_equal(c->action, ACTION_REPLACE);
     assert_int_equal(c->causes->len, 1);
     assert_int_equal(c->route_count, 1);
@@ -38,7 +33,7 @@ TEST(each_key_of_a_map_is_traced_to_its_own_source_and_line)
     "  b:\n    type: cloud:Thing\n    properties:\n      note:\n" \
     "        k1: " second "\n        k10: ${a.note}\n        k2: same\n"
     g_autoptr(Stage) stage = planned(SOURCES_AND_MAP("1", "x"), SOURCES_AND_MAP("2", "z"));
-    const GPtrArray *causes = named(stage, "b")->causes;
+    const GPtrArray *causes = test_named(stage->plan, "b")->causes;
     assert_int_equal(causes->len, 2);
     const Cause *written = causes->pdata[0];
     const Cause *computed = causes->pdata[1];
