@@ -277,7 +277,7 @@ def test_what_cannot_be_read_is_left_as_it_is(project, folder, key, content, mes
 def test_an_import_is_refused_or_can_be_read_back_however_deep(project, folder):
     project.resources({"a": file("a")})
     project.up()
-    export = json.loads(project.run("stack", "export").stdout)
+    export = project.json("stack", "export")
     outputs = export["deployment"]["resources"][-1]["outputs"]
     for depth, status in ((200, 0), (211, 1)):
         outputs["x"] = json.loads("[" * depth + "]" * depth)

@@ -2,10 +2,9 @@
 
 import json
 import os
-import shlex
 
 import pytest
-from harness.plans import recorded, review, review_text
+from harness.plans import command_in, recorded, review, review_text
 from harness.system import belay_binary
 
 PREVIEW = recorded("pulumi/preview")
@@ -77,8 +76,7 @@ def test_decisions_become_options_and_flags(project):
     assert "name" not in review(project, PREVIEW, "--ignore", "seed:length").changes
     text = review_text(project, PREVIEW, "--rename", "old=new", "--target", "login")
     assert "aliases:\n        - name: old" in text
-    command = shlex.split(text.partition("To run it:\n")[2].splitlines()[0])
-    assert command == [
+    assert command_in(text) == [
         "pulumi",
         "up",
         "--target",
@@ -208,8 +206,8 @@ def test_a_piped_stream_shows_as_it_comes_and_keys_work(project, terminal):
     terminal.wait_gone("planning")
     terminal.press("X")
     terminal.wait_for("only that tool can run it")
-    terminal.type("/lock")
-    terminal.press("Enter", "s")
+    terminal.select("lock")
+    terminal.press("s")
     terminal.wait_for("1 decision")
     terminal.press("q")
     assert terminal.wait_exit() == 0

@@ -4,7 +4,7 @@ import json
 import shlex
 
 import pytest
-from harness.plans import change, recorded, review, review_text, tofu_plan
+from harness.plans import change, command_in, recorded, review, review_text, tofu_plan
 from harness.results import Plan
 
 EXPECTED = json.loads(recorded("tofu/expected"))["plans"]
@@ -29,10 +29,6 @@ def waits_for(plan, later, earlier):
         seen |= fresh
         pending += fresh
     return steps[earlier]["id"] in seen
-
-
-def command_in(text):
-    return shlex.split(text.partition("To run it:\n")[2].splitlines()[0])
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -261,8 +257,8 @@ def test_the_tool_accepts_the_target_flags_when_a_resource_has_moved(project, to
     command = ("-C", str(tofu.path), "review")
     text = project.run(*command, "--target", "random_string.wanted").stdout
     assert "That pulls in:\n  random_string.new\n\n" in text
-    targeted = project.run(*command, "--json", "--", *command_in(text)[2:]).stdout
-    assert set(Plan(json.loads(targeted)).changes) == {"random_string.new", "random_string.wanted"}
+    targeted = project.json(*command, "--json", "--", *command_in(text)[2:])
+    assert set(Plan(targeted).changes) == {"random_string.new", "random_string.wanted"}
     refusal = project.run(*command, "--exclude", "random_string.new").stderr
     assert "OpenTofu will refuse to leave out random_string.new" in refusal
 
@@ -282,9 +278,7 @@ def test_it_runs_the_projects_own_plan_and_shows_a_binary_one(project, tofu):
     files = set(tofu.path.iterdir())
 
     def changes(*args):
-        return Plan(
-            json.loads(project.run("-C", str(tofu.path), "review", "--json", *args).stdout)
-        ).changes
+        return Plan(project.json("-C", str(tofu.path), "review", "--json", *args)).changes
 
     assert changes() == changes(str(tofu.path / "saved.plan")) == {"random_string.a": "replace"}
     assert changes("--", "-var", "length=8") == {}

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -33,3 +34,8 @@ def review(project: Project, plan: str, *args: str, status: int | None = 0) -> P
 
 def review_text(project: Project, plan: str, *args: str, status: int | None = 0) -> str:
     return project.run("review", "-", *args, stdin=plan, status=status).stdout
+
+
+def command_in(text: str) -> list[str]:
+    """The words of the other tool's command that a review's text gives."""
+    return shlex.split(text.partition("To run it:\n")[2].splitlines()[0])
