@@ -15,19 +15,22 @@ static json_t *names_of(json_t *properties, const char *mark)
     return names;
 }
 
-/* As Pulumi spells them: a list or a map stands for its items. */
+/* As Pulumi spells a path: a list or a map stands for its items. */
+static const char *items_suffix(json_t *property)
+{
+    if (json_object_get(property, "items"))
+        return "[*]";
+    return json_object_get(property, "additionalProperties") ? ".*" : "";
+}
+
 static json_t *replacing_paths_of(json_t *properties)
 {
     json_t *paths = json_array();
     const char *name = NULL;
     json_t *property = NULL;
-    json_object_foreach (properties, name, property) {
-        const char *items = json_object_get(property, "additionalProperties") ? ".*" : "";
+    json_object_foreach (properties, name, property)
         if (json_is_true(json_object_get(property, "replaceOnChanges")))
-            json_array_append_new(
-                paths,
-                json_sprintf("%s%s", name, json_object_get(property, "items") ? "[*]" : items));
-    }
+            json_array_append_new(paths, json_sprintf("%s%s", name, items_suffix(property)));
     return paths;
 }
 
