@@ -12,9 +12,8 @@ typedef struct {
     Installation installation;
     Project *project;
     GCancellable *cancellable;
-    Standby
-        standby; /* Not for dynamic providers, whose processes start with their configuration. */
-    GMutex lock; /* For the schema. */
+    Standby standby; /* Not for a dynamic provider, which starts with its configuration. */
+    GMutex lock;     /* For the schema. */
     PuSchema *schema;
 } PuPackage;
 
