@@ -65,6 +65,12 @@ void loop_work_now(Loop *loop, LoopJob work, LoopJob done, gpointer data)
     g_thread_pool_push(loop->unlimited_pool, posting_new(loop, work, done, data), NULL);
 }
 
+void loop_work_here(Loop *loop, LoopJob work, LoopJob done, gpointer data)
+{
+    work(data);
+    loop_post(loop, done, data);
+}
+
 void loop_hold(Loop *loop)
 {
     g_atomic_int_inc(&loop->outstanding);

@@ -21,6 +21,8 @@ void loop_wake(Loop *loop);
 void loop_work(Loop *loop, LoopJob work, LoopJob done, gpointer data);
 /* The same at once, however full the pool is, for a caller with a limit of its own. */
 void loop_work_now(Loop *loop, LoopJob work, LoopJob done, gpointer data);
+/* The same on this thread, before it returns, for work that is quicker than handing it over. */
+void loop_work_here(Loop *loop, LoopJob work, LoopJob done, gpointer data);
 
 /* Between these, the loop is not idle: something outside it may yet post a job. */
 void loop_hold(Loop *loop);

@@ -107,12 +107,10 @@ static gboolean may_ask_plugin(const Verdict *verdict)
 
 void verdict_work(const Verdict *verdict, Loop *loop, LoopJob work, LoopJob done, gpointer data)
 {
-    if (may_ask_plugin(verdict)) {
+    if (may_ask_plugin(verdict))
         loop_work(loop, work, done, data);
-        return;
-    }
-    work(data);
-    loop_post(loop, done, data);
+    else
+        loop_work_here(loop, work, done, data);
 }
 
 Value *verdict_id(const Verdict *verdict)

@@ -160,13 +160,11 @@ static void dispatch(Registration *registration)
     Evaluation *evaluation = registration->evaluation;
     Loop *loop = evaluation->baseline->setup.loop;
     evaluation->undecided++;
-    if (!registration->verdict->excluded) {
+    /* What is excluded stays as it is stored, so no provider is asked. */
+    if (registration->verdict->excluded)
+        loop_work_here(loop, decide, conclude, registration);
+    else
         verdict_work(registration->verdict, loop, decide, conclude, registration);
-        return;
-    }
-    /* It stays as it is stored, so no provider is asked. */
-    decide(registration);
-    loop_post(loop, conclude, registration);
 }
 
 void evaluation_decide_stored(Evaluation *evaluation, Verdict *verdict)
