@@ -35,14 +35,14 @@ Setup planner_setup(const PlannerOptions *options)
     };
 }
 
-static Plan *start_plan(const Planner *planner, const Decisions *decisions)
+static Plan *start_plan(const Planner *planner)
 {
     const SessionOptions *session = planner->options.session;
     Plan *plan = plan_new(session->command, session->project, session->stack);
     plan->backend = intern(store_location(session->store));
     plan->refreshed = planner->baseline->setup.refresh;
     plan->state_revision = g_strdup(planner->baseline->snapshot->revision);
-    g_array_append_vals(plan->decisions, decisions->data, decisions->len);
+    g_array_append_vals(plan->decisions, planner->wanted->data, planner->wanted->len);
     diagnostics_extend(plan->diagnostics, planner->diagnostics);
     return plan;
 }
@@ -72,7 +72,7 @@ static void note_progress(const GPtrArray *verdicts, gpointer data)
     prepare_key(planner, verdicts);
     if (!planner->options.on_partial)
         return;
-    Plan *plan = start_plan(planner, planner->wanted);
+    Plan *plan = start_plan(planner);
     plan->partial = TRUE;
     steps_add_resources(plan, verdicts);
     planner->options.on_partial(seal_plan(planner, plan), planner->options.data);
@@ -171,7 +171,7 @@ static Plan *settle(Planner *planner, const Choices *choices, GError **error)
             g_propagate_error(error, g_error_copy(assessment->evaluation->refusal));
             return NULL;
         }
-        g_autoptr(Plan) plan = start_plan(planner, planner->wanted);
+        g_autoptr(Plan) plan = start_plan(planner);
         if (!steps_plan(plan, assessment, choices, taken_down, error))
             return NULL;
         if (g_hash_table_size(taken_down) == known_down) {
@@ -193,7 +193,7 @@ Plan *planner_plan(Planner *planner, const Decisions *decisions, const Decisions
 
     g_autoptr(Choices) choices = choices_new(decisions);
     g_autoptr(Plan) plan = diagnostics_have_error(planner->diagnostics)
-                               ? start_plan(planner, planner->wanted)
+                               ? start_plan(planner)
                                : settle(planner, choices, error);
     if (plan)
         seal_plan(planner, plan);
