@@ -8,8 +8,9 @@ from typing import Any
 import boto3
 
 from .project import Project
-from .system import clean_environment, free_port, tool, wait_until
+from .system import clean_environment, tool
 
+SERVER = Path(__file__).with_name("moto_server.py")
 REGION = "us-east-1"
 KEY = "testing"
 # The provider's settings under which it asks nothing of anyone but the endpoint.
@@ -24,7 +25,17 @@ PROVIDER_CONFIG: dict[str, str | bool] = {
 
 class Moto:
     def __init__(self, folder: Path) -> None:
-        port = free_port()
+        log = folder / "moto.log"
+        # Loading the default machine images would take seconds after each reset.
+        env = clean_environment(folder) | {"MOTO_EC2_LOAD_DEFAULT_AMIS": "false"}
+        python = Path(tool("moto_server")).with_name("python")
+        with log.open("w") as errors:
+            # Without -I, this file would hide the package of the same name.
+            self._process = subprocess.Popen(
+                [python, "-I", SERVER], env=env, stdout=subprocess.PIPE, stderr=errors, text=True
+            )
+        port = self._process.stdout.readline().strip()
+        assert port, log.read_text()
         self.url = f"http://127.0.0.1:{port}"
         self.env = {
             "AWS_ENDPOINT_URL": self.url,
@@ -33,17 +44,6 @@ class Moto:
             "AWS_REGION": REGION,
             "AWS_EC2_METADATA_DISABLED": "true",
         }
-        log = folder / "moto.log"
-        # Loading the default machine images would take seconds after each reset.
-        env = clean_environment(folder) | {"MOTO_EC2_LOAD_DEFAULT_AMIS": "false"}
-        with log.open("w") as output:
-            self._process = subprocess.Popen(
-                [tool("moto_server"), "-H", "127.0.0.1", "-p", str(port)],
-                env=env,
-                stdout=output,
-                stderr=output,
-            )
-        wait_until(lambda: "Running on" in log.read_text(), log.read_text)
 
     def client(self, service: str, region: str = REGION) -> Any:
         return boto3.client(
@@ -67,4 +67,4 @@ class Moto:
 
     def close(self) -> None:
         self._process.kill()
-        self._process.wait()
+        self._process.communicate()
