@@ -2,6 +2,7 @@
 is marked `plugins` here; any other that needs a provider plugin must say so itself."""
 
 import os
+import signal
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -17,6 +18,12 @@ from harness.postgres import Postgres
 from harness.project import Project
 from harness.sdk import Sdk
 from harness.terminal import Terminal
+
+
+def pytest_configure() -> None:
+    """Under nohup or in the background these are ignored, and so they would be in each belay."""
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)
