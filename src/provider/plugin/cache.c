@@ -7,12 +7,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define OWN_PROGRAM "/proc/self/exe"
+
 /* A file is a checksum, of the stamp and the content, and then the content. */
 typedef guint64 Checksum;
 
 typedef struct {
     const char *file;
-    const char *stamp; /* Identifies the program as it was before it was asked. */
+    const char *stamp; /* Identifies belay, and the program as it was before it was asked. */
 } CacheEntry;
 
 /* FNV-1a, by words: it takes a millisecond on the largest schemas, where a digest takes twenty. */
@@ -66,28 +68,41 @@ static void save(const CacheEntry *entry, GVariant *content)
     g_file_set_contents_full(entry->file, data, size, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
 }
 
+/* Each installed belay has files of its own, so that two do not keep replacing each other's. */
 static char *file_for(const char *program, const CacheTopic *topic)
 {
+    g_autofree char *belay = g_file_read_link(OWN_PROGRAM, NULL);
+    g_autofree char *both = g_strjoin("\n", program, belay, NULL);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, both, -1);
     g_autofree char *base = g_path_get_basename(program);
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, program, -1);
     g_autofree char *name = g_strdup_printf("%s-%.16s%s", base, digest, topic->suffix);
     return g_build_filename(g_get_user_cache_dir(), "belay", "schemas", name, NULL);
+}
+
+static gboolean add_stamp(GString *stamp, const char *program)
+{
+    struct stat status;
+    if (stat(program, &status) != 0)
+        return FALSE;
+    /* Unlike the time of modification, the time of change cannot be set back. */
+    g_string_append_printf(stamp, "%ju %jd %jd.%ld\n", (uintmax_t)status.st_ino,
+                           (intmax_t)status.st_size, (intmax_t)status.st_ctim.tv_sec,
+                           status.st_ctim.tv_nsec);
+    return TRUE;
 }
 
 GVariant *cache_recall(const char *program, const CacheTopic *topic, gpointer data,
                        GCancellable *cancellable, GError **error)
 {
-    struct stat status;
-    if (stat(program, &status) != 0) {
+    g_autoptr(GString) stamp = g_string_new(NULL);
+    if (!add_stamp(stamp, program)) {
         fail(error, "cannot read %s: %s", program, g_strerror(errno));
         return NULL;
     }
-    /* Unlike the time of modification, the time of change cannot be set back. */
-    g_autofree char *stamp =
-        g_strdup_printf("%ju %jd %jd.%ld", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
-                        (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+    if (!add_stamp(stamp, OWN_PROGRAM))
+        return topic->learn(data, cancellable, error);
     g_autofree char *file = file_for(program, topic);
-    CacheEntry entry = {file, stamp};
+    CacheEntry entry = {file, stamp->str};
 
     GVariant *content = load(&entry, G_VARIANT_TYPE(topic->format));
     if (!content && (content = topic->learn(data, cancellable, error)))

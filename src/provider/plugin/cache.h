@@ -1,4 +1,5 @@
-/* What has been learned from a program, kept on disk for as long as that program is unchanged. */
+/* What has been learned from a program, kept on disk for as long as both that program and belay's
+ * own are unchanged. So a topic needs no version, however its format or its meaning changes. */
 #pragma once
 
 #include <gio/gio.h>
