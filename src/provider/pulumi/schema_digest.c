@@ -15,12 +15,16 @@ static json_t *names_of(json_t *properties, const char *mark)
     return names;
 }
 
-/* As Pulumi spells a path: a list or a map stands for its items. */
+/* As Pulumi spells a path: a list or a map stands for its items. Any object that is not a reference
+ * is a map, of strings unless it says otherwise. */
 static const char *items_suffix(json_t *property)
 {
-    if (json_object_get(property, "items"))
+    const char *type = json_string_value(json_object_get(property, "type"));
+    if (!type || json_object_get(property, "$ref") || json_object_get(property, "oneOf"))
+        return "";
+    if (g_str_equal(type, "array"))
         return "[*]";
-    return json_object_get(property, "additionalProperties") ? ".*" : "";
+    return g_str_equal(type, "object") ? ".*" : "";
 }
 
 static json_t *replacing_paths_of(json_t *properties)
