@@ -90,12 +90,9 @@ void tf_describe_change(const TfShape *shape, const Value *prior, const Value *c
 
 static gboolean fulfils(const TfShape *shape, const Value *result, const Value *planned);
 
-static gboolean is_known_in_all(const TfShape *member, gconstpointer items)
+static gboolean is_known(G_GNUC_UNUSED const TfShape *shape, const Value *planned)
 {
-    for (guint i = 0; i < value_count(items); i++)
-        if (value_has_unknown(value_get(value_at(items, i), member->name)))
-            return FALSE;
-    return TRUE;
+    return !value_has_unknown(planned);
 }
 
 static gboolean any_fulfils(const TfShape *element, const GQueue *results, const Value *planned)
@@ -109,7 +106,7 @@ static gboolean any_fulfils(const TfShape *element, const GQueue *results, const
 /* Unknown items may sort anywhere once they are known, and may merge. */
 static gboolean set_fulfils(const TfShape *element, const Value *result, const Value *planned)
 {
-    g_autoptr(TfSetIndex) results = tf_set_index_new(element, result, is_known_in_all, planned);
+    g_autoptr(TfSetIndex) results = tf_set_index_new(element, result, planned, is_known);
     for (guint i = 0; i < value_count(planned); i++) {
         const Value *item = value_at(planned, i);
         if (value_kind(item) != VALUE_UNKNOWN &&

@@ -18,13 +18,30 @@ Value *tf_mark_sensitive(const TfShape *shape, const Value *value)
 
 static Value *carry_marks(const Value *target, const Value *source);
 
-/* An item that is no longer in its place may have moved to any other. */
-static void carry_item_marks(Value *list, const Value *item, guint index)
+/* All that carry_marks() reads of a source: where its secrets are, and the lists that hold any. */
+static Value *outline(const Value *source, G_GNUC_UNUSED gpointer data)
 {
-    gboolean stayed = value_equal(value_at(list, index), item);
-    guint end = stayed ? index + 1 : value_count(list);
-    for (guint i = stayed ? index : 0; i < end; i++)
-        value_replace_at(list, i, carry_marks(value_at(list, i), item));
+    if (value_is_secret(source) || !value_has_secret(source))
+        return value_new_bool(value_is_secret(source));
+    return value_kind(source) == VALUE_LIST ? value_ref(source) : NULL;
+}
+
+/* An item that is no longer in its place may have moved to any other. Those with the same outline
+ * would mark the same parts, so one stands for them all. */
+static void carry_item_marks(Value *list, const Value *items)
+{
+    g_autoptr(GHashTable) moved = g_hash_table_new_full(
+        (GHashFunc)value_hash, (GEqualFunc)value_identical, (GDestroyNotify)value_unref, NULL);
+    for (guint i = 0; i < value_count(items); i++) {
+        const Value *item = value_at(items, i);
+        if (!value_has_secret(item))
+            continue;
+        if (value_equal(value_at(list, i), item))
+            value_replace_at(list, i, carry_marks(value_at(list, i), item));
+        else if (g_hash_table_add(moved, value_rewrite(item, outline, NULL)))
+            for (guint place = 0; place < value_count(list); place++)
+                value_replace_at(list, place, carry_marks(value_at(list, place), item));
+    }
 }
 
 static Value *carry_marks(const Value *target, const Value *source)
@@ -35,13 +52,11 @@ static Value *carry_marks(const Value *target, const Value *source)
         return value_to_secret(target);
 
     Value *marked = value_copy(target);
-    for (guint i = 0; i < value_count(source); i++) {
+    if (value_kind(source) == VALUE_LIST)
+        carry_item_marks(marked, source);
+    for (guint i = 0; value_key_at(source, i); i++) {
         const char *key = value_key_at(source, i);
-        const Value *item = value_at(source, i);
-        if (key)
-            value_map_take(marked, key, carry_marks(value_get(target, key), item));
-        else if (value_has_secret(item))
-            carry_item_marks(marked, item, i);
+        value_map_take(marked, key, carry_marks(value_get(target, key), value_at(source, i)));
     }
     return marked;
 }

@@ -27,25 +27,26 @@ static gboolean has_configured_part(const TfShape *shape, const Value *value)
     return FALSE;
 }
 
+/* Whether `config` leaves nothing for the provider to fill in. An inner set is taken as a whole. */
+static gboolean is_exact(const TfShape *shape, const Value *config)
+{
+    if (!shape || !config || shape->kind == TF_SET)
+        return TRUE;
+    return is_plain_attribute(shape) && !((shape->traits & TF_COMPUTED) && value_is_unset(config));
+}
+
 /* Whether `prior` is `config` with computed attributes filled in, which pairs the items of sets. */
 static gboolean could_come_from(const TfShape *shape, const Value *prior, const Value *config)
 {
-    if (value_equal(prior, config))
-        return TRUE;
-    if (!shape || !config || shape->kind == TF_SET)
-        return FALSE;
+    if (is_exact(shape, config))
+        return value_equal(prior, config);
     if (is_plain_attribute(shape))
-        return (shape->traits & TF_COMPUTED) && value_is_unset(config);
+        return TRUE;
     for (guint i = 0; i < value_count(prior); i++)
         if (!could_come_from(tf_shape_item(shape, prior, i), value_at(prior, i),
                              tf_counterpart(config, prior, i)))
             return FALSE;
     return TRUE;
-}
-
-static gboolean is_only_configured(const TfShape *member, G_GNUC_UNUSED gconstpointer data)
-{
-    return is_plain_attribute(member) && !(member->traits & TF_COMPUTED);
 }
 
 static const Value *claim_origin(const TfShape *element, TfSetIndex *origins, const Value *config)
@@ -66,7 +67,7 @@ static Value *propose_set(const TfShape *element, const Value *prior, const Valu
     if (value_kind(config) == VALUE_MAP)
         return tf_propose(element, could_come_from(element, prior, config) ? prior : NULL, config);
 
-    g_autoptr(TfSetIndex) origins = tf_set_index_new(element, prior, is_only_configured, NULL);
+    g_autoptr(TfSetIndex) origins = tf_set_index_new(element, prior, config, is_exact);
     Value *proposed = value_new_list();
     for (guint i = 0; i < value_count(config); i++) {
         const Value *item = value_at(config, i);
