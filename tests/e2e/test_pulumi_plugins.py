@@ -139,6 +139,13 @@ def test_import_get_and_a_new_type(project, toy):
     assert project.plan().changes == {"foreign": "forget"}
 
 
+def test_a_new_password_is_told_from_the_old_one_that_has_its_id(project, toy):
+    toy.install("1.0.0", "random")
+    project.resources({"a": {"type": "random:RandomPassword"}})
+    project.up()
+    assert project.up("--replace", "a").steps() == ["create:a", "delete:a"]
+
+
 def test_cancelling_keeps_what_the_plugin_reports_and_leaves_no_process(project, toy):
     project.resources({"a": box(label="slow")})
     with project.start("up", "--yes") as belay:

@@ -20,11 +20,12 @@ class Toy:
         self.program = self.install("1.0.0")
         project.use_passphrase()
 
-    def install(self, version: str) -> Path:
-        program = self.plugins / f"resource-toy-v{version}" / "pulumi-resource-toy"
+    def install(self, version: str, package: str = "toy") -> Path:
+        program = self.plugins / f"resource-{package}-v{version}" / f"pulumi-resource-{package}"
         program.parent.mkdir(parents=True)
         source = Path(__file__).with_name("toy_plugin.py")
-        program.write_text(f'#!/bin/sh\nexec "{sdk_folder()}/venv/bin/python" -I "{source}" "$@"\n')
+        python = f"{sdk_folder()}/venv/bin/python"
+        program.write_text(f'#!/bin/sh\nexec "{python}" -I "{source}" {package} "$@"\n')
         program.chmod(0o755)
         return program
 

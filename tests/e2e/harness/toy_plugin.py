@@ -2,10 +2,12 @@
 
 A Box is the file boxes/ID.json. Its name is automatic unless given, and its size forces a replace.
 Some labels misbehave: see `misbehave`. Each change is noted in calls.log.
+The first argument names the package: as `random` it makes passwords instead.
 """
 
 import json
 import os
+import secrets
 import sys
 import threading
 from concurrent import futures
@@ -213,9 +215,31 @@ class Toy(provider_pb2_grpc.ResourceProviderServicer):
         return proto.ConstructResponse(urn=pair.urn, state=state, stateDependencies=needs)
 
 
+class Random(Toy):
+    """As in pulumi-random, every password has the id "none"."""
+
+    def GetSchema(self, request, context):
+        password = {"properties": {"result": TEXT | {"secret": True}}}
+        schema = SCHEMA | {"resources": {"random:index/randomPassword:RandomPassword": password}}
+        return proto.GetSchemaResponse(schema=json.dumps(schema))
+
+    def Configure(self, request, context):
+        return proto.ConfigureResponse()
+
+    def Create(self, request, context):
+        outputs = plain(request.properties) | {"result": secrets.token_hex()}
+        return proto.CreateResponse(id="none", properties=struct(outputs))
+
+    def Read(self, request, context):
+        return proto.ReadResponse(id=request.id, properties=request.properties)
+
+    def Delete(self, request, context):
+        return empty_pb2.Empty()
+
+
 def main():
     server = grpc.server(futures.ThreadPoolExecutor(max_workers=16))
-    toy = Toy(sys.argv[-1])
+    toy = {"toy": Toy, "random": Random}[sys.argv[1]](sys.argv[-1])
     provider_pb2_grpc.add_ResourceProviderServicer_to_server(toy, server)
     port = server.add_insecure_port("127.0.0.1:0")
     server.start()
