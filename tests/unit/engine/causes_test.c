@@ -13,12 +13,9 @@ static Stage *planned(const char *before, const char *after)
 
 TEST(the_far_end_of_a_cascade_is_not_blamed_on_its_own_code)
 {
-#define HOLDERS                                                       \
-    "  b: {type: 'cloud:Thing', properties: {anchor: '${a.name}'}}\n" \
-    "  c: {type: 'cloud:Thing', properties: {holds: ['${b.id}']}}\n"
+#define HOLDERS THING("b", "anchor: '${a.name}'") THING("c", "holds: ['${b.id}']")
     g_autoptr(Stage) stage =
-        planned("  a: {type: 'cloud:Thing', properties: {name: x, size: 1}}\n" HOLDERS,
-                "  a: {type: 'cloud:Thing', properties: {name: x, size: 2}}\n" HOLDERS);
+        planned(THING("a", "name: x, size: 1") HOLDERS, THING("a", "name: x, size: 2") HOLDERS);
     const PlanResource *c = test_named(stage->plan, "c");
     assert_int_equal(c->action, ACTION_REPLACE);
     assert_int_equal(c->causes->len, 1);

@@ -2,7 +2,6 @@
 #include "program/load.h"
 #include "tests/unit/engine/stage.h"
 
-#define THING(name, properties) "  " name ": {type: 'cloud:Thing', properties: {" properties "}}\n"
 #define OLD THING("old", "")
 
 /* In the run, `a` is updated, and its note comes out as 9 where the plan had 2. */

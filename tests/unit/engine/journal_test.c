@@ -4,7 +4,6 @@
 #include "tests/unit/engine/stage.h"
 #include "tests/unit/state/fixture.h"
 
-#define THING(name, properties) "  " name ": {type: 'cloud:Thing', properties: {" properties "}}\n"
 #define CHAIN THING("a", "") THING("b", "holds: ['${a.id}']")
 
 /* A second view of a stage's state, as the next run would find it after a crash. */

@@ -5,8 +5,6 @@
 #include "resource/urn.h"
 #include "tests/unit/engine/stage.h"
 
-#define THING(name, properties, options) \
-    "  " name ": {type: 'cloud:Thing', properties: {" properties "}, options: {" options "}}\n"
 #define ID(name) "['${" name ".id}']"
 #define DELETE_FIRST "deleteBeforeReplace: true"
 #define NOTHING "  {}\n"
@@ -71,9 +69,9 @@ static void assert_replaced(const Plan *plan, const char *expected)
 
 TEST(a_default_provider_comes_and_goes_with_its_resource)
 {
-    g_autoptr(Stage) stage = deployed(THING("a", "", ""));
+    g_autoptr(Stage) stage = deployed(THING("a", ""));
     assert_state(stage, "default a ");
-    assert_false(plan_has_changes(plan_of(stage, THING("a", "", ""), "")));
+    assert_false(plan_has_changes(plan_of(stage, THING("a", ""), "")));
     stage_deploy(stage, NOTHING);
     assert_calls(stage, "delete a, ");
     assert_state(stage, "");
@@ -92,9 +90,9 @@ TEST(an_unknown_provider_configuration_predicts_no_outputs)
     g_autoptr(Stage) stage = stage_new();
     const Plan *plan =
         plan_of(stage,
-                THING("a", "", "") "  p: {type: 'pulumi:providers:cloud', properties: {token: "
-                                   "'${a.id}'}}\n" THING("b", "note: x", "provider: '${p}'")
-                                       THING("c", "note: '${b.note}'", ""),
+                THING("a", "") "  p: {type: 'pulumi:providers:cloud', properties: {token: "
+                               "'${a.id}'}}\n" THING("b", "note: x", "provider: '${p}'")
+                                   THING("c", "note: '${b.note}'"),
                 "");
     const PlanResource *c =
         plan_find(plan, urn_make("dev", "test", NULL, "cloud:index:Thing", "c"));
@@ -106,12 +104,12 @@ TEST(an_unknown_provider_configuration_predicts_no_outputs)
 static char *twelve_linked(guint size)
 {
     static const char *const others[] = {
-        THING("b", "holds: " ID("a"), ""),     THING("c", "holds: " ID("a"), ""),
-        THING("d", "", "dependsOn: ['${a}']"), THING("e", "holds: " ID("b"), ""),
-        THING("f", "holds: " ID("c"), ""),     THING("g", "uses: " ID("c"), ""),
-        THING("h", "holds: " ID("d"), ""),     THING("i", "holds: " ID("g"), ""),
-        THING("j", "", "parent: '${a}'"),      THING("k", "holds: " ID("f") ", uses: " ID("g"), ""),
-        THING("l", "note: '${k.id}'", ""),     NULL,
+        THING("b", "holds: " ID("a")),         THING("c", "holds: " ID("a")),
+        THING("d", "", "dependsOn: ['${a}']"), THING("e", "holds: " ID("b")),
+        THING("f", "holds: " ID("c")),         THING("g", "uses: " ID("c")),
+        THING("h", "holds: " ID("d")),         THING("i", "holds: " ID("g")),
+        THING("j", "", "parent: '${a}'"),      THING("k", "holds: " ID("f") ", uses: " ID("g")),
+        THING("l", "note: '${k.id}'"),         NULL,
     };
     g_autofree char *rest = g_strjoinv("", (char **)others);
     return g_strdup_printf(THING("a", "size: %u", DELETE_FIRST) "%s", size, rest);
@@ -129,13 +127,13 @@ TEST(deleting_first_takes_down_only_what_cannot_be_updated)
 
 TEST(the_option_overrides_the_providers_order_both_ways)
 {
-    g_autoptr(Stage) stage = deployed(THING("a", "size: 1", ""));
+    g_autoptr(Stage) stage = deployed(THING("a", "size: 1"));
     stage_deploy(stage, THING("a", "size: 2", DELETE_FIRST));
     assert_calls(stage, "delete a, create a, ");
 
     g_autoptr(Stage) other = stage_new();
     other->cloud->deletes_first = TRUE;
-    stage_deploy(other, THING("a", "size: 1", ""));
+    stage_deploy(other, THING("a", "size: 1"));
     stage_deploy(other, THING("a", "size: 2", "deleteBeforeReplace: false"));
     assert_calls(other, "create a, delete a, ");
 }
@@ -143,21 +141,21 @@ TEST(the_option_overrides_the_providers_order_both_ways)
 TEST(a_protected_dependent_blocks_the_cascade)
 {
 #define GUARD THING("b", "holds: " ID("a"), "protect: true")
-    g_autoptr(Stage) stage = deployed(THING("a", "size: 1", "") GUARD);
+    g_autoptr(Stage) stage = deployed(THING("a", "size: 1") GUARD);
     assert_true(plan_is_blocked(plan_of(stage, THING("a", "size: 2", DELETE_FIRST) GUARD, "")));
 }
 
 TEST(replace_on_changes_pulls_a_dependent_into_the_cascade)
 {
 #define WATCHER THING("b", "uses: " ID("a"), "replaceOnChanges: [uses]")
-    g_autoptr(Stage) stage = deployed(THING("a", "size: 1", "") WATCHER);
+    g_autoptr(Stage) stage = deployed(THING("a", "size: 1") WATCHER);
     stage_deploy(stage, THING("a", "size: 2", DELETE_FIRST) WATCHER);
     assert_calls(stage, "delete b, delete a, create a, create b, ");
 }
 
 TEST(a_retry_after_a_failed_create_does_not_delete_again)
 {
-    g_autoptr(Stage) stage = deployed(THING("a", "size: 1", ""));
+    g_autoptr(Stage) stage = deployed(THING("a", "size: 1"));
     deploy_partly(stage, THING("a", "size: 2", DELETE_FIRST), 2);
     stage_deploy(stage, THING("a", "size: 2", DELETE_FIRST));
     assert_calls(stage, "create a, ");
@@ -165,7 +163,7 @@ TEST(a_retry_after_a_failed_create_does_not_delete_again)
 
 TEST(dropping_what_awaits_its_replacement_calls_no_provider)
 {
-    g_autoptr(Stage) stage = deployed(THING("a", "size: 1", ""));
+    g_autoptr(Stage) stage = deployed(THING("a", "size: 1"));
     deploy_partly(stage, THING("a", "size: 2", DELETE_FIRST), 2);
     stage_deploy(stage, NOTHING);
     assert_calls(stage, "");
@@ -174,8 +172,8 @@ TEST(dropping_what_awaits_its_replacement_calls_no_provider)
 
 TEST(both_entries_of_one_name_are_deleted)
 {
-    g_autoptr(Stage) stage = deployed(THING("a", "size: 1", ""));
-    deploy_partly(stage, THING("a", "size: 2", ""), 2);
+    g_autoptr(Stage) stage = deployed(THING("a", "size: 1"));
+    deploy_partly(stage, THING("a", "size: 2"), 2);
     stage_deploy(stage, NOTHING);
     assert_calls(stage, "delete a, delete a, ");
     assert_state(stage, "");
@@ -183,16 +181,16 @@ TEST(both_entries_of_one_name_are_deleted)
 
 TEST(on_a_retry_an_old_object_outlives_its_old_dependent)
 {
-#define HOLDER THING("b", "holds: " ID("a"), "")
-    g_autoptr(Stage) stage = deployed(THING("a", "size: 1", "") HOLDER);
-    deploy_partly(stage, THING("a", "size: 2", "") HOLDER, 2);
-    stage_deploy(stage, THING("a", "size: 2", "") HOLDER);
+#define HOLDER THING("b", "holds: " ID("a"))
+    g_autoptr(Stage) stage = deployed(THING("a", "size: 1") HOLDER);
+    deploy_partly(stage, THING("a", "size: 2") HOLDER, 2);
+    stage_deploy(stage, THING("a", "size: 2") HOLDER);
     assert_calls(stage, "create b, delete b, delete a, ");
 }
 
 TEST(aliases_keep_identity_through_a_new_name_and_a_new_parent)
 {
-    g_autoptr(Stage) stage = deployed(THING("a", "", "") HOLDER);
+    g_autoptr(Stage) stage = deployed(THING("a", "") HOLDER);
     stage_deploy(stage, THING("z", "", "aliases: [{name: a}]") THING(
                             "b", "holds: " ID("z"), "parent: '${z}', aliases: [{noParent: true}]"));
     assert_calls(stage, "");
@@ -201,7 +199,7 @@ TEST(aliases_keep_identity_through_a_new_name_and_a_new_parent)
 
 TEST(ignored_edits_additions_and_removals_change_nothing)
 {
-    g_autoptr(Stage) stage = deployed(THING("a", "size: 1, note: x", ""));
+    g_autoptr(Stage) stage = deployed(THING("a", "size: 1, note: x"));
     const Plan *plan =
         plan_of(stage, THING("a", "size: 2, slot: 3", "ignoreChanges: [size, note, slot]"), "");
     assert_int_equal(plan->steps->len, 0);
@@ -211,7 +209,7 @@ TEST(ignored_edits_additions_and_removals_change_nothing)
 
 TEST(replace_on_changes_turns_only_its_own_paths_into_replaces)
 {
-    g_autoptr(Stage) stage = deployed(THING("a", "note: {x: 1, y: 1}", ""));
+    g_autoptr(Stage) stage = deployed(THING("a", "note: {x: 1, y: 1}"));
     stage_deploy(stage, THING("a", "note: {x: 1, y: 2}", "replaceOnChanges: [note.x]"));
     assert_calls(stage, "update a, ");
     stage_deploy(stage, THING("a", "note: {x: 2, y: 2}", "replaceOnChanges: [note.x]"));
@@ -230,7 +228,7 @@ TEST(what_is_retained_is_never_deleted)
 
 TEST(only_the_container_is_deleted)
 {
-    g_autoptr(Stage) stage = deployed(THING("a", "", "") THING("b", "", "deletedWith: '${a}'"));
+    g_autoptr(Stage) stage = deployed(THING("a", "") THING("b", "", "deletedWith: '${a}'"));
     stage_deploy(stage, NOTHING);
     assert_calls(stage, "delete a, ");
     assert_state(stage, "");
@@ -267,8 +265,8 @@ TEST(an_import_of_another_object_takes_the_place_of_the_stored_one)
 
 TEST(a_refresh_leaves_no_edge_to_what_has_vanished)
 {
-    g_autoptr(Stage) stage = deployed(THING("a", "", "") THING("b", "uses: " ID("a"), "")
-                                          THING("c", "uses: " ID("b"), ""));
+    g_autoptr(Stage) stage =
+        deployed(THING("a", "") THING("b", "uses: " ID("a")) THING("c", "uses: " ID("b")));
     g_hash_table_remove(stage->cloud->things, intern("id-2"));
     run_command(stage, COMMAND_REFRESH);
     assert_state(stage, "default a c ");
@@ -279,9 +277,9 @@ TEST(after_a_failure_every_kind_of_dependent_is_skipped)
     g_autoptr(Stage) stage = stage_new();
     stage->options.continue_on_error = TRUE;
     plan_of(stage,
-            THING("a", "anchor: nothing", "") THING("b", "uses: " ID("a"), "")
+            THING("a", "anchor: nothing") THING("b", "uses: " ID("a"))
                 THING("c", "", "dependsOn: ['${a}']") THING("d", "", "parent: '${a}'")
-                    THING("e", "", "deletedWith: '${a}'") THING("f", "", ""),
+                    THING("e", "", "deletedWith: '${a}'") THING("f", ""),
             "");
     assert_int_equal(stage_run(stage), OUTCOME_FAILED);
     assert_calls(stage, "create f, ");
@@ -289,9 +287,9 @@ TEST(after_a_failure_every_kind_of_dependent_is_skipped)
 
 TEST(an_untargeted_chain_stays_though_the_program_has_dropped_it)
 {
-    g_autoptr(Stage) stage = deployed(THING("a", "", "") THING("b", "uses: " ID("a"), "") THING(
-        "c", "uses: " ID("b"), "") THING("d", "", "dependsOn: ['${a}']"));
-    plan_of(stage, THING("c", "", "") THING("d", "note: x", ""), "--target d");
+    g_autoptr(Stage) stage = deployed(THING("a", "") THING("b", "uses: " ID("a")) THING(
+        "c", "uses: " ID("b")) THING("d", "", "dependsOn: ['${a}']"));
+    plan_of(stage, THING("c", "") THING("d", "note: x"), "--target d");
     assert_int_equal(stage_run(stage), OUTCOME_DONE);
     assert_calls(stage, "update d, ");
     g_clear_pointer(&stage->driver, driver_free);

@@ -5,6 +5,11 @@
 #include "tests/support/check.h"
 #include "tests/unit/engine/cloud.h"
 
+/* An entry for a program's `resources`. A third argument gives its options. */
+#define THING(name, properties, ...)                                                              \
+    "  " name ": {type: 'cloud:Thing', properties: {" properties "}, options: {" __VA_ARGS__ "}}" \
+                                                                                             "\n"
+
 typedef struct {
     Scratch *directory;
     Cloud *cloud;

@@ -2,8 +2,6 @@
 #include "base/each.h"
 #include "tests/unit/engine/stage.h"
 
-#define THING(name, properties, options) \
-    "  " name ": {type: 'cloud:Thing', properties: {" properties "}, options: {" options "}}\n"
 #define AFTER(name) "dependsOn: ['${" name "}']"
 #define OLD_ID "id-1"
 
@@ -11,7 +9,7 @@
 static Stage *haunted(const char *resources, const char *flags)
 {
     Stage *stage = stage_new();
-    stage_deploy(stage, THING("old", "name: x", ""));
+    stage_deploy(stage, THING("old", "name: x"));
     stage->cloud->reused_id = OLD_ID;
     stage_program(stage, resources);
     assert_non_null(stage_plan(stage, flags));
@@ -58,7 +56,7 @@ static void assert_retry_is_refused(Stage *stage, const char *name)
 
 TEST(a_failed_delete_is_not_retried_once_a_create_has_returned_its_object)
 {
-    g_autoptr(Stage) stage = haunted(THING("new", "name: x", "") THING("later", "", ""),
+    g_autoptr(Stage) stage = haunted(THING("new", "name: x") THING("later", ""),
                                      "--create-first new --order delete:old,create:later");
     stage->cloud->fails_in = 1;
     stage_send(stage,
@@ -78,7 +76,7 @@ TEST(a_failed_delete_is_not_retried_once_a_create_has_returned_its_object)
 TEST(a_third_create_with_the_same_id_finds_the_old_entry_gone)
 {
     g_autoptr(Stage) stage =
-        haunted(THING("a", "", "") THING("b", "name: x", AFTER("a")) THING("c", "", AFTER("b")),
+        haunted(THING("a", "") THING("b", "name: x", AFTER("a")) THING("c", "", AFTER("b")),
                 "--create-first b");
     assert_int_equal(stage_run(stage), OUTCOME_DEPARTED);
     assert_string_equal(stage->cloud->calls->str, "create a, create b, create c, ");
