@@ -164,6 +164,7 @@ static gboolean delete_thing(Provider *provider, const Call *call, const Object 
                              GError **error)
 {
     Cloud *cloud = ((Region *)provider)->cloud;
+    g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&cloud->delete_lock);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cloud->lock);
     if (!can_see(provider, old->id))
         return refuse(cloud, call, "it is gone", error);
@@ -235,6 +236,7 @@ static void free_cloud(Package *package)
 {
     Cloud *cloud = (Cloud *)package;
     g_mutex_clear(&cloud->lock);
+    g_mutex_clear(&cloud->delete_lock);
     g_hash_table_unref(cloud->things);
     g_string_free(cloud->calls, TRUE);
     g_string_free(cloud->refusals, TRUE);
@@ -250,6 +252,7 @@ Cloud *cloud_new(void)
     Cloud *cloud = g_new0(Cloud, 1);
     cloud->package = (Package){.class = &class, .spec.name = intern("cloud")};
     g_mutex_init(&cloud->lock);
+    g_mutex_init(&cloud->delete_lock);
     cloud->things = g_hash_table_new_full(NULL, NULL, NULL, thing_free);
     cloud->calls = g_string_new(NULL);
     cloud->refusals = g_string_new(NULL);

@@ -19,6 +19,7 @@
 typedef struct {
     Package package;
     GMutex lock;
+    GMutex delete_lock; /* While a test holds this, each delete stays under way. */
     GHashTable *things; /* From an id to a Thing. */
     guint made;
     GString *calls; /* "create a, delete b, " by resource name, for each that changed something. */

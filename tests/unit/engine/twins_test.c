@@ -72,6 +72,28 @@ TEST(a_failed_delete_is_not_retried_once_a_create_has_returned_its_object)
     assert_string_equal(steps, "create later, ");
 }
 
+static void assert_overtaken_delete_is_not_retried(const char *resources)
+{
+    g_autoptr(Stage) stage =
+        haunted(resources, "--create-first new --order delete:old,create:later");
+    stage->cloud->fails_in = 2;
+    g_mutex_lock(&stage->cloud->delete_lock);
+    stage_send(stage,
+               &(Request){REQUEST_RUN, .plan = stage->plan, .paused = TRUE, .attended = TRUE});
+    run_step(stage, "old", STEP_STARTED);
+    run_step(stage, "new", STEP_DONE);
+    g_mutex_unlock(&stage->cloud->delete_lock);
+    await_status(stage, "old", STEP_FAILED);
+    assert_retry_is_refused(stage, "old");
+    assert_non_null(cloud_get(stage->cloud, OLD_ID));
+}
+
+TEST(a_delete_that_was_under_way_when_a_create_returned_its_id_is_not_retried)
+{
+    assert_overtaken_delete_is_not_retried(THING("new", "name: x") THING("later", ""));
+    assert_overtaken_delete_is_not_retried(THING("new", "") THING("later", ""));
+}
+
 /* The first create puts the old object in doubt, and the second drops its entry. */
 TEST(a_third_create_with_the_same_id_finds_the_old_entry_gone)
 {
@@ -90,6 +112,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failed_delete_is_not_retried_once_a_create_has_returned_its_object),
+        cmocka_unit_test(a_delete_that_was_under_way_when_a_create_returned_its_id_is_not_retried),
         cmocka_unit_test(a_third_create_with_the_same_id_finds_the_old_entry_gone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
