@@ -8,6 +8,8 @@
 
 /* A second view of a stage's state, as the next run would find it after a crash. */
 typedef struct {
+    ProgramClass code; /* First, so that a program of this class leads to its witness. */
+    Monitor *monitor;
     Stage *stage;
     Store *store;
     GString *seen;
@@ -39,7 +41,7 @@ static int set_up(void **state)
     Stage *stage = stage_new();
     store_close(stage->options.store);
     stage->options.store = open_on_disk(stage);
-    *witness = (Witness){stage, open_on_disk(stage), g_string_new(NULL)};
+    *witness = (Witness){.stage = stage, .store = open_on_disk(stage), .seen = g_string_new(NULL)};
     stage->cloud->on_call = look;
     stage->cloud->data = witness;
     return 0;
@@ -71,6 +73,52 @@ TEST(a_function_is_given_only_a_durable_result)
                                                   "  echo: {'fn::invoke': {function: 'cloud:ping', "
                                                   "arguments: {note: '${a.id}'}}}\n");
     assert_string_equal(witness->seen->str, "create: +a, ping: a, create: a +b, ");
+}
+
+static void on_second_answer(G_GNUC_UNUSED const Answer *answer, gpointer data)
+{
+    Monitor *monitor = ((Witness *)data)->monitor;
+    if (monitor->is_run)
+        look("answer", data);
+    monitor->class->finish(monitor, TRUE);
+}
+
+static void on_first_answer(const Answer *answer, gpointer data)
+{
+    Monitor *monitor = ((Witness *)data)->monitor;
+    if (monitor->is_run)
+        look("answer", data);
+    Goal *goal = goal_new("cloud:index:Thing", "b");
+    names_add(&goal->dependencies, answer->urn);
+    monitor->class->register_resource(monitor, goal, on_second_answer, data);
+}
+
+static void start_chain(Program *program, Monitor *monitor)
+{
+    Witness *witness = (Witness *)program->class;
+    witness->monitor = monitor;
+    monitor->class->register_resource(monitor, goal_new("cloud:index:Thing", "a"), on_first_answer,
+                                      witness);
+}
+
+/* A chain of two, as code that looks at the state whenever it is answered. */
+static Program *load_code(gpointer data, Diagnostics *diagnostics)
+{
+    Witness *witness = data;
+    Program *program = stage_load(witness->stage, witness->stage->directory, diagnostics);
+    witness->code = *program->class;
+    witness->code.start = start_chain;
+    *program = (Program){&witness->code, .is_code = TRUE};
+    return program;
+}
+
+TEST(an_sdk_program_is_given_only_a_durable_result)
+{
+    Witness *witness = *state;
+    witness->stage->options.load_program = load_code;
+    witness->stage->options.data = witness;
+    stage_deploy(witness->stage, "  {}\n");
+    assert_string_equal(witness->seen->str, "create: +a, answer: a, create: a +b, answer: a b, ");
 }
 
 /* Another process takes the stack over, so that every later commit fails. */
@@ -109,6 +157,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WITNESSED(a_dependent_is_created_only_once_the_result_and_its_own_intent_are_durable),
         WITNESSED(a_function_is_given_only_a_durable_result),
+        WITNESSED(an_sdk_program_is_given_only_a_durable_result),
         WITNESSED(nothing_follows_from_a_result_that_could_not_be_saved),
     };
     return cmocka_run_group_tests(tests, state_tests_set_up, state_tests_tear_down);
