@@ -3,17 +3,12 @@
 
 #include "base/each.h"
 #include "plan/advice.h"
+#include "plan/choices.h"
 #include "report/explain/foreign_code.h"
 #include "resource/options.h"
 #include "resource/urn.h"
 
 #include <jansson.h>
-
-typedef struct {
-    GPtrArray *edits;
-    GHashTable *by_resource;
-    GHashTable *by_flag_name; /* Spares a search of the plan for each decision. */
-} Edits;
 
 static void edit_free(gpointer data)
 {
@@ -22,63 +17,46 @@ static void edit_free(gpointer data)
     g_free(edit);
 }
 
-static Edit *edit_for(Edits *edits, const PlanResource *resource)
-{
-    Edit *edit = g_hash_table_lookup(edits->by_resource, resource);
-    if (edit)
-        return edit;
-    edit = g_new0(Edit, 1);
-    edit->resource = resource;
-    g_ptr_array_add(edits->edits, edit);
-    g_hash_table_insert(edits->by_resource, (gpointer)resource, edit);
-    return edit;
-}
-
-/* FALSE if no option does to `resource` what the decision does. */
-static gboolean record_edit(Edits *edits, const Decision *decision, const PlanResource *resource)
+/* FALSE if no option does to the edit's resource what the decision does. */
+static gboolean record_decision(Edit *edit, const Decision *decision)
 {
     switch (decision->kind) {
     case DECISION_DELETE_FIRST:
     case DECISION_CREATE_FIRST:
-        if (resource->action != ACTION_REPLACE)
+        if (edit->resource->action != ACTION_REPLACE)
             return FALSE;
-        edit_for(edits, resource)->strategy =
+        edit->strategy =
             decision->kind == DECISION_DELETE_FIRST ? STRATEGY_DELETE_FIRST : STRATEGY_CREATE_FIRST;
         return TRUE;
     case DECISION_RENAME:
-        if (!resource->renamed_from)
-            return FALSE;
-        edit_for(edits, resource)->alias = TRUE;
-        return TRUE;
+        edit->alias = edit->resource->renamed_from != NULL;
+        return edit->alias;
     case DECISION_IGNORE:
-        names_add(&edit_for(edits, resource)->ignored, decision->path);
+        names_add(&edit->ignored, decision->path);
         return TRUE;
     default:
         return FALSE;
     }
 }
 
-static GHashTable *index_flag_names(const Plan *plan)
+/* The Edits that stand for `decisions`. Each decision that has a part in one is added to `coded`.
+ */
+static GPtrArray *collect_edits(const Plan *plan, const Decisions *decisions, GHashTable *coded)
 {
-    GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
-    FOR_EACH (PlanResource, resource, plan->resources)
-        if (!resource->implicit && !resource->superseded)
-            g_hash_table_insert(index, (gpointer)plan_flag_name(plan, resource), resource);
-    return index;
-}
-
-static gboolean record_edits(Edits *edits, const Plan *plan, const Decision *decision)
-{
-    const char *pattern = decision->kind == DECISION_RENAME ? decision->other : decision->name;
-    const PlanResource *named = g_hash_table_lookup(edits->by_flag_name, pattern);
-    if (named)
-        return record_edit(edits, decision, named);
-
-    g_autoptr(GPtrArray) resources = plan_select(plan, pattern, NULL);
-    gboolean any = FALSE;
-    FOR_EACH (const PlanResource, resource, resources)
-        any |= record_edit(edits, decision, resource);
-    return any;
+    g_autoptr(Choices) choices = choices_new(decisions);
+    GPtrArray *edits = g_ptr_array_new_with_free_func(edit_free);
+    FOR_EACH (const PlanResource, resource, plan->resources) {
+        if (resource->implicit || resource->superseded)
+            continue;
+        g_autoptr(GPtrArray) about = choices_about(choices, resource->name, resource->urn);
+        Edit edit = {.resource = resource};
+        FOR_EACH (Decision, decision, about)
+            if (record_decision(&edit, decision))
+                g_hash_table_add(coded, decision);
+        if (edit.strategy != STRATEGY_NONE || edit.alias || edit.ignored)
+            g_ptr_array_add(edits, g_memdup2(&edit, sizeof edit));
+    }
+    return edits;
 }
 
 static gboolean needs_no_quotes(const char *text)
@@ -203,20 +181,19 @@ void explain_first_decisions(Styled *out, const Plan *plan, guint most)
                                         : "To see this again, with belay review:");
     styled_say(out, 2, ROLE_ACCENT, flags);
 
-    g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(edit_free);
-    g_autoptr(GHashTable) by_resource = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) by_flag_name = index_flag_names(plan);
+    g_autoptr(GHashTable) coded = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) edits = collect_edits(plan, decisions, coded);
     g_autoptr(Styled) passing = styled_new();
     for (guint i = 0; i < decisions->len; i++) {
         const Decision *decision = &g_array_index(decisions, Decision, i);
-        if (record_edits(&(Edits){list, by_resource, by_flag_name}, plan, decision))
+        if (g_hash_table_contains(coded, decision))
             continue;
         if (plan->tool == TOOL_BELAY)
             add_passing(passing, decision);
         else
             add_foreign_passing(passing, plan, decision);
     }
-    add_edits(out, plan->tool, list);
+    add_edits(out, plan->tool, edits);
     styled_extend(out, passing, 0);
     if (plan->tool != TOOL_BELAY)
         foreign_add_command(out, plan);

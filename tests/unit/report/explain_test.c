@@ -153,6 +153,25 @@ TEST(decisions_about_one_resource_become_one_block_of_options)
                           "--replace vpc is for one run, and has no form in code.\n");
 }
 
+TEST(a_glob_gives_each_resource_one_block_and_a_superseded_object_none)
+{
+    g_autoptr(Plan) plan = test_plan_new();
+    test_resource(plan, "db", "aws_db_instance", ACTION_DELETE)->superseded = TRUE;
+    test_resource(plan, "db", "aws_db_instance", ACTION_SAME);
+    test_resource(plan, "db2", "aws_db_instance", ACTION_REPLACE);
+    plan_seal(plan);
+    decide(plan, "--create-first db2");
+    decide(plan, "--ignore 'db*:tags'");
+
+    g_autofree char *text = text_of(explain_decisions, plan);
+    g_auto(GStrv) around_db = g_strsplit(text, "\n  db:", -1);
+    assert_int_equal(g_strv_length(around_db), 2);
+    assert_contains(text, "      deleteBeforeReplace: false\n"
+                          "      ignoreChanges:\n"
+                          "        - tags\n");
+    assert_lacks(text, "for one run");
+}
+
 TEST(the_text_groups_replaces_and_ends_with_hazards)
 {
     g_autoptr(Plan) plan = test_plan_cascade();
@@ -237,6 +256,7 @@ int main(void)
         cmocka_unit_test(a_delete_offers_the_rename),
         cmocka_unit_test(consent_names_every_place_and_its_hazards_lead_with_data_loss),
         cmocka_unit_test(decisions_about_one_resource_become_one_block_of_options),
+        cmocka_unit_test(a_glob_gives_each_resource_one_block_and_a_superseded_object_none),
         cmocka_unit_test(the_text_groups_replaces_and_ends_with_hazards),
         cmocka_unit_test(a_provider_upgrade_is_one_root_for_all_that_it_replaces),
         cmocka_unit_test(the_text_of_a_chain_grows_in_step_with_it),
