@@ -99,9 +99,9 @@ static gboolean read_mark(Documents *documents, GError **error)
                  {"\xef\xbb\xbf", "UTF-8"},
                  {"", "UTF-8"}};
     GByteArray *raw = documents->raw;
-    if (starts_with(raw, "PK\x03"))
-        return fail(error,
-                    "it is a zip archive; name a binary plan's file, so that its tool can show it");
+    if (starts_with(raw, ZIP_MARK))
+        return fail(error, "it is a zip archive, such as a Terraform plan, which belay cannot run; "
+                           "to read one, name its file: belay review FILE");
     if (starts_with(raw, "\x1f\x8b"))
         return fail(error, "it is compressed with gzip; pipe it through zcat");
     guint i = 0;

@@ -6,6 +6,8 @@
 #include "base/value_builder.h"
 
 #define DOCUMENTS_MAX_MEBIBYTES 512
+/* How a zip archive begins, and so a binary plan of OpenTofu or Terraform. */
+#define ZIP_MARK "PK\x03"
 
 typedef struct Documents Documents;
 

@@ -111,7 +111,7 @@ static gboolean is_binary_plan(int fd)
 {
     char start[64] = "";
     return pread(fd, start, sizeof start - 1, 0) > 0 &&
-           (g_str_has_prefix(start, "PK\x03") ||
+           (g_str_has_prefix(start, ZIP_MARK) ||
             g_str_has_prefix(start, "{\"meta\":{\"key_provider."));
 }
 

@@ -40,11 +40,6 @@ gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_de
 static Plan *read_plan(int fd, PlanJsonStyle *out_style, GError **error)
 {
     g_autoptr(Documents) documents = documents_new(fd, plan_json_repeats);
-    char start[3] = "";
-    if (pread(fd, start, sizeof start - 1, 0) > 0 && g_str_equal(start, "PK")) {
-        fail(error, "it is a zip archive, such as a Terraform plan; only belay's plans can be run");
-        return NULL;
-    }
     g_autoptr(Value) root = NULL;
     g_autoptr(Value) more = NULL;
     if (!documents_next(documents, &root, error) || !documents_next(documents, &more, error))
