@@ -38,6 +38,13 @@ json_t *masked_value(const Value *value)
     return json;
 }
 
+json_t *masked_properties(const PlanResource *resource, const Value *properties)
+{
+    g_autoptr(Value) marked = value_rewrite(properties, mark_secret_keys, NULL);
+    g_autoptr(Value) concealed = conceal_properties(resource, marked);
+    return value_to_json(concealed, encode_special, NULL, NULL);
+}
+
 json_t *plain_text(const char *text)
 {
     if (!text)

@@ -3,7 +3,6 @@
 #include "base/each.h"
 #include "plan/routes.h"
 #include "report/chain.h"
-#include "report/conceal.h"
 #include "report/json/fields.h"
 #include "report/masked_json.h"
 
@@ -292,12 +291,6 @@ static void write_item(JsonWriter *writer, json_t *item)
     json_decref(item);
 }
 
-static json_t *whole_value_json(const PlanResource *resource, const Value *value)
-{
-    g_autoptr(Value) concealed = conceal_properties(resource, value);
-    return masked_value(concealed);
-}
-
 static void write_resources(JsonWriter *writer, gboolean whole_values)
 {
     begin_array(writer, "resources");
@@ -306,9 +299,9 @@ static void write_resources(JsonWriter *writer, gboolean whole_values)
             continue;
         json_t *json = plan_json_resource(writer->plan, resource);
         if (whole_values && resource->inputs)
-            put(json, "inputs", whole_value_json(resource, resource->inputs));
+            put(json, "inputs", masked_properties(resource, resource->inputs));
         if (whole_values && resource->outputs)
-            put(json, "outputs", whole_value_json(resource, resource->outputs));
+            put(json, "outputs", masked_properties(resource, resource->outputs));
         writer->place[resource->index] = writer->written;
         write_item(writer, json);
     }

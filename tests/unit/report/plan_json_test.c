@@ -89,6 +89,27 @@ TEST(a_secret_on_one_side_masks_both_and_every_copy)
     assert_value(path_lookup(json, "resources[0].inputs.port"), "5432");
 }
 
+TEST(whole_values_hide_a_secret_in_every_form)
+{
+    g_autoptr(Plan) plan = test_plan_new();
+    PlanResource *db = test_resource(plan, "db", "aws_db_instance", ACTION_UPDATE);
+    test_change(db, "hidden", "'canary-old'", "'canary-new'")->hidden = TRUE;
+    db->inputs = test_value("{'marked': {'$secret': 'canary-five'}, 'copy': ['x canary-five', 1],"
+                            " 'escaped': 'canary\\\\u002dfive', 'keyed': {'canary-five': 1},"
+                            " 'hidden': 'canary-new', 'port': 5432}");
+    db->outputs = test_value("{'canary-five': 1}");
+    plan_seal(plan);
+
+    g_autofree char *text = write_plan(plan);
+    g_autoptr(Value) json = document_of(plan);
+    assert_lacks(text, "canary");
+    assert_value(path_lookup(json, "resources[0].inputs"),
+                 "{'marked': {'secret': true}, 'copy': [{'secret': true}, 1],"
+                 " 'escaped': {'secret': true}, 'keyed': {'secret': true},"
+                 " 'hidden': {'secret': true}, 'port': 5432}");
+    assert_value(path_lookup(json, "resources[0].outputs"), "{'secret': true}");
+}
+
 TEST(a_very_long_chain_gives_its_two_ends)
 {
     g_autoptr(Plan) plan = test_plan_chain(400);
@@ -161,6 +182,7 @@ int main(void)
         cmocka_unit_test(a_plan_has_the_documented_shape),
         cmocka_unit_test(implicit_resources_are_left_out),
         cmocka_unit_test(a_secret_on_one_side_masks_both_and_every_copy),
+        cmocka_unit_test(whole_values_hide_a_secret_in_every_form),
         cmocka_unit_test(a_very_long_chain_gives_its_two_ends),
         cmocka_unit_test(a_plan_that_is_read_back_is_written_the_same),
         cmocka_unit_test(an_open_operation_is_read_back_with_a_name),
