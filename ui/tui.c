@@ -1,6 +1,7 @@
 #include "ui/tui.h"
 
 #include "base/error.h"
+#include "cli/console/interrupts.h"
 #include "ui/editor.h"
 #include "ui/term/display.h"
 #include "ui/view/screen.h"
@@ -14,18 +15,18 @@
  */
 typedef struct {
     GSource source;
-    GPollFD driver, tty;
+    GPollFD driver, tty, signals;
     gint64 deadline;
 } Waker;
 
 typedef struct {
     App *app;
     Display *display;
+    Interrupts *interrupts;
     GMainContext *context;
-    Waker *waker;     /* The context owns it. */
-    gboolean lost;    /* Nobody is watching any more. */
-    gboolean editing; /* The editor has the terminal, and its signals. */
-    gboolean dirty;   /* The screen is behind the app. */
+    Waker *waker;   /* The context owns it. */
+    gboolean lost;  /* Nobody is watching any more. */
+    gboolean dirty; /* The screen is behind the app. */
     gint64 next_frame;
 } Tui;
 
@@ -38,27 +39,20 @@ static void lose_terminal(Tui *tui)
     app_leave(tui->app);
 }
 
-static gboolean on_hangup(gpointer data)
+/* `ignored` is the number of a signal, or 0. */
+static void read_signals(Tui *tui, int ignored)
 {
-    lose_terminal(data);
-    return G_SOURCE_CONTINUE;
-}
-
-static gboolean on_terminate(gpointer data)
-{
-    Tui *tui = data;
-    app_leave(tui->app);
-    tui->dirty = TRUE;
-    return G_SOURCE_CONTINUE;
-}
-
-static gboolean on_interrupt(gpointer data)
-{
-    Tui *tui = data;
-    if (!tui->editing)
-        app_interrupt(tui->app);
-    tui->dirty = TRUE;
-    return G_SOURCE_CONTINUE;
+    for (int number; (number = interrupts_next(tui->interrupts));) {
+        if (number == ignored)
+            continue;
+        if (number == SIGHUP)
+            lose_terminal(tui);
+        else if (number == SIGINT)
+            app_interrupt(tui->app);
+        else
+            app_leave(tui->app);
+        tui->dirty = TRUE;
+    }
 }
 
 static gboolean on_resize(gpointer data)
@@ -67,10 +61,10 @@ static gboolean on_resize(gpointer data)
     return G_SOURCE_CONTINUE;
 }
 
-static void watch_signal(Tui *tui, int signal_number, GSourceFunc handler)
+static void watch_size(Tui *tui)
 {
-    g_autoptr(GSource) source = g_unix_signal_source_new(signal_number);
-    g_source_set_callback(source, handler, tui, NULL);
+    g_autoptr(GSource) source = g_unix_signal_source_new(SIGWINCH);
+    g_source_set_callback(source, on_resize, tui, NULL);
     g_source_attach(source, tui->context);
 }
 
@@ -78,10 +72,8 @@ static void edit(Tui *tui, Position position)
 {
     g_autoptr(GError) error = NULL;
     display_leave(tui->display);
-    tui->editing = TRUE;
     editor_open(tui->app->options->project_directory, position, &error);
-    g_main_context_iteration(tui->context, FALSE);
-    tui->editing = FALSE;
+    read_signals(tui, SIGINT); /* That was meant for the editor. */
     display_enter(tui->display);
     app_edited(tui->app, error);
 }
@@ -169,15 +161,17 @@ static gboolean prepare_waker(GSource *source, int *out_timeout)
     return FALSE;
 }
 
-static Waker *waker_new(GMainContext *context, int driver_fd, int tty_fd)
+static Waker *waker_new(const Tui *tui)
 {
     static const GSourceFuncs FUNCTIONS = {.prepare = prepare_waker};
     Waker *waker = (Waker *)g_source_new((GSourceFuncs *)&FUNCTIONS, sizeof *waker);
-    waker->driver = (GPollFD){driver_fd, G_IO_IN, 0};
-    waker->tty = (GPollFD){tty_fd, G_IO_IN, 0};
+    waker->driver = (GPollFD){tui->app->options->driver->fd, G_IO_IN, 0};
+    waker->tty = (GPollFD){display_fd(tui->display), G_IO_IN, 0};
+    waker->signals = (GPollFD){interrupts_fd(tui->interrupts), G_IO_IN, 0};
     g_source_add_poll(&waker->source, &waker->driver);
     g_source_add_poll(&waker->source, &waker->tty);
-    g_source_attach(&waker->source, context);
+    g_source_add_poll(&waker->source, &waker->signals);
+    g_source_attach(&waker->source, tui->context);
     g_source_unref(&waker->source);
     return waker;
 }
@@ -191,6 +185,7 @@ static void wait_until(Tui *tui, gint64 deadline)
     g_main_context_iteration(tui->context, TRUE);
     if (waker->tty.revents & (G_IO_HUP | G_IO_ERR | G_IO_NVAL))
         lose_terminal(tui);
+    read_signals(tui, 0);
 }
 
 static void turn(Tui *tui)
@@ -252,20 +247,18 @@ static Display *open_early(const ReviewOptions *options)
 static gboolean review(Display *opened, const ReviewOptions *options, ReviewResult *out_result,
                        GError **error)
 {
-    /* Declared first, so that the signals are still taken while the terminal is put back. */
+    /* These replace the handlers of ncurses, which would exit mid-step. Declared first, so that the
+     * signals are still taken while the terminal is put back. */
+    g_autoptr(Interrupts) interrupts = interrupts_new(error);
     g_autoptr(GMainContext) context = g_main_context_new();
     g_autoptr(Display) display = opened;
     Theme theme;
     g_autoptr(Keymap) keymap = keymap_new();
-    if (!load_settings(options, &theme, keymap, error))
+    if (!interrupts || !load_settings(options, &theme, keymap, error))
         return FALSE;
 
-    /* These replace the handlers of ncurses, which would exit mid-step. */
-    Tui tui = {.context = context, .dirty = TRUE};
-    watch_signal(&tui, SIGHUP, on_hangup);
-    watch_signal(&tui, SIGTERM, on_terminate);
-    watch_signal(&tui, SIGINT, on_interrupt);
-    watch_signal(&tui, SIGWINCH, on_resize);
+    Tui tui = {.interrupts = interrupts, .context = context, .dirty = TRUE};
+    watch_size(&tui);
     display = display ? display : display_open(error);
     if (!display)
         return FALSE;
@@ -276,7 +269,7 @@ static gboolean review(Display *opened, const ReviewOptions *options, ReviewResu
     g_autoptr(App) app = app_new(options, keymap, g_get_monotonic_time());
     tui.display = display;
     tui.app = app;
-    tui.waker = waker_new(context, options->driver->fd, display_fd(display));
+    tui.waker = waker_new(&tui);
     while (!app_is_over(app))
         turn(&tui);
     return app_result(app, out_result, error);

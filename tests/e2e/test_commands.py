@@ -6,6 +6,7 @@ import signal
 import stat
 
 import pytest
+from harness.resources import file
 from harness.system import belay_binary, wait_until
 
 PROGRAM = """
@@ -269,6 +270,15 @@ def test_a_plan_that_cannot_be_written_out_does_not_run(site):
     with open("/dev/full", "w") as full, site.start("up", "--yes", stdout=full) as process:
         assert process.wait() == 1
     assert not (site.path / "old").exists()
+
+
+def test_a_hangup_while_the_plan_is_written_out_starts_no_run(project):
+    project.resources({f"f{number}": file(f"f{number}") for number in range(400)})
+    with project.start("up", "--yes", "--plain", pipesize=4096) as process:
+        os.read(process.stdout.fileno(), 1)
+        process.send_signal(signal.SIGHUP)
+        assert "was not run" in process.communicate()[1]
+    assert process.returncode == 3 and not list(project.path.glob("f*"))
 
 
 def test_plain_review_wants_the_whole_word_yes(site, terminal):

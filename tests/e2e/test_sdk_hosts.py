@@ -1,8 +1,12 @@
 """SDK programs with more processes behind them: language hosts, components and dynamic providers."""
 
 import hashlib
+import os
+import signal
+from contextlib import suppress
 
 import pytest
+from harness.system import is_running, wait_until
 
 HOST = """
     #!{python}
@@ -151,3 +155,24 @@ def test_a_dynamic_provider_in_python_runs_by_the_projects_toolchain(project, sd
     project.program({"runtime": {"name": "python", "options": {"toolchain": "poetry"}}})
     project.put_on_path("poetry", f'#!/bin/sh\nshift 2; exec {sdk.folder}/venv/bin/python "$@"\n')
     assert project.plan().changes == {"thing": "create"}
+
+
+@pytest.mark.parametrize("flags", [(), ("--plain",)], ids=["screen", "plain"])
+def test_hangups_during_a_plan_leave_no_temporary_files(project, sdk, terminal, tmp_path, flags):
+    """A terminal that closes sends one through its shell, and another as that shell ends."""
+    sdk.node('require("fs").writeFileSync("started", ""); setInterval(() => {}, 1000);')
+    project.env["TMPDIR"] = str(tmp_path)
+    terminal.start("up", *flags)
+    wait_until((project.path / "started").exists, terminal.screen)
+    assert list(tmp_path.glob("belay-*"))
+
+    pid = int(terminal.variable("pane_pid"))
+
+    def has_ended():
+        with suppress(ProcessLookupError):
+            for _ in range(1000):
+                os.kill(pid, signal.SIGHUP)
+        return not is_running(pid)
+
+    wait_until(has_ended, terminal.screen)
+    assert not list(tmp_path.glob("belay-*"))

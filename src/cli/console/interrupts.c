@@ -13,15 +13,29 @@ struct Interrupts {
     struct sigaction outer[G_N_ELEMENTS(watched)];
 };
 
-/* A signal handler has no other way to be told where to write. */
-static volatile sig_atomic_t signal_fd = -1;
+/* A signal handler has no other way to be told where to write, or to remember. */
+static volatile sig_atomic_t signal_fd = -1, has_hung_up;
 
 static void on_signal(int number)
 {
     int saved_errno = errno;
     unsigned char byte = (unsigned char)number;
+    if (number == SIGHUP)
+        has_hung_up = TRUE;
     G_GNUC_UNUSED ssize_t written = write(signal_fd, &byte, 1);
     errno = saved_errno;
+}
+
+/* Returns what the signal did before. */
+static struct sigaction catch_signal(int number)
+{
+    struct sigaction before;
+    sigaction(number, NULL, &before);
+    gboolean under_nohup = number == SIGHUP && before.sa_handler == SIG_IGN;
+    if (!under_nohup)
+        sigaction(number, &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART},
+                  NULL);
+    return before;
 }
 
 Interrupts *interrupts_new(GError **error)
@@ -34,13 +48,10 @@ Interrupts *interrupts_new(GError **error)
     interrupts->outer_fd = signal_fd;
     signal_fd = interrupts->pipe[1];
 
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    for (guint i = 0; i < G_N_ELEMENTS(watched); i++) {
-        sigaction(watched[i], NULL, &interrupts->outer[i]);
-        gboolean under_nohup = watched[i] == SIGHUP && interrupts->outer[i].sa_handler == SIG_IGN;
-        if (!under_nohup)
-            sigaction(watched[i], &action, NULL);
-    }
+    for (guint i = 0; i < G_N_ELEMENTS(watched); i++)
+        interrupts->outer[i] = catch_signal(watched[i]);
+    if (has_hung_up)
+        on_signal(SIGHUP);
     return g_steal_pointer(&interrupts);
 }
 
@@ -65,6 +76,11 @@ int interrupts_next(Interrupts *interrupts)
 {
     unsigned char byte = 0;
     return read(interrupts->pipe[0], &byte, 1) == 1 ? byte : 0;
+}
+
+void interrupts_survive_hangups(void)
+{
+    catch_signal(SIGHUP);
 }
 
 static void do_nothing(G_GNUC_UNUSED int number)

@@ -1,5 +1,6 @@
 /* While one of these exists, SIGINT, SIGTERM and SIGHUP do not end the process: they wait to be
- * read. They nest, and the innermost gets the signals. For the main thread. */
+ * read. They nest, and the innermost gets the signals. A hangup lasts: each later one reads it too.
+ * For the main thread. */
 #pragma once
 
 #include <glib.h>
@@ -15,5 +16,8 @@ int interrupts_fd(const Interrupts *interrupts);
 /* The next signal's number, or 0. */
 int interrupts_next(Interrupts *interrupts);
 
+/* From now on, SIGHUP does not end the process even while none exists. A closing terminal sends it
+ * more than once, and the second would cut short the tidying up that the first began. */
+void interrupts_survive_hangups(void);
 /* From now on, a write to a closed pipe or past a file size limit fails, and kills nothing. */
 void interrupts_survive_failed_writes(void);

@@ -1,6 +1,7 @@
 #include "cli/job/run.h"
 
 #include "base/each.h"
+#include "base/error.h"
 #include "cli/console/interrupts.h"
 #include "cli/console/output.h"
 #include "cli/console/prompt.h"
@@ -188,6 +189,8 @@ static gboolean run_plan(Job *job, GError **error)
     g_autoptr(Interrupts) interrupts = interrupts_new(error);
     if (!interrupts)
         return FALSE;
+    if (interrupts_next(interrupts))
+        return fail_with(error, BELAY_ERROR_DECIDE, "interrupted, so the plan was not run");
     run_once(job, interrupts);
     if (job->finished->outcome == OUTCOME_PASSPHRASE && prompt_available() &&
         !vault_has_passphrase(job->workspace->vault)) {

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/intern.h"
+#include "cli/console/interrupts.h"
 #include "cli/console/prompt.h"
 #include "cli/job/saved.h"
 #include "engine/session.h"
@@ -142,6 +143,7 @@ gboolean job_start_engine(Job *job, GError **error)
     /* The key is derived while the state is read: the program needs it next, for those secrets. */
     if (options.command == COMMAND_UP && job->workspace->has_secret_config)
         vault_prepare(job->workspace->vault, job->workspace->salt);
+    interrupts_survive_hangups();
     job->driver = session_new(&options);
     return TRUE;
 }
