@@ -321,7 +321,7 @@ def test_a_new_passphrase_is_asked_twice_and_never_echoed(project, terminal):
         terminal.wait_for(question)
         terminal.press(answer, "Enter")
     assert terminal.wait_exit() == 0
-    assert "No changes" in terminal.screen()
+    terminal.wait_for("No changes")
 
 
 def test_leaving_the_screen_prints_the_decisions(moved, terminal):

@@ -16,7 +16,7 @@ def review_switch_and_run(terminal, name, *reasons):
     terminal.select(name)
     terminal.wait_for(re.compile(f"{name}.* replace.*delete first"), *reasons)
     terminal.press("s")
-    terminal.wait_for(re.compile(f"{name}.* replace.*create first"))
+    terminal.wait_for(re.compile(f"{name}.* replace.*create first"), "1 decision")
     terminal.press("X")
     terminal.wait_for("stepwise")
     terminal.press("y")

@@ -5,13 +5,12 @@ import os
 import re
 import resource as limits
 import signal
-from pathlib import Path
 
 import pytest
 from harness.cloud import thing
 from harness.resources import COMMAND, file, resource
 from harness.results import Run
-from harness.system import belay_binary, descendants, is_running, wait_until
+from harness.system import belay_binary, descendants, is_running, wait_for_rest, wait_until
 
 CHAIN = {"first": thing("first"), "second": thing("second", "${first.stdout}")}
 
@@ -67,6 +66,7 @@ def test_no_new_change_starts_once_the_pager_has_quit(project, cloud, style):
         process = project.start("up", "--yes", style)
         cloud.wait_for("create first")
         process.stdout.close()
+        assert "stopping" in process.stderr.readline()
     with process:
         assert process.wait() != 0
     assert cloud.calls() == ["create first"]
@@ -78,9 +78,8 @@ def test_no_new_change_starts_once_the_terminal_is_lost(project, cloud, terminal
     with cloud.held("create first"):
         terminal.start("up", "--yes")
         cloud.wait_for("create first")
-        pid, pane = int(terminal.variable("pane_pid")), Path(terminal.variable("pane_tty"))
-        terminal.close()
-        wait_until(lambda: not pane.exists(), lambda: "the terminal is still there", 5)
+        pid = int(terminal.variable("pane_pid"))
+        terminal.hang_up()
     wait_until(lambda: not is_running(pid), lambda: "belay is still running")
     assert cloud.calls() == ["create first"]
     assert project.plan().steps == ["create:second"]
@@ -184,8 +183,10 @@ def killed(project):
     script = "echo made >> {0}; test -e calm || sleep 600"
     names = ("web1", "web2", "web3")
     project.resources({n: resource(COMMAND, create=script.format(n)) for n in names})
+    for name in names:
+        project.write(name, "")
     with project.start("up", "--yes") as process:
-        wait_until(lambda: len(list(project.path.glob("web?"))) == 3, lambda: "nothing was made")
+        wait_until(lambda: all(map(project.read, names)), lambda: "nothing was made")
         process.kill()
     project.write("calm", "")
     return lambda: [project.read(name).count("made") for name in names]
@@ -309,8 +310,10 @@ def test_a_provider_that_crashes_loses_nothing(project):
     with project.start("up", "--yes", "--json") as process:
         next(line for line in process.stdout if '"started"' in line and '"slow"' in line)
         wait_until(lambda: project.deployment().get("pending_operations"), lambda: "no intent")
-        for pid in descendants(process.pid):
-            if "terraform-provider-time" in os.readlink(f"/proc/{pid}/exe"):
+        wait_for_rest(process.pid)  # The call follows its intent.
+        programs = {pid: os.readlink(f"/proc/{pid}/exe") for pid in descendants(process.pid)}
+        for pid, program in programs.items():
+            if "terraform-provider-time" in program:
                 os.kill(pid, signal.SIGKILL)
         run = events_of(process)
     assert process.returncode == 1 and run.steps("failed") == ["create:slow"]

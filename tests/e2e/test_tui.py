@@ -55,6 +55,12 @@ def start_gated_run(terminal):
     terminal.wait_for("│ holding")
 
 
+def switch_net(terminal, order):
+    """Keys typed ahead wait only a moment for the new plan."""
+    terminal.press("s")
+    terminal.wait_for(f"net will be replaced, {order}")
+
+
 def start_shell(terminal):
     terminal.start_command("PS1=shell> ", "bash", "--norc", "--noprofile")
     terminal.wait_for("shell>")
@@ -64,9 +70,10 @@ def start_shell(terminal):
 
 def assert_restored(terminal, project):
     terminal.wait_for(re.compile(r"shell>\s*\Z"))
-    terminal.type("stty -g >after; echo checked-$?\n")
-    terminal.wait_for("checked-0")
-    assert project.read("after") == project.read("before")
+    after = project.path / "after"
+    after.write_text("")
+    terminal.type("stty -g >after\n")
+    assert wait_until(after.read_text, terminal.screen) == project.read("before")
     assert (terminal.variable("alternate_on"), terminal.variable("cursor_flag")) == ("0", "1")
 
 
@@ -75,14 +82,15 @@ def test_review_switch_confirm_and_run(project, cascade, terminal):
     terminal.wait_for("net will be replaced, delete first", "2 down", "nothing goes down")
     terminal.press("C")
     terminal.wait_for("Both orders", "db down for")
-    terminal.press("s", "X")
+    switch_net(terminal, "create first")
+    terminal.press("X")
     terminal.wait_for("Deploy test/dev?", "--create-first net")
     assert log(project) == []
     terminal.press("y")
     terminal.wait_for('greeting: "hello"')
     terminal.finish()
     assert log(project) == ["create net", "create db", "delete db", "delete net"]
-    assert "--create-first net" in terminal.screen()
+    terminal.wait_for("--create-first net")
 
 
 def test_keys_typed_ahead_meet_the_switched_plan(project, cascade, terminal):
@@ -94,10 +102,12 @@ def test_keys_typed_ahead_meet_the_switched_plan(project, cascade, terminal):
 
 def test_quitting_without_approval_changes_nothing(project, cascade, terminal):
     terminal.review()
-    terminal.press("s", "s", "X", "Enter", "Space", "n", "C-d", "q", "q")
+    switch_net(terminal, "create first")
+    switch_net(terminal, "delete first")
+    terminal.press("X", "Enter", "Space", "n", "C-d", "q", "q")
     assert terminal.wait_exit() == 3
     assert log(project) == []
-    assert "--create-first" not in terminal.screen()
+    assert "--create-first" not in terminal.wait_for("not approved")
 
 
 def test_an_offered_rename_takes_one_key_and_keeps_the_selection(project, terminal):
@@ -154,8 +164,7 @@ def test_a_decision_while_paused_needs_a_new_confirmation(project, cascade, term
     terminal.wait_for("ready")
     terminal.press(".")
     terminal.wait_for("1/4", re.compile("delete net.*ready"))
-    terminal.press("s")
-    terminal.wait_for("net will be replaced, create first")
+    switch_net(terminal, "create first")
     assert log(project) == ["delete db"]
     terminal.run_all()
     assert log(project) == ["delete db", "create net", "create db", "delete net"]
@@ -163,7 +172,8 @@ def test_a_decision_while_paused_needs_a_new_confirmation(project, cascade, term
 
 def test_a_breakpoint_before_deletes_pauses_the_run(project, cascade, terminal):
     terminal.review()
-    terminal.press("s", "X", "B", "y")
+    switch_net(terminal, "create first")
+    terminal.press("X", "B", "y")
     terminal.wait_for("paused", "2/4")
     assert log(project) == ["create net", "create db"]
     terminal.press("B", "c")
@@ -210,8 +220,7 @@ def test_leaving_finishes_the_running_step_and_starts_no_other(project, gated, t
     start_gated_run(terminal)
     pid = int(terminal.variable("pane_pid"))
     if how == "lose the terminal":
-        terminal.close()
-        time.sleep(0.5)
+        terminal.hang_up()
     else:
         terminal.press("q") if how == "q" else os.kill(pid, signal.SIGTERM)
         terminal.wait_for("Stopping")
@@ -297,7 +306,8 @@ def test_copy_reaches_the_clipboard(cascade, terminal):
 
 
 def test_a_click_selects(cascade, terminal):
-    rows = terminal.review("--mouse").splitlines()
+    terminal.review("--mouse")
+    rows = terminal.wait_for("± db").splitlines()
     row = next(i for i, text in enumerate(rows) if "± db" in text) + 1
     if terminal.variable("mouse_sgr_flag") == "1":
         terminal.type(f"\033[<0;9;{row}M")
@@ -317,7 +327,7 @@ def test_a_clash_in_the_users_keys_is_refused(project, cascade, terminal):
     project.write("config/belay/keys.yaml", "switch: j\n")
     terminal.start("up", size=(250, 20))
     assert terminal.wait_exit() == 1
-    assert "keys.yaml:1:1: the key j would mean both" in terminal.screen()
+    terminal.wait_for("keys.yaml:1:1: the key j would mean both")
 
 
 def test_an_idle_screen_never_wakes(cascade, terminal):

@@ -19,7 +19,15 @@ AS_NOBODY = """setpriv --reuid=nobody --regid=nogroup --clear-groups --securebit
 class Postgres:
     def __init__(self) -> None:
         self._folder = Path(tempfile.mkdtemp(prefix="belay-postgres-"))
-        port = str(free_port())
+        (self._folder / "password").write_text(PASSWORD)
+        account = []
+        if os.geteuid() == 0:
+            account = AS_NOBODY
+            shutil.chown(self._folder, "nobody")
+        initdb = "-D data -U postgres -A scram-sha-256 --pwfile=password --no-sync".split()
+        env = {"LANG": "C.UTF-8"}
+        subprocess.check_output([*account, tool("initdb"), *initdb], cwd=self._folder, env=env)
+        port = str(free_port())  # Only now, since another test may take it in the meantime.
         self.env = {
             "PGHOST": "127.0.0.1",
             "PGPORT": port,
@@ -27,15 +35,7 @@ class Postgres:
             "PGPASSWORD": PASSWORD,
             "PGSSLMODE": "disable",
         }
-        (self._folder / "password").write_text(PASSWORD)
-        account = []
-        if os.geteuid() == 0:
-            account = AS_NOBODY
-            shutil.chown(self._folder, "nobody")
-        initdb = "-D data -U postgres -A scram-sha-256 --pwfile=password --no-sync".split()
         server = ["-D", "data", "-F", "-h", "127.0.0.1", "-p", port, "-k", ""]
-        env = {"LANG": "C.UTF-8"}
-        subprocess.check_output([*account, tool("initdb"), *initdb], cwd=self._folder, env=env)
         log = self._folder / "log"
         with log.open("w") as output:
             self._process = subprocess.Popen(

@@ -1,6 +1,7 @@
 """Finding programs, and waiting for processes."""
 
 import os
+import re
 import shutil
 import socket
 import time
@@ -56,6 +57,20 @@ def process_fields(pid: int) -> list[str]:
 def is_running(pid: int) -> bool:
     """A zombie has ended; in a container, nothing may ever reap it."""
     return process_fields(pid)[0] != "Z"
+
+
+def wait_for_rest(pid: int) -> None:
+    """Until a process has dealt with all that has reached it, or has ended: no signal waits, and
+    no thread can run."""
+
+    def is_at_rest() -> bool:
+        try:
+            threads = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/status")]
+        except (FileNotFoundError, ProcessLookupError):
+            return False
+        return not any(re.search(r"State:\s[RD]|Pnd:\s0*[1-9a-f]", status) for status in threads)
+
+    wait_until(lambda: not is_running(pid) or is_at_rest(), lambda: f"process {pid} stays busy")
 
 
 def descendants(pid: int) -> list[int]:

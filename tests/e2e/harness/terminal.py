@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from .project import SANITIZER_STATUS, Project
-from .system import belay_binary, tool, wait_until
+from .system import belay_binary, is_running, tool, wait_for_rest, wait_until
 
 CONFIGURATION = """
 set -g default-terminal tmux-256color
@@ -115,8 +115,14 @@ class Terminal:
         self.wait_until(lambda _: self._ending(), "the command to end")
         return int(self._ending())
 
+    def hang_up(self) -> None:
+        """As when the terminal is lost. Returns once the command has taken that in."""
+        server, command = int(self.variable("pid")), int(self.variable("pane_pid"))
+        self.close()
+        wait_until(lambda: not is_running(server), lambda: "the terminal is still there")
+        wait_for_rest(command)
+
     def close(self) -> None:
-        """Hangs up, as when the terminal is lost."""
         if not self._folder:
             return
         ending, screen = self._ending(), self.screen()
