@@ -35,6 +35,8 @@ static Value null_value = {.kind = VALUE_NULL, .is_static = TRUE};
 static Value unknown_value = {.kind = VALUE_UNKNOWN, .is_static = TRUE};
 static Value false_value = {.kind = VALUE_BOOL, .is_static = TRUE};
 static Value true_value = {.kind = VALUE_BOOL, .is_static = TRUE, .integer = TRUE};
+static Value zero_value = {.kind = VALUE_NUMBER, .is_static = TRUE, .is_int = TRUE};
+static Value empty_string = {.kind = VALUE_STRING, .is_static = TRUE};
 
 static Value *allocate(ValueKind kind, gsize text_size)
 {
@@ -71,6 +73,8 @@ Value *value_new_bool(gboolean truth)
 
 Value *value_new_int(gint64 integer)
 {
+    if (integer == 0)
+        return &zero_value;
     Value *value = allocate(VALUE_NUMBER, 0);
     value->is_int = TRUE;
     value->integer = integer;
@@ -94,9 +98,10 @@ Value *value_new_string(const char *text)
 
 Value *value_new_string_len(const char *text, gsize length)
 {
+    if (length == 0)
+        return &empty_string;
     Value *value = allocate(VALUE_STRING, length + 1);
-    if (length > 0)
-        memcpy(text_of(value), text, length);
+    memcpy(text_of(value), text, length);
     return value;
 }
 
@@ -311,11 +316,10 @@ char *value_scalar_text(const Value *value)
 
 static Value *copy_scalar(const Value *value)
 {
-    if (value->kind == VALUE_STRING)
-        return value_new_string(text_of(value));
-    Value *copy = allocate(value->kind, 0);
+    gsize text_size = value->kind == VALUE_STRING ? strlen(text_of(value)) + 1 : 0;
+    Value *copy = allocate(value->kind, text_size);
     copy->is_int = value->is_int;
-    copy->integer = value->integer;
+    memcpy(text_of(copy), text_of(value), text_size ? text_size : sizeof value->integer);
     return copy;
 }
 

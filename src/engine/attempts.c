@@ -1,5 +1,7 @@
 #include "engine/attempts.h"
 
+#include "base/each.h"
+
 /* Enough for a plan and the one that a switch leads to, each with and without its cascade. */
 #define MOST_ATTEMPTS 4
 
@@ -126,4 +128,13 @@ const Assessment *attempts_keep_last(Attempts *attempts)
 {
     attempts->kept = g_queue_peek_head(&attempts->recent);
     return attempts->kept ? attempts->kept->assessment : NULL;
+}
+
+void attempts_retire(Attempts *attempts)
+{
+    g_queue_remove(&attempts->recent, attempts->kept);
+    g_queue_clear_full(&attempts->recent, attempt_free);
+    g_queue_push_head(&attempts->recent, attempts->kept);
+    FOR_EACH (Verdict, verdict, attempts->kept->assessment->verdicts)
+        verdict_retire(verdict);
 }

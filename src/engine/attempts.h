@@ -17,3 +17,5 @@ const Assessment *attempts_assess(Attempts *attempts, const Choices *choices,
                                   GHashTable *taken_down);
 /* Makes the last result last until the next call of this, and returns it; or NULL if none. */
 const Assessment *attempts_keep_last(Attempts *attempts);
+/* Frees all but that result, and retires its verdicts. No more may be asked for. */
+void attempts_retire(Attempts *attempts);

@@ -218,6 +218,9 @@ const Assessment *planner_keep_last(Planner *planner)
 void planner_spend(Planner *planner)
 {
     planner->spent = TRUE;
+    g_clear_pointer(&planner->latest, plan_unref);
+    attempts_retire(planner->attempts);
+    memory_forget_predictions(planner->baseline->memory);
 }
 
 char *planner_staleness(const Planner *planner)

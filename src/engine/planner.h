@@ -35,4 +35,5 @@ const Assessment *planner_keep_last(Planner *planner);
 char *planner_staleness(const Planner *planner);
 /* Whether to plan afresh would be better than to go on from what it has read. */
 gboolean planner_is_spent(const Planner *planner);
+/* The kept plan is about to run, and no other will be made: frees what only planning needs. */
 void planner_spend(Planner *planner);

@@ -92,13 +92,11 @@ static Event *carry_out(Session *session, const Request *request)
 void serve_run(Session *session, const Request *request)
 {
     Event *finished = prepare_run(session, request->plan);
-    gboolean runs = finished == NULL;
-    if (runs)
+    if (!finished) {
+        planner_spend(session->planner);
         finished = carry_out(session, request);
+        session->assessment = NULL;
+    }
     session_unlock(session);
     session_emit(finished, session);
-    if (runs) {
-        session->assessment = NULL;
-        planner_spend(session->planner);
-    }
 }

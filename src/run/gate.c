@@ -50,7 +50,8 @@ static char *find_departure(const Run *run, const Mandate *mandate, const Verdic
                    ? NULL
                    : departure_describe(mandate->row, verdict->name, verdict->action, NULL);
     }
-    if (verdict->action == ACTION_IMPORT && verdict->proposal && !mandate->approved->proposal)
+    if (verdict->action == ACTION_IMPORT && verdict->proposal &&
+        mandate->row->apply_step == mandate->import_step)
         return g_strdup_printf("%s: now needs an update after its import", verdict->name);
     return departure_describe(mandate->row, verdict->name, verdict->action, verdict->changes);
 }

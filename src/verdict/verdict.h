@@ -85,7 +85,7 @@ struct Verdict {
 
 Verdict *verdict_new(const char *urn, Goal *goal);
 void verdict_free(Verdict *verdict);
-/* Frees all that only served to carry it out. */
+/* Lets go of its proposal and its changes, once it is approved or has been carried out. */
 void verdict_retire(Verdict *verdict);
 void verdict_set_stored(Verdict *verdict, Stored *stored);
 

@@ -33,7 +33,7 @@ gboolean inquiry_refresh(Inquiry *inquiry, Provider *provider, Stored *stored, O
 /* An object that is not in the state. It is an error if there is none. */
 gboolean inquiry_look_up(Inquiry *inquiry, Provider *provider, const char *id, const Value *hints,
                          Object *out_found);
-/* The proposal lives as long as the baseline, or any keeper. */
+/* The proposal lives in the keeper, or else in the baseline's memory. */
 const Proposal *inquiry_plan(Inquiry *inquiry, Provider *provider, const PlanRequest *request);
 /* As PackageClass.compare_configs; not remembered. */
 gboolean inquiry_compare_configs(Inquiry *inquiry, Package *package, const Value *before,

@@ -66,8 +66,17 @@ const Memo *memory_recall(Memory *memory, const Query *query)
     return g_hash_table_lookup(memory->memos, query);
 }
 
+/* A run has real values, so it neither asks this question nor applies its answer. */
+static gboolean is_prediction(const Memo *memo)
+{
+    return value_has_unknown(memo->query.inputs);
+}
+
 const Memo *memory_take(Memory *memory, Memo *memo)
 {
+    if (is_prediction(memo))
+        value_assign(&memo->proposal.private_state, NULL);
+
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&memory->lock);
     const Memo *earlier = g_hash_table_lookup(memory->memos, memo);
     if (earlier)
@@ -75,4 +84,15 @@ const Memo *memory_take(Memory *memory, Memo *memo)
     else
         g_hash_table_add(memory->memos, memo);
     return earlier ? earlier : memo;
+}
+
+void memory_forget_predictions(Memory *memory)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&memory->lock);
+    GHashTableIter iter;
+    gpointer memo = NULL;
+    g_hash_table_iter_init(&iter, memory->memos);
+    while (g_hash_table_iter_next(&iter, &memo, NULL))
+        if (is_prediction(memo))
+            g_hash_table_iter_remove(&iter);
 }

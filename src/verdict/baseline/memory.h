@@ -38,7 +38,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Memo, memo_free)
 Memory *memory_new(void);
 void memory_free(Memory *memory);
 
-/* NULL if it has not been asked. A memo lives as long as the memory. */
+/* NULL if it has not been asked. A memo lives until it is forgotten, or the memory is freed. */
 const Memo *memory_recall(Memory *memory, const Query *query);
 /* Returns `memo`; or if another thread was first, that one's. */
 const Memo *memory_take(Memory *memory, Memo *memo);
+/* Frees the memos whose inputs have unknowns, which only a plan can use. */
+void memory_forget_predictions(Memory *memory);
