@@ -826,5 +826,6 @@ postgresql_replication_slot:
 # Random
 
 # Every password has the id "none", so only its value tells a new one from the one that it replaces.
-random:index/randomPassword:RandomPassword:
+random_password:
+  also: random:index/randomPassword:RandomPassword
   unique: result

@@ -8,7 +8,7 @@ import yaml
 
 from harness.system import ROOT
 
-ALWAYS = {"aws", "local", "postgresql"}
+ALWAYS = {"aws", "local", "postgresql", "random"}
 WHEN_INSTALLED = {"azurerm", "google", "kubernetes"}
 
 
@@ -53,7 +53,7 @@ def resource_schemas(tofu):
 def test_table_names_only_real_types_and_inputs(tofu):
     schemas = resource_schemas(tofu)
     table = yaml.safe_load((ROOT / "src/catalog/types.yaml").read_text())
-    mistakes, checked = [], set()
+    no_inputs, checked = [], set()
     for name, entry in table.items():
         for kind in [name, *listed(entry.get("also", []))]:
             provider = kind.partition("_")[0]
@@ -62,8 +62,9 @@ def test_table_names_only_real_types_and_inputs(tofu):
             checked.add(provider)
             if schema := schemas[provider].get(kind):
                 paths = properties(entry)
-                mistakes += [f"{kind}.{p}" for p in paths if not can_be_set(schema["block"], p)]
+                no_inputs += [f"{kind}.{p}" for p in paths if not can_be_set(schema["block"], p)]
             else:
-                mistakes.append(kind)
-    assert mistakes == []
+                no_inputs.append(kind)
+    # That key is only for telling a new password from the old one, once both exist.
+    assert no_inputs == ["random_password.result"]
     assert checked == schemas.keys()

@@ -124,6 +124,14 @@ def test_a_renamed_rule_collides_and_exists_afterwards(project, rule):
     assert set(project.state()) == {"bastion"}
 
 
+@pytest.mark.plugins
+def test_a_new_password_is_told_from_the_old_one_though_both_have_the_id_none(project):
+    project.use_passphrase()
+    project.resources({"a": {"type": "random_password", "properties": {"length": 16}}})
+    project.up()
+    assert project.up("--replace", "a", "--create-first", "a").steps() == ["create:a", "delete:a"]
+
+
 def group(name):
     return {
         name: thing("group", key="group"),
