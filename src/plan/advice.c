@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "resource/urn.h"
 
-static const PlanResource *find_named(const Plan *plan, const char *name)
+static const PlanResource *first_match(const Plan *plan, const char *name)
 {
     const PlanResource *found = plan_find(plan, name);
     g_autoptr(GPtrArray) named = found ? NULL : plan_select(plan, name, NULL);
@@ -14,7 +14,7 @@ static const PlanResource *find_named(const Plan *plan, const char *name)
 /* The urn of the resource that a decision names, or else the name itself. */
 static const char *advice_urn(const Plan *plan, const char *name)
 {
-    const PlanResource *resource = find_named(plan, name);
+    const PlanResource *resource = first_match(plan, name);
     return resource ? resource->urn : name;
 }
 
@@ -41,7 +41,7 @@ static gboolean has_moves_to_target(const Plan *plan)
 /* No option orders such steps, but two runs do. */
 static char *run_first(const Plan *plan, Action op, const char *name)
 {
-    const PlanResource *resource = find_named(plan, name);
+    const PlanResource *resource = first_match(plan, name);
     gboolean half = op == ACTION_DELETE && resource && resource->action == ACTION_REPLACE;
     g_autofree char *command =
         half ? g_strconcat(tool_command(plan->tool), " destroy", NULL) : advice_command(plan);
@@ -63,7 +63,7 @@ static char *order_steps(const Plan *plan, const Decision *order)
 static char *order_halves(const Plan *plan, const Decision *decision)
 {
     gboolean delete_first = decision->kind == DECISION_DELETE_FIRST;
-    const PlanResource *resource = find_named(plan, decision->name);
+    const PlanResource *resource = first_match(plan, decision->name);
     if (resource && (resource->action == ACTION_DELETE || resource->action == ACTION_CREATE))
         return delete_first ? run_first(plan, ACTION_DELETE, decision->name)
                             : g_strdup("change nothing, if they can share the key");
