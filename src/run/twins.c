@@ -67,20 +67,17 @@ static void sort_by_key(const Run *run, Lookalikes *group)
     }
 }
 
-/* A delete that is under way cannot be called back; but if it fails, it must not be retried. */
-static gboolean forbid_retry_if_under_way(const Run *run, Mandate *mandate)
+static gboolean is_under_way(const Run *run, const Mandate *mandate)
 {
-    gboolean is_under_way = course_status(run->course, mandate->row->delete_step) == STEP_STARTED;
-    mandate->unsafe_to_retry |= is_under_way;
-    return is_under_way;
+    return course_status(run->course, mandate->row->delete_step) == STEP_STARTED;
 }
 
-/* A delete that was skipped or has failed is still due, in a retry or in the next run. */
+/* A delete that was skipped, has failed or may yet fail is due, in a retry or in the next run. */
 static gboolean is_due(const Run *run, const Mandate *mandate)
 {
-    StepStatus status = course_status(run->course, mandate->row->delete_step);
-    return !mandate->spared && status != STEP_STARTED && status != STEP_DONE &&
-           !course_was_needless(run->course, mandate->row->delete_step);
+    const PlanStep *delete = mandate->row->delete_step;
+    return !mandate->spared && course_status(run->course, delete) != STEP_DONE &&
+           !course_was_needless(run->course, delete);
 }
 
 static void spare(Run *run, Mandate *mandate, const Verdict *made)
@@ -106,6 +103,11 @@ static void ask_operator(Run *run, Mandate *mandate, const Verdict *made)
     value_map_take(entry->context, CONTEXT_SAME_ID_AS, value_new_string(made->name));
     ledger_take(run->ledger, entry);
 
+    /* It cannot be called back; but if it fails, only a new plan may decide on it. */
+    if (is_under_way(run, mandate)) {
+        mandate->unsafe_to_retry = TRUE;
+        return;
+    }
     g_autofree char *why = g_strdup_printf(
         "the old %s is not deleted: it has the same id as the new %s, and belay knows no key that "
         "tells whether they are one object",
@@ -114,17 +116,13 @@ static void ask_operator(Run *run, Mandate *mandate, const Verdict *made)
     run_mark(run, OUTCOME_DEPARTED, why);
 }
 
-/* Leaves in `mandates` only those whose delete is under way, and so may yet fail. */
+/* Empties `mandates`, so that many creates with one id do not each go through them all. */
 static void ask_about_each(Run *run, GPtrArray *mandates, const Verdict *made)
 {
-    guint left = 0;
-    FOR_EACH (Mandate, mandate, mandates) {
+    FOR_EACH (Mandate, mandate, mandates)
         if (is_due(run, mandate))
             ask_operator(run, mandate, made);
-        else if (forbid_retry_if_under_way(run, mandate))
-            mandates->pdata[left++] = mandate;
-    }
-    g_ptr_array_set_size(mandates, (gint)left);
+    g_ptr_array_set_size(mandates, 0);
 }
 
 void twins_spare(Run *run, const Mandate *creator)
@@ -140,9 +138,10 @@ void twins_spare(Run *run, const Mandate *creator)
     g_autoptr(GPtrArray) keys = verdict_keys_of(made, run->baseline, &made->result);
     FOR_EACH (const UniqueKey, key, keys) {
         FOR_EACH (Mandate, mandate, g_hash_table_lookup(group->by_key, key->text)) {
-            if (forbid_retry_if_under_way(run, mandate) || !is_due(run, mandate))
+            if (!is_due(run, mandate))
                 continue;
-            if (key->global || made->provider == mandate->approved->old_provider)
+            gboolean is_same = key->global || made->provider == mandate->approved->old_provider;
+            if (is_same && !is_under_way(run, mandate))
                 spare(run, mandate, made);
             else
                 ask_operator(run, mandate, made);

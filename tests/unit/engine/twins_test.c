@@ -72,7 +72,7 @@ TEST(a_failed_delete_is_not_retried_once_a_create_has_returned_its_object)
     assert_string_equal(steps, "create later, ");
 }
 
-static void assert_overtaken_delete_is_not_retried(const char *resources)
+static void assert_overtaken_delete_is_held(const char *resources)
 {
     g_autoptr(Stage) stage =
         haunted(resources, "--create-first new --order delete:old,create:later");
@@ -85,13 +85,17 @@ static void assert_overtaken_delete_is_not_retried(const char *resources)
     g_mutex_unlock(&stage->cloud->delete_lock);
     await_status(stage, "old", STEP_FAILED);
     assert_retry_is_refused(stage, "old");
+
+    stage_command(stage, COMMAND_UP);
     assert_non_null(cloud_get(stage->cloud, OLD_ID));
+    assert_non_null(stage_plan(stage, "--create-first new"));
+    assert_true(plan_is_blocked(stage->plan));
 }
 
-TEST(a_delete_that_was_under_way_when_a_create_returned_its_id_is_not_retried)
+TEST(a_delete_that_was_under_way_when_a_create_returned_its_id_awaits_a_decision)
 {
-    assert_overtaken_delete_is_not_retried(THING("new", "name: x") THING("later", ""));
-    assert_overtaken_delete_is_not_retried(THING("new", "") THING("later", ""));
+    assert_overtaken_delete_is_held(THING("new", "name: x") THING("later", ""));
+    assert_overtaken_delete_is_held(THING("new", "") THING("later", ""));
 }
 
 /* The first create puts the old object in doubt, and the second drops its entry. */
@@ -112,7 +116,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failed_delete_is_not_retried_once_a_create_has_returned_its_object),
-        cmocka_unit_test(a_delete_that_was_under_way_when_a_create_returned_its_id_is_not_retried),
+        cmocka_unit_test(
+            a_delete_that_was_under_way_when_a_create_returned_its_id_awaits_a_decision),
         cmocka_unit_test(a_third_create_with_the_same_id_finds_the_old_entry_gone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
