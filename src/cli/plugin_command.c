@@ -133,12 +133,11 @@ static gboolean install_run(const Arguments *arguments, GError **error)
     g_autoptr(Project) project = workspace_find_project(arguments, error);
     if (!project)
         return FALSE;
-    g_autoptr(Packages) packages = packages_new(project->directory);
+    g_autoptr(Packages) packages = packages_new(project);
     Installer *installer = packages_installer(packages);
     gboolean upgrade = arguments_has(arguments, "upgrade");
     installer_set_mode(installer, upgrade ? INSTALL_NEWEST : INSTALL_AND_PIN);
     packages_watch(packages, (DownloadWatcher){.tell = tell});
-    installer_set_urls(installer, project);
 
     char **words = arguments->words;
     if (words[0])

@@ -22,11 +22,9 @@ typedef struct {
 } Slot;
 
 struct Packages {
-    char *project_directory;
+    Project *project;
     Installer *installer;
     GCancellable *cancellable; /* The watcher's, or NULL. */
-    GMutex project_lock;
-    Project *project;
     GMutex lock;         /* Guards the containers, and is never held for long. */
     GHashTable *by_name; /* Interned name to Package, for those that need no lookup. */
     GHashTable *slots;   /* A set. */
@@ -81,19 +79,20 @@ static gpointer slot_content(const Slot *slot, GError **error)
     return slot->content;
 }
 
-Packages *packages_new(const char *project_directory)
+Packages *packages_new(const Project *project)
 {
     Packages *packages = g_new0(Packages, 1);
-    packages->project_directory = g_strdup(project_directory);
-    g_mutex_init(&packages->project_lock);
-    packages->installer = installer_new(project_directory);
+    packages->project = project_ref(project);
+    packages->installer = installer_new(project->directory);
+    FOR_EACH (const ProjectPackage, package, project->packages)
+        installer_set_url(packages->installer, package->name, package->download_url);
     g_mutex_init(&packages->lock);
     packages->by_name = g_hash_table_new(NULL, NULL);
     packages->slots = g_hash_table_new_full((GHashFunc)slot_hash, (GEqualFunc)slot_equal,
                                             (GDestroyNotify)slot_free, NULL);
     packages->packages = g_ptr_array_new();
     packages->providers = g_ptr_array_new();
-    packages_add(packages, builtin_package_new(project_directory));
+    packages_add(packages, builtin_package_new(project->directory));
     return packages;
 }
 
@@ -110,10 +109,8 @@ void packages_free(Packages *packages)
     g_hash_table_unref(packages->slots);
     g_hash_table_unref(packages->by_name);
     g_mutex_clear(&packages->lock);
-    g_clear_pointer(&packages->project, project_unref);
-    g_mutex_clear(&packages->project_lock);
     installer_free(packages->installer);
-    g_free(packages->project_directory);
+    project_unref(packages->project);
     g_free(packages);
 }
 
@@ -165,27 +162,12 @@ static Slot *slot_for(Packages *packages, const PackageSpec *spec, const Value *
     return slot;
 }
 
-/* Read when first needed, since only Pulumi's plugins take settings from it. */
-static const Project *project_of(Packages *packages, GError **error)
-{
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&packages->project_lock);
-    g_autoptr(Diagnostics) problems = diagnostics_new();
-    if (!packages->project)
-        packages->project = project_find(packages->project_directory, problems);
-    if (!packages->project)
-        fail(error, "%s", ((const Diagnostic *)problems->pdata[0])->message);
-    return packages->project;
-}
-
 /* Looks everywhere but in the installer's folders. Finding nothing is no error. */
 static gboolean find_provided(Packages *packages, const PackageSpec *spec,
                               Installation *out_installation, GError **error)
 {
     *out_installation = (Installation){.spec = *spec};
-    if (package_is_terraform(spec->name))
-        return TRUE;
-    const Project *project = project_of(packages, error);
-    return project && pu_find_provided(spec, project, out_installation, error);
+    return package_is_terraform(spec->name) || pu_find_provided(spec, packages->project, out_installation, error);
 }
 
 static gboolean obtain(Packages *packages, const PackageSpec *spec, Installation *out_installation,
@@ -212,9 +194,9 @@ static Package *open_package(Packages *packages, const PackageSpec *spec, GError
 
     Package *package =
         package_is_terraform(spec->name)
-            ? tf_package_new(spec, found.program, packages->project_directory,
+            ? tf_package_new(spec, found.program, packages->project->directory,
                              packages->cancellable, error)
-            : pu_package_new(&found, project_of(packages, NULL), packages->cancellable);
+            : pu_package_new(&found, packages->project, packages->cancellable);
     if (package)
         keep(packages, packages->packages, package);
     return package;

@@ -2,12 +2,13 @@
  * lives until this is freed. Safe on any thread. */
 #pragma once
 
+#include "config/project.h"
 #include "provider/install/installer.h"
 
 typedef struct Packages Packages;
 
-/* Relative paths in resources are taken from `project_directory`. */
-Packages *packages_new(const char *project_directory);
+/* Relative paths in resources are taken from the project's directory. */
+Packages *packages_new(const Project *project);
 /* Stops every plugin. No call may be under way. */
 void packages_free(Packages *packages);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Packages, packages_free)

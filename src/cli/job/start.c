@@ -127,8 +127,7 @@ gboolean job_asks_passphrase(const Job *job)
 gboolean job_start_engine(Job *job, GError **error)
 {
     const Arguments *arguments = job->arguments;
-    job->packages = packages_new(job->workspace->directory);
-    installer_set_urls(packages_installer(job->packages), job->workspace->settings);
+    job->packages = packages_new(job->workspace->settings);
 
     SessionOptions options = session_options(job);
     const char *saved = arguments_text(arguments, "plan");

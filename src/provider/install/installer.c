@@ -76,12 +76,6 @@ void installer_set_url(Installer *installer, const char *package, const char *ur
     g_mutex_unlock(&installer->turn);
 }
 
-void installer_set_urls(Installer *installer, const Project *project)
-{
-    FOR_EACH (const ProjectPackage, package, project->packages)
-        installer_set_url(installer, package->name, package->download_url);
-}
-
 const GPtrArray *installer_obtained(const Installer *installer)
 {
     return installer->obtained;

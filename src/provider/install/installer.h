@@ -2,7 +2,6 @@
  * this machine lacks it, and checked against the lock file's hashes. Safe on any thread. */
 #pragma once
 
-#include "config/project.h"
 #include "provider/install/meter.h"
 #include "provider/install/publisher.h"
 
@@ -23,8 +22,7 @@ void installer_watch(Installer *installer, DownloadWatcher watcher);
 
 /* The pluginDownloadURL for a Pulumi package; NULL changes nothing. */
 void installer_set_url(Installer *installer, const char *package, const char *url);
-/* The same for each of the project's `packages`. */
-void installer_set_urls(Installer *installer, const Project *project);
+
 
 /* The absolute path of the executable. `out_exact` gets its source and version. */
 char *installer_obtain(Installer *installer, const PackageSpec *spec, PackageSpec *out_exact,

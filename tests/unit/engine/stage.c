@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "program/load.h"
+#include "tests/support/packages.h"
 
 #include <poll.h>
 
@@ -34,7 +35,7 @@ Stage *stage_new(void)
         .store =
             store_open(&(StoreOptions){.project = "test", .stack = "dev", .vault = vault}, NULL),
         .vault = vault,
-        .packages = packages_new(stage->directory),
+        .packages = test_packages(stage->directory),
         .load_program = load,
         .data = stage,
         .refresh = TRUE,

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/intern.h"
+#include "tests/support/packages.h"
 
 int plugin_set_up(void **state)
 {
@@ -34,7 +35,7 @@ PluginRig *plugin_new(const char *package, const char *config)
 {
     PluginRig *rig = g_new0(PluginRig, 1);
     rig->directory = scratch_new();
-    rig->packages = packages_new(rig->directory);
+    rig->packages = test_packages(rig->directory);
     rig->spec.name = intern(package);
     rig->call = (Call){.on_complaint = on_complaint, .data = rig};
     rig->complaints = g_string_new(NULL);

@@ -2,6 +2,7 @@
 #include "base/intern.h"
 #include "provider/install/terraform/locate.h"
 #include "tests/unit/plugins/plugin_rig.h"
+#include "tests/support/packages.h"
 
 #include <glib/gstdio.h>
 #include <poll.h>
@@ -74,7 +75,7 @@ static void assert_ends(pid_t pid)
 static void reopen(PluginRig *rig)
 {
     packages_free(rig->packages);
-    rig->packages = packages_new(rig->directory);
+    rig->packages = test_packages(rig->directory);
     assert_non_null(packages_get(rig->packages, &rig->spec, NULL));
 }
 

@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "base/value_json.h"
 #include "resource/urn.h"
+#include "tests/support/packages.h"
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__})
 
@@ -120,7 +121,7 @@ Trial *trial_new(const char *program, const char *stack_config)
     trial->vault = vault_new();
     trial->goals = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)goal_unref);
     trial->invocations = g_string_new(NULL);
-    trial->packages = packages_new(trial->scratch);
+    trial->packages = test_packages(trial->scratch);
     Package toy = {.class = &toy_class, .spec.name = intern("tf-toy")};
     packages_add(trial->packages, g_memdup2(&toy, sizeof toy));
 

@@ -6,6 +6,7 @@
 #include "provider/plugin/cache.h"
 #include "provider/plugin/place.h"
 #include "tests/support/check.h"
+#include "tests/support/packages.h"
 
 #include <glib/gstdio.h>
 
@@ -82,8 +83,7 @@ TEST(a_pessimistic_constraint_frees_only_its_last_part)
 
 TEST(a_missing_pulumi_package_names_the_alternative)
 {
-    scratch_write(*state, "Pulumi.yaml", "name: test\nruntime: yaml\n");
-    g_autoptr(Packages) packages = packages_new(*state);
+    g_autoptr(Packages) packages = test_packages(*state);
     g_autoptr(GError) error = NULL;
     assert_non_null(packages_get(packages, &(PackageSpec){.name = intern("belay")}, NULL));
     assert_null(packages_get(packages, &(PackageSpec){.name = intern("aws")}, &error));
