@@ -1,8 +1,8 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "provider/install/terraform/locate.h"
-#include "tests/unit/plugins/plugin_rig.h"
 #include "tests/support/packages.h"
+#include "tests/unit/plugins/plugin_rig.h"
 
 #include <glib/gstdio.h>
 #include <poll.h>
@@ -135,6 +135,15 @@ TEST(a_plugin_gets_no_passphrase_and_leaves_no_socket)
     assert_contains(environment, "GOGC=150\n");
     g_autofree char *sockets = g_build_filename(rig->directory, "sockets", NULL);
     assert_int_equal(g_rmdir(sockets), 0);
+}
+
+TEST(a_plugin_is_told_to_stay_within_half_the_memory)
+{
+    g_unsetenv("GOMEMLIMIT");
+    g_autoptr(PluginRig) rig = started("echo $GOMEMLIMIT >limit");
+    g_autofree char *limit = scratch_read(rig->directory, "limit");
+    assert_in_range(g_ascii_strtoull(limit, NULL, 10), 1 << 27,
+                    sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2);
 }
 
 TEST(a_plugin_that_cannot_start_is_quoted)
@@ -290,6 +299,7 @@ int main(void)
         cmocka_unit_test(a_plugin_that_is_warmed_up_is_the_one_that_is_configured),
         cmocka_unit_test(a_package_is_at_hand_only_if_a_version_that_fits_is_installed),
         cmocka_unit_test(a_plugin_gets_no_passphrase_and_leaves_no_socket),
+        cmocka_unit_test(a_plugin_is_told_to_stay_within_half_the_memory),
         cmocka_unit_test(a_plugin_that_cannot_start_is_quoted),
         cmocka_unit_test(a_crash_is_uncertain_and_the_plugin_starts_anew),
         cmocka_unit_test(cancelling_stops_the_provider_and_hears_its_answer),
