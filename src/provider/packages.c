@@ -25,9 +25,9 @@ struct Packages {
     Project *project;
     Installer *installer;
     GCancellable *cancellable; /* The watcher's, or NULL. */
-    GMutex lock;         /* Guards the containers, and is never held for long. */
-    GHashTable *by_name; /* Interned name to Package, for those that need no lookup. */
-    GHashTable *slots;   /* A set. */
+    GMutex lock;               /* Guards the containers, and is never held for long. */
+    GHashTable *by_name;       /* Interned name to Package, for those that need no lookup. */
+    GHashTable *slots;         /* A set. */
     GPtrArray *packages;
     GPtrArray *providers; /* Dead ones too, since callers may still hold them. */
 };
@@ -167,7 +167,8 @@ static gboolean find_provided(Packages *packages, const PackageSpec *spec,
                               Installation *out_installation, GError **error)
 {
     *out_installation = (Installation){.spec = *spec};
-    return package_is_terraform(spec->name) || pu_find_provided(spec, packages->project, out_installation, error);
+    return package_is_terraform(spec->name) ||
+           pu_find_provided(spec, packages->project, out_installation, error);
 }
 
 static gboolean obtain(Packages *packages, const PackageSpec *spec, Installation *out_installation,
@@ -192,11 +193,10 @@ static Package *open_package(Packages *packages, const PackageSpec *spec, GError
     if (!spec_equal(spec, &found.spec))
         return packages_get(packages, &found.spec, error);
 
-    Package *package =
-        package_is_terraform(spec->name)
-            ? tf_package_new(spec, found.program, packages->project->directory,
-                             packages->cancellable, error)
-            : pu_package_new(&found, packages->project, packages->cancellable);
+    Package *package = package_is_terraform(spec->name)
+                           ? tf_package_new(spec, found.program, packages->project->directory,
+                                            packages->cancellable, error)
+                           : pu_package_new(&found, packages->project, packages->cancellable);
     if (package)
         keep(packages, packages->packages, package);
     return package;

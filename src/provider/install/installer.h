@@ -23,7 +23,6 @@ void installer_watch(Installer *installer, DownloadWatcher watcher);
 /* The pluginDownloadURL for a Pulumi package; NULL changes nothing. */
 void installer_set_url(Installer *installer, const char *package, const char *url);
 
-
 /* The absolute path of the executable. `out_exact` gets its source and version. */
 char *installer_obtain(Installer *installer, const PackageSpec *spec, PackageSpec *out_exact,
                        GError **error);
