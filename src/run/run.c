@@ -180,7 +180,7 @@ Run *run_new(const RunOptions *options)
 
 void run_free(Run *run)
 {
-    evaluation_free(run->evaluation);
+    g_clear_pointer(&run->evaluation, evaluation_free);
     g_string_free(run->explanation, TRUE);
     g_hash_table_unref(run->explained);
     g_hash_table_unref(run->doomed);
@@ -317,6 +317,8 @@ Event *run_conclude(Run *run)
     /* Otherwise outputs could name an object whose entry was lost. */
     if (!run->state_is_unsure)
         finish_state(run);
+    /* A shared backend is about to build its whole checkpoint. */
+    g_clear_pointer(&run->evaluation, evaluation_free);
 
     g_autoptr(GError) error = NULL;
     if (!store_end_run(run->baseline->setup.store, outcome_name(run->outcome), &error))
