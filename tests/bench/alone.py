@@ -11,7 +11,7 @@ from session import Session, Subject
 from sources import RELEASE, replacing_tofu_plan, yaml_source
 from stacks import BelayStack, Stack
 from tables import print_heading, print_row, run_counts, three_digits, time_and_memory
-from tasks import APPLY, FEATURES, INTERFACES, LIFE_CYCLE, TUI, Task
+from tasks import APPLY, FEATURES, INTERFACES, LIFE_CYCLE, REPLACE, TUI, Task
 from timing import Cue
 
 GROWTH = 10
@@ -52,7 +52,7 @@ def time_features(session: Session, shape: str, size: int) -> None:
 
     subject = Subject("file://", size, shape)
     stack = _builtin_stack(session, subject)
-    for task in LIFE_CYCLE:
+    for task in *LIFE_CYCLE, REPLACE:
         figures = session.time(stack, subject, task)
         print_row(f"{task.name}, on `file://`", time_and_memory(figures), "", "", figures.runs)
 

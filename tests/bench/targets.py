@@ -18,7 +18,7 @@ SPEED_UPS = (
     *(
         (Key(Subject(language, 1000), task, "Pulumi"), factor)
         for language, factor in (("YAML", 5), ("TypeScript", 2))
-        for task in (CREATE_PLAN, NO_OP_PLAN, APPLY)
+        for task in (CREATE_PLAN, NO_OP_PLAN, REPLACE_PLAN, APPLY)
     ),
 )
 LARGE = Subject("built-in", 10_000)
@@ -59,9 +59,9 @@ def _large(session: Session) -> Iterator[Verdict]:
         yield from _at_most(f"{task.name}, {LARGE.size:,}, built-in", limit, " s", times)
     for name, is_main in ("life cycle", True), ("other commands", False):
         peaks = {
-            f"{key.task.name}, {key.interface}": each.own_peak_mib
-            for key, each in results.items()
-            if (key.task in LIFE_CYCLE) == is_main
+            f"{key.task.name}, {key.subject.kind}, {key.interface}": each.own_peak_mib
+            for key, each in session.results.items()
+            if key.subject.size == LARGE.size and (key.task in LIFE_CYCLE) == is_main
         }
         yield from _at_most(f"Own peak memory, {LARGE.size:,}, {name}", LARGE_MIB, " MiB", peaks)
 

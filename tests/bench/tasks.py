@@ -54,9 +54,14 @@ DESTROY = Task(
     plans="delete", writes=True, cues=RUN,
 )  # fmt: skip
 LIFE_CYCLE = (CREATE_PLAN, APPLY, NO_OP_PLAN, REPLACE_PLAN, DESTROY)
+REPLACE = Task(
+    "Apply that replaces all", "up --yes", "apply -auto-approve",
+    release=2, plans="replace", writes=True, cues=RUN,
+)  # fmt: skip
 
 # In this order, since some read the files of earlier ones.
 FEATURES = (
+    REPLACE,
     Task("Refresh", "refresh --yes", "apply -refresh-only -auto-approve",
          plans="same", writes=True, cues=READ),
     Task("`why`", "why {leaf}", release=2),
