@@ -6,6 +6,7 @@
 #include "resource/secrecy.h"
 #include "resource/urn.h"
 #include "verdict/baseline/inquiry.h"
+#include "verdict/recording.h"
 
 static GPtrArray *select_operations(const Snapshot *snapshot, const char *pattern,
                                     gboolean just_one, GError **error)
@@ -48,6 +49,31 @@ static gboolean read_object(Baseline *baseline, Entry *entry, const char *id, GE
     return TRUE;
 }
 
+static gboolean share_id(const Entry *a, const Entry *b)
+{
+    return a->type == b->type && g_strcmp0(a->object.id, b->object.id) == 0;
+}
+
+/* Changes the other entries as the create's result would have. `replaced` may be NULL. */
+static void make_way(const Baseline *baseline, const Entry *adopted, const Entry *replaced)
+{
+    gboolean dooms_owned =
+        replaced && !replaced->options.retain_on_delete && !adopted->options.retain_on_delete;
+    FOR_EACH (const Entry, other, baseline->snapshot->entries) {
+        g_autoptr(Entry) changed = NULL;
+        if (other == replaced)
+            changed = entry_giving_way(other, adopted);
+        else if (dooms_owned)
+            changed = entry_left_with_old_owner(other, adopted->urn);
+
+        g_autoptr(Entry) doubted = NULL;
+        if (other->key != adopted->key && entry_is_real(other) && share_id(other, adopted))
+            doubted = entry_in_doubt(changed ? changed : other, urn_name(adopted->urn));
+        if (doubted || changed)
+            store_put(baseline->setup.store, doubted ? doubted : changed);
+    }
+}
+
 static gboolean adopt(Baseline *baseline, const Operation *operation, const char *id,
                       GError **error)
 {
@@ -65,12 +91,11 @@ static gboolean adopt(Baseline *baseline, const Operation *operation, const char
         return FALSE;
 
     const Stored *earlier = baseline_find(baseline, entry->urn);
-    gboolean is_another = earlier && !earlier->entry->pending_replacement &&
-                          g_strcmp0(earlier->entry->object.id, entry->object.id) != 0;
-    g_autoptr(Entry) superseded = is_another ? entry_supersede(earlier->entry) : NULL;
-    if (superseded)
-        store_put(store, superseded);
+    gboolean is_another =
+        earlier && !earlier->entry->pending_replacement &&
+        (!share_id(earlier->entry, entry) || earlier->entry->provider_id != entry->provider_id);
     entry->key = earlier && !is_another ? earlier->entry->key : 0;
+    make_way(baseline, entry, is_another ? earlier->entry : NULL);
     store_put(store, entry);
     return TRUE;
 }

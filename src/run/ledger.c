@@ -5,6 +5,7 @@
 #include "resource/keeping.h"
 #include "resource/overlay.h"
 #include "resource/urn.h"
+#include "verdict/recording.h"
 
 struct Ledger {
     const Baseline *baseline;
@@ -96,25 +97,45 @@ static const char *set_aside(Ledger *ledger, const Entry *provider)
     return id;
 }
 
-/* Whether only its provider's stored configuration, which is to be overwritten, may find it. */
-static gboolean needs_former_provider(const Verdict *verdict, const Baseline *baseline)
+/* From the entry of each provider whose stored configuration may not last, to its Verdict. */
+static GHashTable *index_changing_providers(const GPtrArray *verdicts)
 {
-    const Verdict *provider = verdict->kin.provider;
-    return (verdict->moved || verdict->excluded) && verdict->old && entry_is_real(verdict->old) &&
-           provider && provider->action == ACTION_UPDATE &&
-           provider->old == baseline_provider_entry(baseline, verdict->old) &&
-           !value_equal(provider->old->object.inputs, provider->result.inputs);
+    GHashTable *changing = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Verdict, verdict, verdicts)
+        if (verdict->old && type_is_provider(verdict->type) &&
+            (verdict_removes(verdict) ||
+             (verdict->action == ACTION_UPDATE &&
+              !value_equal(verdict->old->object.inputs, verdict->result.inputs))))
+            g_hash_table_insert(changing, (gpointer)verdict->old, verdict);
+    return changing;
 }
 
-/* Otherwise a run that ends before such an object is deleted would leave the next one to take it
- * for gone. */
+/* Whether the provider's stored configuration may go while only that is known to find the object.
+ */
+static gboolean needs_former_provider(const Verdict *verdict, const Verdict *provider)
+{
+    gboolean may_be_overwritten =
+        provider->action == ACTION_UPDATE || provider->implicit || !provider->certain;
+    /* A provider's own delete waits for those of its objects. */
+    if (!may_be_overwritten)
+        return !verdict_removes(verdict);
+    return verdict->moved || verdict->excluded || verdict->blind ||
+           verdict->kin.provider != provider;
+}
+
+/* Otherwise a run that ends before it has dealt with such an object would leave the next one to
+ * take it for gone. */
 static void keep_former_providers(Ledger *ledger, const GPtrArray *verdicts)
 {
+    g_autoptr(GHashTable) changing = index_changing_providers(verdicts);
     g_autoptr(GHashTable) former_ids = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const Verdict, verdict, verdicts) {
-        if (!needs_former_provider(verdict, ledger->baseline))
+    FOR_EACH (const Verdict, verdict, g_hash_table_size(changing) ? verdicts : NULL) {
+        if (!verdict->old || !entry_is_real(verdict->old))
             continue;
-        const Entry *provider = verdict->kin.provider->old;
+        const Entry *provider = baseline_provider_entry(ledger->baseline, verdict->old);
+        const Verdict *on_provider = g_hash_table_lookup(changing, provider);
+        if (!on_provider || !needs_former_provider(verdict, on_provider))
+            continue;
         if (!g_hash_table_contains(former_ids, provider))
             g_hash_table_insert(former_ids, (gpointer)provider,
                                 (gpointer)set_aside(ledger, provider));
@@ -181,7 +202,7 @@ void ledger_take(Ledger *ledger, Entry *entry)
 {
     const Entry *earlier = entry->key ? NULL : ledger_find(ledger, entry->urn);
     if (earlier)
-        write_entry(ledger, entry_supersede(earlier));
+        write_entry(ledger, entry_giving_way(earlier, entry));
     write_entry(ledger, entry);
 }
 

@@ -6,7 +6,7 @@
 typedef struct Ledger Ledger;
 
 /* Begins with the assessment's renames, so that no stop leaves them half done, and with a copy of
- * each provider configuration that is to change while an object may still need it. */
+ * each provider configuration that is to change or go while an object may still need it. */
 Ledger *ledger_new(const Assessment *assessment);
 void ledger_free(Ledger *ledger);
 

@@ -14,6 +14,8 @@ typedef struct {
     const PlanStep *import_step;
     gboolean abandoned;
     gboolean spared, doubted; /* A create returned its old object; or may have. */
+    gboolean deleted;         /* Its old object is gone. */
+    gboolean awaits_owner;    /* Its delete is done, but the object lasts until its owner's is. */
     gboolean unsafe_to_retry; /* Its failed step may have done part of its work. */
 } Mandate;
 
@@ -74,6 +76,8 @@ void record_refreshed(Run *run, const Verdict *verdict);
 void record_result(Run *run, Mandate *mandate, Action op, const Object *object,
                    const char *failure);
 void record_removed(Run *run, Mandate *mandate);
+/* The same for an object that is gone, and for those that went with it. */
+void record_deleted(Run *run, Mandate *mandate);
 /* `started` is on g_get_real_time's clock. */
 void record_history(Run *run, const PlanStep *step, StepStatus status, gint64 started);
 

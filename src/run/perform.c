@@ -184,7 +184,8 @@ static void record(Performance *self)
         value_assign(&mandate->actual->patches, value_ref(self->rework.patches));
 
     if (action_removes(self->op) && !self->error) {
-        record_removed(run, mandate);
+        if (!mandate->awaits_owner)
+            record_deleted(run, mandate);
     } else if (!self->verdict->goal && !self->error) {
         record_refreshed(run, self->verdict);
     } else if (!action_removes(self->op) && (self->result.id || !self->error)) {
@@ -281,12 +282,17 @@ static gboolean prepare_patch(Performance *self)
     return TRUE;
 }
 
-/* An object is only gone with its owner if the owner really is deleted. */
-static gboolean goes_with_owner(const Performance *self)
+/* FALSE if it goes with its owner, which it only does if the owner really is deleted. */
+static gboolean prepare_delete(Performance *self)
 {
-    const Verdict *owner = self->verdict->ties.owner;
-    return owner && !course_was_needless(self->run->course,
-                                         self->run->mandates[owner->index].row->delete_step);
+    const Verdict *verdict = self->verdict;
+    const Mandate *owner =
+        verdict->ties.owner ? &self->run->mandates[verdict->ties.owner->index] : NULL;
+    self->provider = verdict->old_provider;
+    if (!owner || course_was_needless(self->run->course, owner->row->delete_step))
+        return TRUE;
+    self->mandate->awaits_owner = !owner->deleted;
+    return FALSE;
 }
 
 /* FALSE if only the state changes. */
@@ -295,10 +301,8 @@ static gboolean prepare_call(Performance *self)
     const Verdict *verdict = self->verdict;
     if (verdict_is_patch(verdict))
         return self->op != ACTION_FORGET && prepare_patch(self);
-    if (self->op == ACTION_DELETE) {
-        self->provider = verdict->old_provider;
-        return verdict_deletes_object(verdict) && !goes_with_owner(self);
-    }
+    if (self->op == ACTION_DELETE)
+        return verdict_deletes_object(verdict) && prepare_delete(self);
 
     self->provider = verdict->provider;
     if (self->op == ACTION_UPDATE && verdict->proposal && verdict->old && verdict->old->patches) {

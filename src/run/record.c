@@ -1,6 +1,7 @@
 /* What each result does to the state. */
 #include "run/mandate.h"
 
+#include "base/each.h"
 #include "base/secrets.h"
 #include "resource/overlay.h"
 #include "resource/secrecy.h"
@@ -48,14 +49,29 @@ static Value *list_of_failure(const char *failure)
     return list;
 }
 
+static void taint_owned(Run *run, const Verdict *owner)
+{
+    FOR_EACH (const Use, use, owner->ties.users) {
+        const Entry *current =
+            use->user->ties.owner == owner ? ledger_current(run->ledger, use->user->old) : NULL;
+        Entry *tainted = current ? entry_left_with_old_owner(current, owner->urn) : NULL;
+        if (tainted)
+            ledger_take(run->ledger, tainted);
+    }
+}
+
 void record_result(Run *run, Mandate *mandate, Action op, const Object *object, const char *failure)
 {
     Verdict *verdict = mandate->actual;
     const Entry *earlier = op == ACTION_UPDATE ? ledger_find(run->ledger, verdict->urn)
                                                : ledger_current(run->ledger, verdict->old);
     /* An old object that still exists keeps its entry until it is deleted. */
-    if (verdict->action == ACTION_REPLACE && earlier && !earlier->pending_replacement)
+    if (verdict->action == ACTION_REPLACE && earlier && !earlier->pending_replacement) {
         earlier = NULL;
+        taint_owned(run, mandate->approved);
+    } else {
+        mandate->awaits_owner = FALSE;
+    }
 
     object_assign(&verdict->result, object);
     if (op == ACTION_CREATE)
@@ -77,6 +93,23 @@ void record_removed(Run *run, Mandate *mandate)
     entry->pending_replacement = TRUE;
     value_assign(&entry->patches, NULL);
     ledger_take(run->ledger, entry);
+}
+
+void record_deleted(Run *run, Mandate *mandate)
+{
+    g_autoptr(GPtrArray) gone = g_ptr_array_new();
+    g_ptr_array_add(gone, mandate);
+    FOR_EACH (Mandate, owner, gone) {
+        owner->deleted = TRUE;
+        record_removed(run, owner);
+        FOR_EACH (const Use, use, owner->approved->ties.users) {
+            Mandate *user = &run->mandates[use->user->index];
+            if (user->awaits_owner && use->user->ties.owner == owner->approved) {
+                user->awaits_owner = FALSE;
+                g_ptr_array_add(gone, user);
+            }
+        }
+    }
 }
 
 void record_history(Run *run, const PlanStep *step, StepStatus status, gint64 started)

@@ -5,8 +5,8 @@
 #include "base/each.h"
 #include "verdict/recording.h"
 
-/* The Mandates that are to delete objects with one type and id. Ids alone are not unique: one may
- * be a hash of the content, or a name in another region. */
+/* The Mandates whose objects have one type and id, and are to be deleted by this run or a later
+ * one. Ids alone are not unique: one may be a hash of the content, or a name in another region. */
 typedef struct {
     GPtrArray *unsorted;        /* All of them, until a create returns the id. */
     GHashTable *by_key;         /* From the text of a UniqueKey to an array. */
@@ -28,13 +28,21 @@ static char *label_of(const Verdict *verdict, const Object *object)
     return g_strconcat(verdict->type, " ", object->id, NULL);
 }
 
+/* The program has dropped it, and this run may leave its entry for the next to delete. */
+static gboolean may_linger(const Verdict *verdict)
+{
+    return !verdict->goal && entry_is_real(verdict->old) &&
+           (verdict->excluded || verdict->hidden || verdict->terms.taken_over_by);
+}
+
 GHashTable *twins_index(const Run *run)
 {
     GHashTable *doomed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, lookalikes_free);
     FOR_EACH (const Verdict, verdict, run->options.assessment->verdicts) {
-        if (!verdict_deletes_object(verdict) || !verdict->live.id)
+        if (!verdict_deletes_object(verdict) && !may_linger(verdict))
             continue;
-        g_autofree char *label = label_of(verdict, &verdict->live);
+        const Object *object = verdict->live.id ? &verdict->live : &verdict->old->object;
+        g_autofree char *label = label_of(verdict, object);
         Lookalikes *group = g_hash_table_lookup(doomed, label);
         if (!group) {
             group = g_new0(Lookalikes, 1);
@@ -76,8 +84,8 @@ static gboolean is_under_way(const Run *run, const Mandate *mandate)
 static gboolean is_due(const Run *run, const Mandate *mandate)
 {
     const PlanStep *delete = mandate->row->delete_step;
-    return !mandate->spared && course_status(run->course, delete) != STEP_DONE &&
-           !course_was_needless(run->course, delete);
+    return !delete || (!mandate->spared && course_status(run->course, delete) != STEP_DONE &&
+                       !course_was_needless(run->course, delete));
 }
 
 static void spare(Run *run, Mandate *mandate, const Verdict *made)
@@ -98,10 +106,10 @@ static void ask_operator(Run *run, Mandate *mandate, const Verdict *made)
     if (mandate->doubted)
         return;
     mandate->doubted = TRUE;
-    Entry *entry = entry_copy(ledger_current(run->ledger, mandate->approved->old));
-    value_assign(&entry->context, value_merge(entry->context, NULL));
-    value_map_take(entry->context, CONTEXT_SAME_ID_AS, value_new_string(made->name));
-    ledger_take(run->ledger, entry);
+    const Entry *current = ledger_current(run->ledger, mandate->approved->old);
+    ledger_take(run->ledger, entry_in_doubt(current, made->name));
+    if (may_linger(mandate->approved))
+        return;
 
     /* It cannot be called back; but if it fails, only a new plan may decide on it. */
     if (is_under_way(run, mandate)) {
@@ -141,7 +149,7 @@ void twins_spare(Run *run, const Mandate *creator)
             if (!is_due(run, mandate))
                 continue;
             gboolean is_same = key->global || made->provider == mandate->approved->old_provider;
-            if (is_same && !is_under_way(run, mandate))
+            if (is_same && !may_linger(mandate->approved) && !is_under_way(run, mandate))
                 spare(run, mandate, made);
             else
                 ask_operator(run, mandate, made);

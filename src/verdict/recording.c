@@ -73,3 +73,28 @@ Entry *verdict_entry(const Verdict *verdict, const Baseline *baseline)
     record_sources(entry, verdict);
     return entry;
 }
+
+Entry *entry_giving_way(const Entry *entry, const Entry *successor)
+{
+    Entry *copy = entry_supersede(entry);
+    copy->options.retain_on_delete |= successor->options.retain_on_delete;
+    return copy;
+}
+
+Entry *entry_in_doubt(const Entry *entry, const char *name)
+{
+    Entry *copy = entry_copy(entry);
+    value_assign(&copy->context, value_merge(copy->context, NULL));
+    value_map_take(copy->context, CONTEXT_SAME_ID_AS, value_new_string(name));
+    return copy;
+}
+
+Entry *entry_left_with_old_owner(const Entry *entry, const char *owner_urn)
+{
+    if (entry->options.deleted_with != owner_urn || entry->superseded || entry->external ||
+        !entry_is_real(entry))
+        return NULL;
+    Entry *copy = entry_copy(entry);
+    copy->tainted = TRUE;
+    return copy;
+}

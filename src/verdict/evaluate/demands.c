@@ -60,14 +60,25 @@ static void demand_by_cascade(const Evaluation *evaluation, Verdict *verdict)
     cause->source = goal_position_of(verdict->goal, cause->path);
 }
 
+static void demand_by_taint(const Evaluation *evaluation, Verdict *verdict)
+{
+    const Entry *old = verdict->old;
+    const Stored *owner = baseline_find(evaluation->baseline, old->options.deleted_with);
+    if (old->init_errors)
+        demand(verdict, TRUE, CAUSE_PROVIDER, "its create failed halfway");
+    else if (owner && owner->twin)
+        demand(verdict, TRUE, CAUSE_OPTION, "what its option deletedWith names has been replaced");
+    else
+        demand(verdict, TRUE, CAUSE_OPERATOR, "it is tainted");
+}
+
 void demands_gather(const Evaluation *evaluation, Verdict *verdict)
 {
     if (verdict_is_named(verdict, evaluation->options.choices, DECISION_REPLACE))
         demand(verdict, TRUE, CAUSE_OPERATOR, "the operator asked to replace it")->source =
             NO_POSITION;
     if (verdict->old->tainted)
-        demand(verdict, TRUE, verdict->old->init_errors ? CAUSE_PROVIDER : CAUSE_OPERATOR,
-               verdict->old->init_errors ? "its create failed halfway" : "it is tainted");
+        demand_by_taint(evaluation, verdict);
     demand_by_options(evaluation, verdict);
     demand_by_cascade(evaluation, verdict);
 }

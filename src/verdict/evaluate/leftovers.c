@@ -33,11 +33,12 @@ static void mark_hidden(Evaluation *evaluation, const GPtrArray *leftovers, GHas
     }
 }
 
+/* An earlier run may have made the import, and ended before it forgot the old entry. */
 static void mark_taken_over(const Evaluation *evaluation, const GPtrArray *leftovers)
 {
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (Verdict, verdict, evaluation->verdicts)
-        if (verdict->result.id && (verdict->action == ACTION_IMPORT || verdict->goal->read_id))
+        if (verdict->result.id && (verdict->goal->options.import_id || verdict->goal->read_id))
             g_hash_table_insert(by_id, verdict->result.id, verdict);
 
     FOR_EACH (Verdict, verdict, leftovers) {

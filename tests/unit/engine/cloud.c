@@ -150,6 +150,10 @@ static gboolean apply_thing(Provider *provider, const Call *call, const Object *
     id = id ? id : add_thing(cloud, account_of(provider), proposal->inputs);
     value_assign(&((Thing *)g_hash_table_lookup(cloud->things, id))->inputs,
                  value_ref(proposal->inputs));
+    if (cloud->loses_answer) {
+        cloud->loses_answer = FALSE;
+        return fail_with(error, BELAY_ERROR_UNCERTAIN, "the line went dead");
+    }
     g_autoptr(Value) outputs = value_merge(proposal->inputs, cloud->surprise);
     object_assign(out, &(Object){(char *)id, proposal->inputs, outputs, NULL});
     return TRUE;

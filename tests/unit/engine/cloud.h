@@ -26,6 +26,7 @@ typedef struct {
     GString *refusals;
     gboolean deletes_first;
     guint fails_in;        /* If not 0, the change this many from now fails and does nothing. */
+    gboolean loses_answer; /* The next create or update works, but its caller cannot tell. */
     const Value *surprise; /* Outputs that a change returns, whatever was planned; may be NULL. */
     const char *reused_id; /* If set, each create returns this live Thing, with the new inputs. */
     /* Called in each change that succeeds, and in each ping, on the thread that asks. */

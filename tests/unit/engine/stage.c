@@ -120,6 +120,15 @@ const Plan *stage_plan(Stage *stage, const char *flags)
     return stage_decide(stage, decisions);
 }
 
+void stage_adopt(Stage *stage, const char *name, const char *id)
+{
+    g_autoptr(Event) event =
+        ask(stage, &(Request){.kind = REQUEST_RESOLVE, .name = name, .text = id});
+    assert_non_null(event->plan);
+    plan_unref(stage->plan);
+    stage->plan = g_steal_pointer(&event->plan);
+}
+
 Outcome stage_run(Stage *stage)
 {
     g_string_truncate(stage->cloud->calls, 0);

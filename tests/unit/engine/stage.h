@@ -8,7 +8,7 @@
 /* An entry for a program's `resources`. A third argument gives its options. */
 #define THING(name, properties, ...)                                                              \
     "  " name ": {type: 'cloud:Thing', properties: {" properties "}, options: {" __VA_ARGS__ "}}" \
-                                                                                             "\n"
+    "\n"
 
 typedef struct {
     Scratch *directory;
@@ -32,6 +32,8 @@ void stage_command(Stage *stage, Command command);
 /* NULL if the decisions are refused. `flags` is as on the command line, without quotes. */
 const Plan *stage_plan(Stage *stage, const char *flags);
 const Plan *stage_decide(Stage *stage, const Decisions *decisions);
+/* Settles an open create, which must succeed, and plans again. */
+void stage_adopt(Stage *stage, const char *name, const char *id);
 /* Runs the last plan, after clearing the cloud's calls. */
 Outcome stage_run(Stage *stage);
 

@@ -1,0 +1,210 @@
+/* What the next plan does, after a run that failed, was narrowed or lost an answer. */
+#include "tests/unit/engine/stage.h"
+
+#define AFTER(name) "dependsOn: ['${" name "}']"
+#define PROVIDER(name, settings) \
+    "  " name ": {type: 'pulumi:providers:cloud', properties: {" settings "}}\n"
+#define BY(name) "provider: '${" name "}'"
+#define WITH(name) "deletedWith: '${" name "}'"
+
+static Stage *deployed(const char *resources)
+{
+    Stage *stage = stage_new();
+    stage->options.parallel = 1;
+    stage_deploy(stage, resources);
+    return stage;
+}
+
+static Outcome run(Stage *stage, const char *resources, const char *flags)
+{
+    stage_program(stage, resources);
+    assert_non_null(stage_plan(stage, flags));
+    assert_false(plan_has_errors(stage->plan) || plan_is_blocked(stage->plan));
+    return stage_run(stage);
+}
+
+/* The change number `failing` fails. */
+static void run_partly(Stage *stage, const char *resources, guint failing)
+{
+    stage->cloud->fails_in = failing;
+    assert_int_equal(run(stage, resources, ""), OUTCOME_FAILED);
+    assert_int_equal(stage->cloud->fails_in, 0);
+}
+
+/* The answer to the first create is lost, and the operator adopts `id` for it. */
+static void run_and_adopt(Stage *stage, const char *resources, const char *name, const char *id)
+{
+    stage->cloud->loses_answer = TRUE;
+    assert_int_equal(run(stage, resources, ""), OUTCOME_FAILED);
+    stage_adopt(stage, name, id);
+}
+
+static void assert_next_steps(Stage *stage, const char *expected)
+{
+    assert_non_null(stage_plan(stage, ""));
+    g_autofree char *steps = stage_steps(stage);
+    assert_string_equal(steps, expected);
+}
+
+static void assert_next_plan_asks(Stage *stage)
+{
+    assert_non_null(stage_plan(stage, ""));
+    assert_true(plan_is_blocked(stage->plan));
+    assert_contains(((const Hazard *)stage->plan->hazards->pdata[0])->message, "has the same id");
+}
+
+static void assert_destroy_leaves_nothing(Stage *stage)
+{
+    stage_command(stage, COMMAND_DESTROY);
+    assert_non_null(stage_plan(stage, ""));
+    assert_int_equal(stage_run(stage), OUTCOME_DONE);
+    assert_int_equal(g_hash_table_size(stage->cloud->things), 0);
+}
+
+#define IMPORTER THING("new", "", "import: id-1") THING("later", "", AFTER("new"))
+
+TEST(an_object_that_an_unfinished_run_imported_is_not_deleted_under_its_old_name)
+{
+    g_autoptr(Stage) stage = deployed(THING("old", ""));
+    run_partly(stage, IMPORTER, 1);
+    assert_next_steps(stage, "create later, forget old, ");
+
+    stage_program(stage, THING("new", ""));
+    assert_next_plan_asks(stage);
+}
+
+TEST(an_object_that_a_targeted_run_imported_is_not_deleted_under_its_old_name)
+{
+    g_autoptr(Stage) stage = deployed(THING("old", ""));
+    assert_int_equal(run(stage, IMPORTER, "--target new"), OUTCOME_DONE);
+    assert_next_steps(stage, "create later, forget old, ");
+}
+
+TEST(an_object_that_a_targeted_create_returned_is_not_deleted_unasked)
+{
+    g_autoptr(Stage) stage = deployed(THING("old", ""));
+    stage->cloud->reused_id = "id-1";
+    assert_int_equal(run(stage, THING("new", ""), "--target new"), OUTCOME_DONE);
+    assert_next_plan_asks(stage);
+}
+
+TEST(an_object_that_was_adopted_is_not_deleted_unasked_under_its_old_name)
+{
+    g_autoptr(Stage) stage = deployed(THING("old", ""));
+    stage->cloud->reused_id = "id-1";
+    run_and_adopt(stage, THING("new", ""), "new", "id-1");
+    assert_next_plan_asks(stage);
+}
+
+TEST(adopting_the_same_id_in_another_region_keeps_the_old_entry)
+{
+    g_autoptr(Stage) stage = deployed(PROVIDER("p", "region: east") THING("a", "", BY("p")));
+    run_and_adopt(stage, PROVIDER("p", "region: west") THING("a", "", BY("p")), "a", "id-1");
+    assert_next_plan_asks(stage);
+}
+
+#define RETAINED THING("a", "size: 2", "retainOnDelete: true") THING("later", "", AFTER("a"))
+
+TEST(an_old_object_is_still_retained_when_its_replace_is_cut_short)
+{
+    g_autoptr(Stage) stage = deployed(THING("a", "size: 1"));
+    run_partly(stage, RETAINED, 2);
+    assert_next_steps(stage, "create later, forget a, ");
+
+    g_autoptr(Stage) other = deployed(THING("a", "size: 1"));
+    run_and_adopt(other, RETAINED, "a", "id-2");
+    assert_next_steps(other, "create later, forget a, ");
+}
+
+#define NESTED(size) THING("a", "size: " size) THING("b", "", WITH("a"))
+
+TEST(what_goes_with_an_old_object_is_still_replaced_when_the_run_is_cut_short)
+{
+    g_autoptr(Stage) stage = deployed(NESTED("1"));
+    run_partly(stage, NESTED("2"), 2);
+    assert_next_steps(stage, "create b, delete b, delete a, ");
+
+    g_autoptr(Stage) other = deployed(NESTED("1"));
+    run_and_adopt(other, NESTED("2"), "a", "id-3");
+    assert_next_steps(other, "create b, delete b, delete a, ");
+}
+
+TEST(what_goes_with_an_object_stays_in_the_state_until_that_is_deleted)
+{
+    static const char resources[] = NESTED("1") THING("c", "", WITH("b"));
+    g_autoptr(Stage) stage = deployed(resources);
+    run_partly(stage, "  {}\n", 1);
+    stage_program(stage, resources);
+    assert_next_steps(stage, "");
+
+    stage_deploy(stage, "  {}\n");
+    assert_string_equal(stage->cloud->calls->str, "delete a, ");
+    assert_next_steps(stage, "");
+}
+
+#define IN_ACCOUNT_OF_X(size) THING("x", "size: " size) PROVIDER("p", "account: '${x.id}'")
+
+TEST(an_object_is_not_lost_when_its_providers_unknown_configuration_moves_it)
+{
+    g_autoptr(Stage) stage = deployed(IN_ACCOUNT_OF_X("1") THING("a", "", BY("p")));
+    assert_int_equal(run(stage, IN_ACCOUNT_OF_X("2") THING("a", "", BY("p")), ""),
+                     OUTCOME_DEPARTED);
+    assert_destroy_leaves_nothing(stage);
+}
+
+TEST(a_dropped_object_is_not_lost_when_its_providers_unknown_configuration_moves)
+{
+    g_autoptr(Stage) stage = deployed(IN_ACCOUNT_OF_X("1") THING("a", "", BY("p")));
+    run_partly(stage, IN_ACCOUNT_OF_X("2"), 2);
+    assert_destroy_leaves_nothing(stage);
+}
+
+/* The default provider moves on, and an explicit one keeps `a` where it is. */
+static void assert_pinned_object_stays(const char *before, const char *after, const char *resources)
+{
+    g_autoptr(Stage) stage = stage_new();
+    scratch_write(stage->directory, "Pulumi.dev.yaml", before);
+    stage_deploy(stage, THING("a", ""));
+    scratch_write(stage->directory, "Pulumi.dev.yaml", after);
+    run_partly(stage, resources, 1);
+    assert_next_steps(stage, "create x, ");
+}
+
+#define PINNED(settings) \
+    THING("x", "") PROVIDER("p", settings) THING("a", "", BY("p") ", " AFTER("x"))
+
+TEST(an_object_is_not_lost_on_its_way_from_a_provider_that_changes)
+{
+    assert_pinned_object_stays("config: {'cloud:account': one, 'cloud:region': east}",
+                               "config: {'cloud:account': two, 'cloud:region': west}",
+                               PINNED("account: one, region: east"));
+}
+
+TEST(an_object_is_not_lost_on_its_way_from_a_provider_that_is_deleted)
+{
+    g_autoptr(Stage) stage = deployed(PROVIDER("old", "") THING("a", "", BY("old")));
+    stage->options.continue_on_error = TRUE;
+    run_partly(stage, PINNED(""), 1);
+    assert_destroy_leaves_nothing(stage);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(
+            an_object_that_an_unfinished_run_imported_is_not_deleted_under_its_old_name),
+        cmocka_unit_test(an_object_that_a_targeted_run_imported_is_not_deleted_under_its_old_name),
+        cmocka_unit_test(an_object_that_a_targeted_create_returned_is_not_deleted_unasked),
+        cmocka_unit_test(an_object_that_was_adopted_is_not_deleted_unasked_under_its_old_name),
+        cmocka_unit_test(adopting_the_same_id_in_another_region_keeps_the_old_entry),
+        cmocka_unit_test(an_old_object_is_still_retained_when_its_replace_is_cut_short),
+        cmocka_unit_test(what_goes_with_an_old_object_is_still_replaced_when_the_run_is_cut_short),
+        cmocka_unit_test(what_goes_with_an_object_stays_in_the_state_until_that_is_deleted),
+        cmocka_unit_test(an_object_is_not_lost_when_its_providers_unknown_configuration_moves_it),
+        cmocka_unit_test(
+            a_dropped_object_is_not_lost_when_its_providers_unknown_configuration_moves),
+        cmocka_unit_test(an_object_is_not_lost_on_its_way_from_a_provider_that_changes),
+        cmocka_unit_test(an_object_is_not_lost_on_its_way_from_a_provider_that_is_deleted),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
