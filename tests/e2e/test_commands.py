@@ -272,11 +272,12 @@ def test_a_plan_that_cannot_be_written_out_does_not_run(site):
     assert not (site.path / "old").exists()
 
 
-def test_a_hangup_while_the_plan_is_written_out_starts_no_run(project):
-    project.resources({f"f{number}": file(f"f{number}") for number in range(400)})
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGINT, signal.SIGTERM])
+def test_a_signal_while_the_plan_is_written_out_starts_no_run(project, number):
+    project.resources({f"f{index}": file(f"f{index}") for index in range(400)})
     with project.start("up", "--yes", "--plain", pipesize=4096) as process:
         os.read(process.stdout.fileno(), 1)
-        process.send_signal(signal.SIGHUP)
+        process.send_signal(number)
         assert "was not run" in process.communicate()[1]
     assert process.returncode == 3 and not list(project.path.glob("f*"))
 

@@ -14,26 +14,27 @@ struct Interrupts {
 };
 
 /* A signal handler has no other way to be told where to write, or to remember. */
-static volatile sig_atomic_t signal_fd = -1, has_hung_up;
+static volatile sig_atomic_t signal_fd = -1, lasting_signal;
 
 static void on_signal(int number)
 {
     int saved_errno = errno;
     unsigned char byte = (unsigned char)number;
-    if (number == SIGHUP)
-        has_hung_up = TRUE;
+    if (number == SIGHUP || signal_fd < 0)
+        lasting_signal = number;
     G_GNUC_UNUSED ssize_t written = write(signal_fd, &byte, 1);
     errno = saved_errno;
 }
 
 /* Returns what the signal did before. */
-static struct sigaction catch_signal(int number)
+static struct sigaction catch_signal(int number, int flags)
 {
     struct sigaction before;
     sigaction(number, NULL, &before);
     gboolean under_nohup = number == SIGHUP && before.sa_handler == SIG_IGN;
     if (!under_nohup)
-        sigaction(number, &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART},
+        sigaction(number,
+                  &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART | flags},
                   NULL);
     return before;
 }
@@ -49,9 +50,9 @@ Interrupts *interrupts_new(GError **error)
     signal_fd = interrupts->pipe[1];
 
     for (guint i = 0; i < G_N_ELEMENTS(watched); i++)
-        interrupts->outer[i] = catch_signal(watched[i]);
-    if (has_hung_up)
-        on_signal(SIGHUP);
+        interrupts->outer[i] = catch_signal(watched[i], 0);
+    if (lasting_signal)
+        on_signal(lasting_signal);
     return g_steal_pointer(&interrupts);
 }
 
@@ -80,7 +81,13 @@ int interrupts_next(Interrupts *interrupts)
 
 void interrupts_survive_hangups(void)
 {
-    catch_signal(SIGHUP);
+    catch_signal(SIGHUP, 0);
+}
+
+void interrupts_defer_one(void)
+{
+    catch_signal(SIGINT, SA_RESETHAND);
+    catch_signal(SIGTERM, SA_RESETHAND);
 }
 
 static void do_nothing(G_GNUC_UNUSED int number)

@@ -19,5 +19,7 @@ int interrupts_next(Interrupts *interrupts);
 /* From now on, SIGHUP does not end the process even while none exists. A closing terminal sends it
  * more than once, and the second would cut short the tidying up that the first began. */
 void interrupts_survive_hangups(void);
+/* Likewise for the first SIGINT or SIGTERM, which then lasts as a hangup does. */
+void interrupts_defer_one(void);
 /* From now on, a write to a closed pipe or past a file size limit fails, and kills nothing. */
 void interrupts_survive_failed_writes(void);

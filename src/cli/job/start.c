@@ -143,6 +143,9 @@ gboolean job_start_engine(Job *job, GError **error)
     if (options.command == COMMAND_UP && job->workspace->has_secret_config)
         vault_prepare(job->workspace->vault, job->workspace->salt);
     interrupts_survive_hangups();
+    /* A shared backend's lock would outlive the process. */
+    if (options.lock_early)
+        interrupts_defer_one();
     job->driver = session_new(&options);
     return TRUE;
 }
