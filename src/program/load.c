@@ -9,6 +9,7 @@ Program *program_load_project(const Project *project, const char *stack, Vault *
     g_autoptr(Project) current = project_reload(project, diagnostics);
     if (!current)
         return NULL;
+    packages_set_project(packages, current);
     Setting *setting = setting_new(current, stack, vault, diagnostics);
     if (!setting)
         return NULL;

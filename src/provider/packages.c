@@ -22,12 +22,12 @@ typedef struct {
 } Slot;
 
 struct Packages {
-    Project *project;
     Installer *installer;
     GCancellable *cancellable; /* The watcher's, or NULL. */
-    GMutex lock;               /* Guards the containers, and is never held for long. */
-    GHashTable *by_name;       /* Interned name to Package, for those that need no lookup. */
-    GHashTable *slots;         /* A set. */
+    GMutex lock;               /* Guards the rest, and is never held for long. */
+    Project *project;
+    GHashTable *by_name; /* Interned name to Package, for those that need no lookup. */
+    GHashTable *slots;   /* A set. */
     GPtrArray *packages;
     GPtrArray *providers; /* Dead ones too, since callers may still hold them. */
 };
@@ -82,10 +82,7 @@ static gpointer slot_content(const Slot *slot, GError **error)
 Packages *packages_new(const Project *project)
 {
     Packages *packages = g_new0(Packages, 1);
-    packages->project = project_ref(project);
     packages->installer = installer_new(project->directory);
-    FOR_EACH (const ProjectPackage, package, project->packages)
-        installer_set_url(packages->installer, package->name, package->download_url);
     g_mutex_init(&packages->lock);
     packages->by_name = g_hash_table_new(NULL, NULL);
     packages->slots = g_hash_table_new_full((GHashFunc)slot_hash, (GEqualFunc)slot_equal,
@@ -93,6 +90,7 @@ Packages *packages_new(const Project *project)
     packages->packages = g_ptr_array_new();
     packages->providers = g_ptr_array_new();
     packages_add(packages, builtin_package_new(project->directory));
+    packages_set_project(packages, project);
     return packages;
 }
 
@@ -112,6 +110,21 @@ void packages_free(Packages *packages)
     installer_free(packages->installer);
     project_unref(packages->project);
     g_free(packages);
+}
+
+void packages_set_project(Packages *packages, const Project *project)
+{
+    FOR_EACH (const ProjectPackage, package, project->packages)
+        installer_set_url(packages->installer, package->name, package->download_url);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&packages->lock);
+    g_autoptr(Project) earlier = packages->project;
+    packages->project = project_ref(project);
+}
+
+static Project *current_project(Packages *packages)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&packages->lock);
+    return project_ref(packages->project);
 }
 
 Installer *packages_installer(Packages *packages)
@@ -167,8 +180,9 @@ static gboolean find_provided(Packages *packages, const PackageSpec *spec,
                               Installation *out_installation, GError **error)
 {
     *out_installation = (Installation){.spec = *spec};
+    g_autoptr(Project) project = current_project(packages);
     return package_is_terraform(spec->name) ||
-           pu_find_provided(spec, packages->project, out_installation, error);
+           pu_find_provided(spec, project, out_installation, error);
 }
 
 static gboolean obtain(Packages *packages, const PackageSpec *spec, Installation *out_installation,
@@ -193,10 +207,11 @@ static Package *open_package(Packages *packages, const PackageSpec *spec, GError
     if (!spec_equal(spec, &found.spec))
         return packages_get(packages, &found.spec, error);
 
-    Package *package = package_is_terraform(spec->name)
-                           ? tf_package_new(spec, found.program, packages->project->directory,
-                                            packages->cancellable, error)
-                           : pu_package_new(&found, packages->project, packages->cancellable);
+    g_autoptr(Project) project = current_project(packages);
+    Package *package =
+        package_is_terraform(spec->name)
+            ? tf_package_new(spec, found.program, project->directory, packages->cancellable, error)
+            : pu_package_new(&found, project, packages->cancellable);
     if (package)
         keep(packages, packages->packages, package);
     return package;

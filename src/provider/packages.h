@@ -13,6 +13,9 @@ Packages *packages_new(const Project *project);
 void packages_free(Packages *packages);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Packages, packages_free)
 
+/* Packages that are opened from now on go by this reading of the project. */
+void packages_set_project(Packages *packages, const Project *project);
+
 Installer *packages_installer(Packages *packages);
 /* As installer_watch(). Its cancellable also ends the wait for a plugin's schema. */
 void packages_watch(Packages *packages, DownloadWatcher watcher);

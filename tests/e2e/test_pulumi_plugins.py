@@ -139,6 +139,17 @@ def test_import_get_and_a_new_type(project, toy):
     assert project.plan().changes == {"foreign": "forget"}
 
 
+def test_planning_again_finds_a_plugin_that_the_project_has_listed_since(project, toy, terminal):
+    toy.program.parent.rename(project.path / "own")
+    project.resources({})
+    terminal.start("preview")
+    terminal.wait_for("planned in")
+    plugins = {"providers": [{"name": "toy", "path": "own"}]}
+    project.program({"plugins": plugins, "resources": {"a": box()}})
+    terminal.press("r")
+    terminal.wait_for("1 create")
+
+
 def test_a_new_password_is_told_from_the_old_one_that_has_its_id(project, toy):
     toy.install("1.0.0", "random")
     project.resources({"a": {"type": "random:RandomPassword"}})
