@@ -51,11 +51,6 @@ static char *text_of(const Value *string)
     return (char *)string + offsetof(Value, text_start);
 }
 
-static gboolean is_container(const Value *value)
-{
-    return value && (value->kind == VALUE_LIST || value->kind == VALUE_MAP);
-}
-
 Value *value_new_null(void)
 {
     return &null_value;
@@ -117,7 +112,7 @@ Value *value_new_map(void)
 
 Value *value_copy(const Value *container)
 {
-    g_assert(is_container(container));
+    g_assert(value_is_container(container));
     Value *copy = allocate(container->kind, 0);
     copy->is_secret = container->is_secret;
     copy->count = copy->capacity = container->count;
@@ -203,7 +198,7 @@ void value_unref(Value *value)
 {
     if (!value || value->is_static || !g_atomic_int_dec_and_test(&value->references))
         return;
-    if (is_container(value)) {
+    if (value_is_container(value)) {
         for (guint i = 0; i < value->count; i++)
             value_unref(value->slots[i].item);
         g_free(value->slots);
@@ -238,6 +233,11 @@ gboolean value_is_unset(const Value *value)
     return !value || value->kind == VALUE_NULL;
 }
 
+gboolean value_is_container(const Value *value)
+{
+    return value && (value->kind == VALUE_LIST || value->kind == VALUE_MAP);
+}
+
 gboolean value_bool(const Value *value)
 {
     return value_kind(value) == VALUE_BOOL && value->integer;
@@ -267,7 +267,7 @@ const char *value_string(const Value *value)
 
 guint value_count(const Value *container)
 {
-    return is_container(container) ? container->count : 0;
+    return value_is_container(container) ? container->count : 0;
 }
 
 const Value *value_at(const Value *container, guint index)
@@ -314,18 +314,22 @@ char *value_scalar_text(const Value *value)
     }
 }
 
+/* Never one of the shared values, so that it can be marked. */
 static Value *copy_scalar(const Value *value)
 {
     gsize text_size = value->kind == VALUE_STRING ? strlen(text_of(value)) + 1 : 0;
     Value *copy = allocate(value->kind, text_size);
     copy->is_int = value->is_int;
-    memcpy(text_of(copy), text_of(value), text_size ? text_size : sizeof value->integer);
+    if (text_size > 0)
+        memcpy(text_of(copy), text_of(value), text_size);
+    else
+        copy->integer = value->integer;
     return copy;
 }
 
 static Value *copy_marked(const Value *value, gboolean is_secret, Value *(*mark)(const Value *))
 {
-    Value *copy = is_container(value) ? value_copy(value) : copy_scalar(value);
+    Value *copy = value_is_container(value) ? value_copy(value) : copy_scalar(value);
     copy->is_secret = is_secret;
     for (guint i = 0; i < value_count(copy); i++)
         value_assign(&copy->slots[i].item, mark(copy->slots[i].item));

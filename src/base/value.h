@@ -52,6 +52,7 @@ ValueKind value_kind(const Value *value);
 /* "a string", "a list" and so on, for messages. */
 const char *value_kind_name(ValueKind kind);
 gboolean value_is_unset(const Value *value); /* Absent or null. */
+gboolean value_is_container(const Value *value);
 
 /* Each gives FALSE, 0 or NULL for a value of another kind. */
 gboolean value_bool(const Value *value);

@@ -97,7 +97,7 @@ static json_t *entry_json(const Value *value, gboolean shown)
         return entry;
     g_autofree char *text = values_text(value, TRUE);
     json_object_set_new(entry, "value", json_string(text));
-    if (value_kind(value) == VALUE_LIST || value_kind(value) == VALUE_MAP)
+    if (value_is_container(value))
         json_object_set_new(entry, "objectValue", value_to_json(value, NULL, NULL, NULL));
     return entry;
 }

@@ -147,9 +147,7 @@ Value *inputs_check(const BuiltinType *type, const BuiltinJob *job, GError **err
 
 static gboolean is_blank(const Value *value)
 {
-    ValueKind kind = value_kind(value);
-    return value_is_unset(value) ||
-           ((kind == VALUE_LIST || kind == VALUE_MAP) && value_count(value) == 0);
+    return value_is_unset(value) || (value_is_container(value) && value_count(value) == 0);
 }
 
 /* Whether two values that differ still describe the same object. */

@@ -52,9 +52,11 @@ static Value *carry_marks(const Value *target, const Value *source)
         return value_to_secret(target);
 
     Value *marked = value_copy(target);
-    if (value_kind(source) == VALUE_LIST)
+    if (value_kind(source) == VALUE_LIST) {
         carry_item_marks(marked, source);
-    for (guint i = 0; value_key_at(source, i); i++) {
+        return marked;
+    }
+    for (guint i = 0; i < value_count(source); i++) {
         const char *key = value_key_at(source, i);
         value_map_take(marked, key, carry_marks(value_get(target, key), value_at(source, i)));
     }

@@ -5,16 +5,11 @@ struct TfSetIndex {
     GHashTable *groups; /* A hash to a GQueue of items. */
 };
 
-static gboolean is_container(const Value *value)
-{
-    return value_kind(value) == VALUE_MAP || value_kind(value) == VALUE_LIST;
-}
-
 static Value *containers_in(const Value *list)
 {
     Value *containers = value_new_list();
     for (guint i = 0; i < value_count(list); i++)
-        if (is_container(value_at(list, i)))
+        if (value_is_container(value_at(list, i)))
             value_list_take(containers, value_ref(value_at(list, i)));
     return containers;
 }
@@ -74,8 +69,8 @@ static guint hash_through(const Value *mask, const Value *value)
 
 GQueue *tf_set_index_candidates(TfSetIndex *index, const Value *item)
 {
-    gpointer key =
-        GUINT_TO_POINTER(is_container(item) ? hash_through(index->mask, item) : value_hash(item));
+    gpointer key = GUINT_TO_POINTER(value_is_container(item) ? hash_through(index->mask, item)
+                                                             : value_hash(item));
     GQueue *group = g_hash_table_lookup(index->groups, key);
     if (!group) {
         group = g_queue_new();
