@@ -57,14 +57,13 @@ static gboolean share_id(const Entry *a, const Entry *b)
 /* Changes the other entries as the create's result would have. `replaced` may be NULL. */
 static void make_way(const Baseline *baseline, const Entry *adopted, const Entry *replaced)
 {
-    gboolean dooms_owned =
-        replaced && !replaced->options.retain_on_delete && !adopted->options.retain_on_delete;
+    gboolean recreates = baseline_find(baseline, adopted->urn) != NULL;
     FOR_EACH (const Entry, other, baseline->snapshot->entries) {
         g_autoptr(Entry) changed = NULL;
         if (other == replaced)
             changed = entry_giving_way(other, adopted);
-        else if (dooms_owned)
-            changed = entry_left_with_old_owner(other, adopted->urn);
+        else if (recreates)
+            changed = entry_left_behind(other, adopted->urn);
 
         g_autoptr(Entry) doubted = NULL;
         if (other->key != adopted->key && entry_is_real(other) && share_id(other, adopted))

@@ -12,6 +12,7 @@ typedef struct {
     const Verdict *approved;
     Verdict *actual; /* With real values, once it has registered and passed the gate. */
     const PlanStep *import_step;
+    GPtrArray *followers; /* Verdict: those whose options replace them with it; may be NULL. */
     gboolean abandoned;
     gboolean spared, doubted; /* A create returned its old object; or may have. */
     gboolean deleted;         /* Its old object is gone. */

@@ -49,14 +49,13 @@ static Value *list_of_failure(const char *failure)
     return list;
 }
 
-static void taint_owned(Run *run, const Verdict *owner)
+static void mark_followers(Run *run, const Mandate *leader)
 {
-    FOR_EACH (const Use, use, owner->ties.users) {
-        const Entry *current =
-            use->user->ties.owner == owner ? ledger_current(run->ledger, use->user->old) : NULL;
-        Entry *tainted = current ? entry_left_with_old_owner(current, owner->urn) : NULL;
-        if (tainted)
-            ledger_take(run->ledger, tainted);
+    FOR_EACH (const Verdict, follower, leader->followers) {
+        const Entry *current = ledger_current(run->ledger, follower->old);
+        Entry *marked = current ? entry_left_behind(current, leader->approved->urn) : NULL;
+        if (marked)
+            ledger_take(run->ledger, marked);
     }
 }
 
@@ -66,12 +65,12 @@ void record_result(Run *run, Mandate *mandate, Action op, const Object *object, 
     const Entry *earlier = op == ACTION_UPDATE ? ledger_find(run->ledger, verdict->urn)
                                                : ledger_current(run->ledger, verdict->old);
     /* An old object that still exists keeps its entry until it is deleted. */
-    if (verdict->action == ACTION_REPLACE && earlier && !earlier->pending_replacement) {
+    if (verdict->action == ACTION_REPLACE && earlier && !earlier->pending_replacement)
         earlier = NULL;
-        taint_owned(run, mandate->approved);
-    } else {
+    else
         mandate->awaits_owner = FALSE;
-    }
+    if (verdict_recreates(verdict))
+        mark_followers(run, mandate);
 
     object_assign(&verdict->result, object);
     if (op == ACTION_CREATE)

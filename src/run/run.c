@@ -136,6 +136,18 @@ static void when_durable(LoopJob job, gpointer job_data, gpointer run)
     commits_follow(((Run *)run)->commits, job, job_data);
 }
 
+static void add_follower(Mandate *mandates, const Plan *plan, const char *leader_urn,
+                         const Verdict *follower)
+{
+    const PlanResource *row = leader_urn ? plan_find(plan, leader_urn) : NULL;
+    if (!row)
+        return;
+    Mandate *leader = &mandates[row->index];
+    if (!leader->followers)
+        leader->followers = g_ptr_array_new();
+    g_ptr_array_add(leader->followers, (gpointer)follower);
+}
+
 static Mandate *make_mandates(const RunOptions *options)
 {
     Mandate *mandates = g_new0(Mandate, options->plan->resources->len);
@@ -145,6 +157,13 @@ static Mandate *make_mandates(const RunOptions *options)
     FOR_EACH (const PlanStep, step, options->plan->steps)
         if (step->op == ACTION_IMPORT)
             mandates[step->resource->index].import_step = step;
+    FOR_EACH (const Verdict, verdict, options->assessment->verdicts) {
+        if (verdict->action != ACTION_REPLACE)
+            continue;
+        add_follower(mandates, options->plan, verdict->goal->options.deleted_with, verdict);
+        FOR_EACH (const char, urn, verdict->goal->options.replace_with)
+            add_follower(mandates, options->plan, urn, verdict);
+    }
     return mandates;
 }
 
@@ -184,6 +203,8 @@ void run_free(Run *run)
     g_string_free(run->explanation, TRUE);
     g_hash_table_unref(run->explained);
     g_hash_table_unref(run->doomed);
+    for (guint i = 0; i < run->options.plan->resources->len; i++)
+        g_clear_pointer(&run->mandates[i].followers, g_ptr_array_unref);
     g_free(run->mandates);
     commits_free(run->commits);
     ledger_free(run->ledger);

@@ -28,11 +28,11 @@ static char *label_of(const Verdict *verdict, const Object *object)
     return g_strconcat(verdict->type, " ", object->id, NULL);
 }
 
-/* The program has dropped it, and this run may leave its entry for the next to delete. */
+/* This run does not delete its object, but may leave its entry for the next to. */
 static gboolean may_linger(const Verdict *verdict)
 {
-    return !verdict->goal && entry_is_real(verdict->old) &&
-           (verdict->excluded || verdict->hidden || verdict->terms.taken_over_by);
+    gboolean is_put_off = !verdict->goal && (verdict->excluded || verdict->hidden);
+    return (is_put_off || verdict->terms.taken_over_by) && entry_is_real(verdict->old);
 }
 
 GHashTable *twins_index(const Run *run)

@@ -81,20 +81,26 @@ Entry *entry_giving_way(const Entry *entry, const Entry *successor)
     return copy;
 }
 
-Entry *entry_in_doubt(const Entry *entry, const char *name)
+static Entry *with_note(const Entry *entry, const char *key, const char *text)
 {
     Entry *copy = entry_copy(entry);
     value_assign(&copy->context, value_merge(copy->context, NULL));
-    value_map_take(copy->context, CONTEXT_SAME_ID_AS, value_new_string(name));
+    value_map_take(copy->context, key, value_new_string(text));
     return copy;
 }
 
-Entry *entry_left_with_old_owner(const Entry *entry, const char *owner_urn)
+Entry *entry_in_doubt(const Entry *entry, const char *name)
 {
-    if (entry->options.deleted_with != owner_urn || entry->superseded || entry->external ||
-        !entry_is_real(entry))
+    return with_note(entry, CONTEXT_SAME_ID_AS, name);
+}
+
+Entry *entry_left_behind(const Entry *entry, const char *urn)
+{
+    if (entry->superseded || entry->external || !entry_is_real(entry))
         return NULL;
-    Entry *copy = entry_copy(entry);
-    copy->tainted = TRUE;
-    return copy;
+    if (entry->options.deleted_with == urn)
+        return with_note(entry, CONTEXT_REPLACE_DUE, "deletedWith");
+    if (names_contain(entry->options.replace_with, urn))
+        return with_note(entry, CONTEXT_REPLACE_DUE, "replaceWith");
+    return NULL;
 }

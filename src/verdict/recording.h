@@ -9,6 +9,8 @@
 #define CONTEXT_IN_CALLBACK "inCallback"
 /* A later create, import or adoption gave its id, so it may be that object. */
 #define CONTEXT_SAME_ID_AS "sameIdAs"
+/* "deletedWith" or "replaceWith": what that option names has been replaced, and this has not. */
+#define CONTEXT_REPLACE_DUE "replaceDue"
 
 /* The entry that records its goal with its result. It has no key. */
 Entry *verdict_entry(const Verdict *verdict, const Baseline *baseline);
@@ -20,5 +22,5 @@ Entry *verdict_entry(const Verdict *verdict, const Baseline *baseline);
 Entry *entry_giving_way(const Entry *entry, const Entry *successor);
 /* Marked as having the id of the new resource `name`. */
 Entry *entry_in_doubt(const Entry *entry, const char *name);
-/* Tainted, since the old object of `owner_urn` will take it along; NULL if that will not. */
-Entry *entry_left_with_old_owner(const Entry *entry, const char *owner_urn);
+/* Marked as due for a replace, now that `urn` has a new object; NULL if no option asks for that. */
+Entry *entry_left_behind(const Entry *entry, const char *urn);

@@ -73,7 +73,7 @@ gboolean verdict_deletes_object(const Verdict *verdict)
 {
     const Entry *old = verdict->old;
     return action_destroys(verdict->action) && old && entry_is_real(old) &&
-           !old->options.retain_on_delete &&
+           !verdict->terms.taken_over_by && !old->options.retain_on_delete &&
            !(verdict->goal && verdict->goal->options.retain_on_delete);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "resource/urn.h"
+#include "verdict/recording.h"
 
 static Cause *demand(Verdict *verdict, gboolean certain, CauseKind kind, const char *detail)
 {
@@ -60,16 +61,19 @@ static void demand_by_cascade(const Evaluation *evaluation, Verdict *verdict)
     cause->source = goal_position_of(verdict->goal, cause->path);
 }
 
-static void demand_by_taint(const Evaluation *evaluation, Verdict *verdict)
+/* An earlier run replaced what an option names, and ended before it came to this. */
+static void demand_if_left_behind(Verdict *verdict)
 {
-    const Entry *old = verdict->old;
-    const Stored *owner = baseline_find(evaluation->baseline, old->options.deleted_with);
-    if (old->init_errors)
-        demand(verdict, TRUE, CAUSE_PROVIDER, "its create failed halfway");
-    else if (owner && owner->twin)
-        demand(verdict, TRUE, CAUSE_OPTION, "what its option deletedWith names has been replaced");
-    else
-        demand(verdict, TRUE, CAUSE_OPERATOR, "it is tainted");
+    const Options *options = &verdict->goal->options;
+    const char *option = value_string(value_get(verdict->old->context, CONTEXT_REPLACE_DUE));
+    if (!option)
+        return;
+    gboolean still_has_it = g_str_equal(option, "deletedWith")
+                                ? options->deleted_with != NULL
+                                : each_at(options->replace_with, 0) != NULL;
+    g_autofree char *detail = g_strdup_printf("what its option %s names has been replaced", option);
+    if (still_has_it)
+        demand(verdict, TRUE, CAUSE_OPTION, detail);
 }
 
 void demands_gather(const Evaluation *evaluation, Verdict *verdict)
@@ -78,7 +82,9 @@ void demands_gather(const Evaluation *evaluation, Verdict *verdict)
         demand(verdict, TRUE, CAUSE_OPERATOR, "the operator asked to replace it")->source =
             NO_POSITION;
     if (verdict->old->tainted)
-        demand_by_taint(evaluation, verdict);
+        demand(verdict, TRUE, verdict->old->init_errors ? CAUSE_PROVIDER : CAUSE_OPERATOR,
+               verdict->old->init_errors ? "its create failed halfway" : "it is tainted");
+    demand_if_left_behind(verdict);
     demand_by_options(evaluation, verdict);
     demand_by_cascade(evaluation, verdict);
 }

@@ -133,7 +133,8 @@ static Stored *find_renamed(Evaluation *evaluation, const Verdict *verdict, cons
     return NULL;
 }
 
-/* An import or a read that names another object starts afresh; the stored one is left over. */
+/* An import or a read of an object that the entry does not have starts afresh, and leaves the entry
+ * over. */
 static gboolean continues(const Goal *goal, const Entry *entry)
 {
     const char *import_id = goal->options.import_id;
@@ -141,7 +142,8 @@ static gboolean continues(const Goal *goal, const Entry *entry)
         return TRUE;
     if (goal->read_id)
         return entry->external || g_strcmp0(value_string(goal->read_id), entry->object.id) == 0;
-    if (entry->external || entry->custom != goal->custom)
+    if (entry->external || entry->custom != goal->custom ||
+        (import_id && entry->pending_replacement))
         return FALSE;
     return !import_id || import_id == entry->options.import_id ||
            g_strcmp0(import_id, entry->object.id) == 0;

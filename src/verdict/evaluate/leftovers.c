@@ -34,17 +34,33 @@ static void mark_hidden(Evaluation *evaluation, const GPtrArray *leftovers, GHas
 }
 
 /* An earlier run may have made the import, and ended before it forgot the old entry. */
+static gboolean takes_over(const Verdict *verdict)
+{
+    return verdict->result.id &&
+           (verdict->action == ACTION_IMPORT || verdict->goal->read_id ||
+            g_strcmp0(verdict->goal->options.import_id, verdict->result.id) == 0);
+}
+
+static const Verdict *find_heir(GHashTable *by_id, const Verdict *verdict)
+{
+    const char *id = verdict->old->object.id;
+    const Verdict *heir = id ? g_hash_table_lookup(by_id, id) : NULL;
+    return heir && heir->type == verdict->type && heir->provider == verdict->provider ? heir : NULL;
+}
+
 static void mark_taken_over(const Evaluation *evaluation, const GPtrArray *leftovers)
 {
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (Verdict, verdict, evaluation->verdicts)
-        if (verdict->result.id && (verdict->goal->options.import_id || verdict->goal->read_id))
+        if (takes_over(verdict))
             g_hash_table_insert(by_id, verdict->result.id, verdict);
 
-    FOR_EACH (Verdict, verdict, leftovers) {
-        const char *id = verdict->old->object.id;
-        const Verdict *heir = id ? g_hash_table_lookup(by_id, id) : NULL;
-        if (heir && heir->type == verdict->type && heir->provider == verdict->provider)
+    FOR_EACH (Verdict, verdict, leftovers)
+        verdict->terms.taken_over_by = find_heir(by_id, verdict);
+    FOR_EACH (Verdict, verdict, evaluation->verdicts) {
+        const Verdict *heir =
+            verdict->action == ACTION_REPLACE && !verdict->moved ? find_heir(by_id, verdict) : NULL;
+        if (heir && !heir->goal->read_id)
             verdict->terms.taken_over_by = heir;
     }
 }

@@ -80,6 +80,24 @@ TEST(an_object_that_a_targeted_run_imported_is_not_deleted_under_its_old_name)
     assert_next_steps(stage, "create later, forget old, ");
 }
 
+TEST(an_object_that_is_imported_is_not_deleted_by_the_replace_that_gives_it_up)
+{
+    g_autoptr(Stage) stage = deployed(THING("a", "size: 1"));
+    stage_deploy(stage, THING("a", "size: 2", "deleteBeforeReplace: true")
+                            THING("b", "size: 1", "import: id-1, " AFTER("a")));
+    assert_string_equal(stage->cloud->calls->str, "create a, ");
+    assert_next_steps(stage, "");
+}
+
+TEST(an_import_between_the_halves_of_a_replace_creates_nothing)
+{
+    g_autoptr(Stage) stage = deployed(THING("a", "size: 1"));
+    run_partly(stage, THING("a", "size: 2", "retainOnDelete: true, deleteBeforeReplace: true"), 1);
+    stage_deploy(stage, THING("a", "size: 1", "import: id-1"));
+    assert_string_equal(stage->cloud->calls->str, "");
+    assert_next_steps(stage, "");
+}
+
 TEST(an_object_that_a_targeted_create_returned_is_not_deleted_unasked)
 {
     g_autoptr(Stage) stage = deployed(THING("old", ""));
@@ -127,6 +145,20 @@ TEST(what_goes_with_an_old_object_is_still_replaced_when_the_run_is_cut_short)
     g_autoptr(Stage) other = deployed(NESTED("1"));
     run_and_adopt(other, NESTED("2"), "a", "id-3");
     assert_next_steps(other, "create b, delete b, delete a, ");
+}
+
+#define PAIRED(size) THING("a", "size: " size) THING("b", "", "replaceWith: ['${a}']")
+
+TEST(replace_with_outlasts_a_run_that_is_cut_short_unless_it_is_dropped)
+{
+    g_autoptr(Stage) stage = deployed(PAIRED("1"));
+    run_partly(stage, PAIRED("2"), 2);
+    stage_program(stage, THING("a", "size: 2") THING("b", ""));
+    assert_next_steps(stage, "delete a, ");
+
+    stage_deploy(stage, PAIRED("2"));
+    assert_contains(stage->cloud->calls->str, "create b, ");
+    assert_next_steps(stage, "");
 }
 
 TEST(what_goes_with_an_object_stays_in_the_state_until_that_is_deleted)
@@ -194,11 +226,14 @@ int main(void)
         cmocka_unit_test(
             an_object_that_an_unfinished_run_imported_is_not_deleted_under_its_old_name),
         cmocka_unit_test(an_object_that_a_targeted_run_imported_is_not_deleted_under_its_old_name),
+        cmocka_unit_test(an_object_that_is_imported_is_not_deleted_by_the_replace_that_gives_it_up),
+        cmocka_unit_test(an_import_between_the_halves_of_a_replace_creates_nothing),
         cmocka_unit_test(an_object_that_a_targeted_create_returned_is_not_deleted_unasked),
         cmocka_unit_test(an_object_that_was_adopted_is_not_deleted_unasked_under_its_old_name),
         cmocka_unit_test(adopting_the_same_id_in_another_region_keeps_the_old_entry),
         cmocka_unit_test(an_old_object_is_still_retained_when_its_replace_is_cut_short),
         cmocka_unit_test(what_goes_with_an_old_object_is_still_replaced_when_the_run_is_cut_short),
+        cmocka_unit_test(replace_with_outlasts_a_run_that_is_cut_short_unless_it_is_dropped),
         cmocka_unit_test(what_goes_with_an_object_stays_in_the_state_until_that_is_deleted),
         cmocka_unit_test(an_object_is_not_lost_when_its_providers_unknown_configuration_moves_it),
         cmocka_unit_test(
