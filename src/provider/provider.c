@@ -13,6 +13,7 @@ void proposal_clear(Proposal *proposal)
     value_unref(proposal->after);
     value_unref(proposal->private_state);
     g_clear_pointer(&proposal->replace_paths, g_ptr_array_unref);
+    g_clear_pointer(&proposal->unheld_paths, g_ptr_array_unref);
     *proposal = (Proposal){0};
 }
 

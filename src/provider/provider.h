@@ -52,8 +52,11 @@ typedef struct {
     Value *before;
     Value *after;
     GPtrArray *replace_paths; /* Interned paths whose change forces a replace; NULL if none. */
-    gboolean delete_first;    /* The provider asks for this order. */
-    Value *private_state;     /* For apply. */
+    /* Those of the paths to ignore that lead among the items of a set, which have no places to be
+     * held in; NULL if none. */
+    GPtrArray *unheld_paths;
+    gboolean delete_first; /* The provider asks for this order. */
+    Value *private_state;  /* For apply. */
 } Proposal;
 
 void proposal_clear(Proposal *proposal);

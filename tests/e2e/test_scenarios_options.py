@@ -119,6 +119,26 @@ def test_additional_secret_outputs_are_masked_and_encrypted(project):
     assert project.outputs()["name"] not in shown
 
 
+def rule(port, cidr):
+    return {"protocol": "tcp", "from_port": port, "to_port": port, "cidr_blocks": [cidr]}
+
+
+def group(rules, *ignored):
+    return resource("aws_security_group", {"ignoreChanges": ignored}, name="web", ingress=rules)
+
+
+@pytest.mark.slow
+def test_a_path_among_the_items_of_a_set_can_be_patched_but_not_ignored(project, aws):
+    web, ssh = rule(443, "0.0.0.0/0"), rule(22, "10.0.0.0/8")
+    patch = resource("belay:index:Patch", target="${group}", set={"ingress[0].to_port": 444})
+    project.resources({"group": group([web, ssh]), "patch": patch})
+    project.up()
+    assert project.plan().changes == {}
+
+    project.resources({"group": group([ssh], "ingress[*].cidr_blocks")})
+    assert "ingress[*].cidr_blocks cannot be ignored" in project.complaints()
+
+
 def test_an_import_adopts_and_then_updates(project):
     project.write("page", "found")
     project.resources({"page": file("page", "wanted", **{"import": "page"})})

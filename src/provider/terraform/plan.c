@@ -1,10 +1,12 @@
 #include "provider/terraform/operations.h"
 
+#include "base/each.h"
 #include "base/error.h"
 #include "provider/terraform/value/change.h"
 #include "provider/terraform/value/conform.h"
 #include "provider/terraform/value/marks.h"
 #include "provider/terraform/value/propose.h"
+#include "resource/names.h"
 
 Pb__PlanReply *tf_request_plan(const TfTask *task, const TfInstance *prior, const Value *config,
                                GError **error)
@@ -32,28 +34,51 @@ static gboolean needs_validation(const TfTask *task, const PlanRequest *request)
            !(old && tf_object_is_checked(old, task) && value_equal(old->inputs, request->inputs));
 }
 
-static gboolean ignores_changes(const PlanRequest *request)
+/* The paths to ignore. Each array is NULL if it would be empty. */
+typedef struct {
+    GPtrArray *held, *unheld;
+} Ignored;
+
+static void ignored_clear(Ignored *ignored)
 {
-    return request->old && request->ignore_changes && request->ignore_changes->len > 0;
+    names_unref(ignored->held);
+    names_unref(ignored->unheld);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ignored, ignored_clear)
+
+static Ignored sort_ignored(const TfShape *shape, const PlanRequest *request, const Value *prior)
+{
+    Ignored ignored = {0};
+    if (!request->old || !request->ignore_changes)
+        return ignored;
+    g_autoptr(Value) before = tf_conform_state(shape, request->old->inputs);
+    g_autoptr(Value) after = tf_conform_state(shape, request->inputs);
+    FOR_EACH (const char, path, request->ignore_changes) {
+        gboolean is_ambiguous = tf_path_is_ambiguous(shape, prior, path) ||
+                                tf_path_is_ambiguous(shape, before, path) ||
+                                tf_path_is_ambiguous(shape, after, path);
+        names_add(is_ambiguous ? &ignored.unheld : &ignored.held, path);
+    }
+    return ignored;
 }
 
-static void hold_ignored(const TfTask *task, const PlanRequest *request, const Value *prior,
+static void hold_ignored(const TfTask *task, const GPtrArray *paths, const Value *prior,
                          Value **value)
 {
-    g_autoptr(Value) held = tf_hold_paths(task->shape, *value, prior, request->ignore_changes);
+    g_autoptr(Value) held = tf_hold_paths(task->shape, *value, prior, paths);
     value_assign(value, tf_conform_state(task->shape, held));
 }
 
 static Value *make_config(const TfTask *task, const PlanRequest *request, const Value *inputs,
-                          const Value *prior, GError **error)
+                          const Value *prior, const GPtrArray *held, GError **error)
 {
     g_autoptr(Value) config = tf_conform(task->shape, inputs, task->call, error);
     if (!config || (needs_validation(task, request) &&
                     !tf_task_validate(task, TF_VALIDATE_RESOURCE, config, error)))
         return NULL;
-    if (!ignores_changes(request))
+    if (!held)
         return g_steal_pointer(&config);
-    hold_ignored(task, request, prior, &config);
+    hold_ignored(task, held, prior, &config);
     g_autoptr(Value) settable = tf_drop_computed(task->shape, config);
     return tf_conform_state(task->shape, settable);
 }
@@ -67,7 +92,8 @@ gboolean tf_plan(Provider *provider, const Call *call, const PlanRequest *reques
         !tf_instance_load(&prior, &task, request->old, error))
         return FALSE;
     g_autoptr(Value) inputs = tf_mark_sensitive(task.shape, request->inputs);
-    g_autoptr(Value) config = make_config(&task, request, inputs, prior.state, error);
+    g_auto(Ignored) ignored = sort_ignored(task.shape, request, prior.state);
+    g_autoptr(Value) config = make_config(&task, request, inputs, prior.state, ignored.held, error);
     auto_message Pb__PlanReply *reply =
         config ? tf_request_plan(&task, &prior, config, error) : NULL;
     g_auto(TfInstance) planned = {0};
@@ -77,8 +103,8 @@ gboolean tf_plan(Provider *provider, const Call *call, const PlanRequest *reques
     if (value_kind(planned.state) != VALUE_MAP)
         return fail(error, "the provider planned no object");
     /* The old SDK may plan a change even where the configuration equals the state. */
-    if (reply->legacy && ignores_changes(request))
-        hold_ignored(&task, request, prior.state, &planned.state);
+    if (reply->legacy && ignored.held)
+        hold_ignored(&task, ignored.held, prior.state, &planned.state);
 
     GPtrArray *replace_paths = tf_replace_paths(task.shape, reply, prior.state, planned.state);
     *out_proposal = (Proposal){
@@ -86,6 +112,7 @@ gboolean tf_plan(Provider *provider, const Call *call, const PlanRequest *reques
         .outputs = value_ref(planned.state),
         .changed = replace_paths || !value_equal(prior.state, planned.state),
         .replace_paths = replace_paths,
+        .unheld_paths = g_steal_pointer(&ignored.unheld),
         .private_state = tf_instance_extras(&planned, &task),
     };
     value_map_take(out_proposal->private_state, "config", value_ref(config));

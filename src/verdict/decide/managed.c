@@ -34,6 +34,21 @@ static gboolean plan_new_object(Verdict *verdict, Inquiry *inquiry, Action actio
     return TRUE;
 }
 
+/* Ignoring by place would move values from one item to another. A patch's path is no such risk:
+ * it stands for a place in the program, and the inputs have its value there already. */
+static gboolean check_ignored(const Verdict *verdict, Inquiry *inquiry, const Proposal *proposal)
+{
+    g_autoptr(GPtrArray) patched = NULL;
+    overlay_add_paths(verdict->old ? verdict->old->patches : NULL, &patched);
+    FOR_EACH (const char, path, proposal->unheld_paths)
+        if (!names_contain(patched, path))
+            return inquiry_report(inquiry, SEVERITY_ERROR, "options.ignoreChanges",
+                                  "%s cannot be ignored, since the items of a set have no order; "
+                                  "ignore the whole set",
+                                  path);
+    return TRUE;
+}
+
 static const Proposal *plan_against_live(Verdict *verdict, Inquiry *inquiry, const Value *inputs)
 {
     GError *error = NULL;
@@ -48,7 +63,9 @@ static const Proposal *plan_against_live(Verdict *verdict, Inquiry *inquiry, con
         inputs_ignoring(patched, verdict->live.inputs, verdict->terms.ignored);
     PlanRequest request = {&verdict->live, desired, verdict->terms.ignored, PLAN_TO_SHOW};
     const Proposal *proposal = inquiry_plan(inquiry, verdict->provider, &request);
-    if (proposal && proposal->changed)
+    if (!proposal || !check_ignored(verdict, inquiry, proposal))
+        return NULL;
+    if (proposal->changed)
         changes_from_proposal(verdict, proposal);
     return proposal;
 }

@@ -118,6 +118,32 @@ static void drop_lone_indexes(const TfShape *shape, Path *path)
     path->length = length;
 }
 
+static gboolean leads_among_set_items(const TfShape *shape, const Value *value, const Path *path,
+                                      guint depth)
+{
+    if (!shape || depth == path->length)
+        return FALSE;
+    if (shape->kind == TF_SET && value_kind(value) == VALUE_LIST && value_count(value) > 1)
+        return TRUE;
+    const PathPart *part = &path->parts[depth];
+    for (guint i = 0; i < value_count(value); i++) {
+        const char *key = value_key_at(value, i);
+        if ((part->wildcard || (key ? g_strcmp0(key, part->key) == 0 : i == part->index)) &&
+            leads_among_set_items(tf_shape_item(shape, value, i), value_at(value, i), path,
+                                  depth + 1))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean tf_path_is_ambiguous(const TfShape *shape, const Value *value, const char *text)
+{
+    g_autoptr(Path) path = path_parse(text, NULL);
+    if (path)
+        drop_lone_indexes(shape, path);
+    return path && leads_among_set_items(shape, value, path, 0);
+}
+
 Value *tf_hold_paths(const TfShape *shape, const Value *value, const Value *prior,
                      const GPtrArray *paths)
 {
