@@ -62,13 +62,12 @@ GHashTable *decisions_as_set(const Decisions *decisions)
     return set;
 }
 
-/* The question that a decision answers: equal for two that repeat or reverse each other. */
+/* The question that a decision answers: equal for two that repeat or reverse each other.
+ * An exclusion does not reverse a target: without that, all else would be in the plan. */
 static Decision question_of(Decision decision)
 {
     if (decision.kind == DECISION_CREATE_FIRST)
         decision.kind = DECISION_DELETE_FIRST;
-    if (decision.kind == DECISION_EXCLUDE)
-        decision.kind = DECISION_TARGET;
     if (decision.kind != DECISION_ORDER)
         return decision;
 

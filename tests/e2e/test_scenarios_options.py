@@ -299,6 +299,7 @@ def tree(size):
         ("--target leaf", "leaf"),
         ("--target root --target-dependents", "leaf root tip"),
         ("--target *o*", "other root"),
+        ("--target leaf --exclude leaf", ""),
         ("--exclude leaf", "other root tip"),
         ("--exclude leaf --target-dependents", "other root"),
     ],
