@@ -225,6 +225,9 @@ GArray *plan_waits(const Plan *plan, const PlanStep *step, GHashTable *listed_by
 /* A row of a refresh-only plan, in which the tool plans no action: the summary leaves it out. */
 gboolean plan_only_reports(const Plan *plan, const PlanResource *resource);
 
+/* Whether it is an import whose object is then updated. */
+gboolean resource_updates_import(const PlanResource *resource);
+
 gboolean plan_has_changes(const Plan *plan);
 gboolean plan_has_errors(const Plan *plan);
 gboolean plan_is_blocked(const Plan *plan);

@@ -94,6 +94,12 @@ gboolean plan_only_reports(const Plan *plan, const PlanResource *resource)
            resource->drift != ACTION_SAME;
 }
 
+gboolean resource_updates_import(const PlanResource *resource)
+{
+    return resource->action == ACTION_IMPORT && resource->apply_step &&
+           resource->apply_step->op == ACTION_UPDATE;
+}
+
 gboolean plan_has_changes(const Plan *plan)
 {
     guint changed = 0;

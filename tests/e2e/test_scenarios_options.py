@@ -142,6 +142,8 @@ def test_a_path_among_the_items_of_a_set_can_be_patched_but_not_ignored(project,
 def test_an_import_adopts_and_then_updates(project):
     project.write("page", "found")
     project.resources({"page": file("page", "wanted", **{"import": "page"})})
+    text = project.text("preview", "--plain")
+    assert "will be imported and updated" in text and "=1 import ~1 update after import" in text
     assert project.up().steps() == ["import:page", "update:page"]
     assert project.read("page") == "wanted"
     assert project.plan().steps == []

@@ -84,7 +84,8 @@ const char *why_not_ignore(const App *app)
     if (why_not_decide_selected(app))
         return why_not_decide_selected(app);
     const PlanResource *resource = app->browser->resource;
-    gboolean changes = resource->action == ACTION_UPDATE || resource->action == ACTION_REPLACE;
+    gboolean changes = resource->action == ACTION_UPDATE || resource->action == ACTION_REPLACE ||
+                       resource_updates_import(resource);
     return changes && each_at(resource->changes, 0) ? NULL
                                                     : "It has no changed property to ignore.";
 }

@@ -24,7 +24,8 @@ static const char *plain_verdict(const PlanResource *resource)
         return resource->superseded ? "was replaced earlier; the old one will be deleted"
                                     : "will be deleted";
     case ACTION_IMPORT:
-        return "will be imported";
+        return resource_updates_import(resource) ? "will be imported and updated"
+                                                 : "will be imported";
     case ACTION_READ:
         return "will be read";
     case ACTION_FORGET:

@@ -63,6 +63,13 @@ void explain_summary(Styled *out, const Plan *plan)
         styled_addf(out, ROLE_WARNING, "%u drifted", drifted);
     else
         explain_counts(out, plan->summary);
+
+    guint updated = 0;
+    FOR_EACH (const PlanResource, resource, plan->summary[ACTION_IMPORT] ? plan->resources : NULL)
+        updated += resource_updates_import(resource);
+    if (updated)
+        styled_addf(out, action_role(ACTION_UPDATE), "  %s%u update after import",
+                    action_glyph(ACTION_UPDATE), updated);
 }
 
 void explain_fact(Styled *out, const char *label)

@@ -43,6 +43,8 @@ static const char *fate(const PlanResource *resource)
     };
     if (resource->action == ACTION_REPLACE && !resource->certain)
         return "may be replaced";
+    if (resource_updates_import(resource))
+        return "is imported and updated";
     return fates[resource->action];
 }
 
