@@ -41,6 +41,7 @@ static Plan *start_plan(const Planner *planner)
     Plan *plan = plan_new(session->command, session->project, session->stack);
     plan->backend = intern(store_location(session->store));
     plan->refreshed = planner->baseline->setup.refresh;
+    plan->target_dependents = session->target_dependents;
     plan->state_revision = g_strdup(planner->baseline->snapshot->revision);
     g_array_append_vals(plan->decisions, planner->wanted->data, planner->wanted->len);
     diagnostics_extend(plan->diagnostics, planner->diagnostics);

@@ -159,8 +159,9 @@ typedef struct {
     const char *backend;
     GPtrArray *places; /* Interned: "tf-aws: region us-east-1", for each provider in use. */
     gboolean refreshed;
-    gboolean partial; /* Still being computed: it has resources, and no steps. */
-    double seconds;   /* How long it took. */
+    gboolean target_dependents; /* Its targets and exclusions take in what depends on them. */
+    gboolean partial;           /* Still being computed: it has resources, and no steps. */
+    double seconds;             /* How long it took. */
     char *program_fingerprint, *state_revision;
 
     Decisions *decisions;
@@ -212,6 +213,9 @@ GPtrArray *plan_select(const Plan *plan, const char *pattern, GError **error);
 gboolean plan_names_one(const Plan *plan, const char *name);
 /* What a flag should call it: its name, or its URN where the name would not do. */
 const char *plan_flag_name(const Plan *plan, const PlanResource *resource);
+
+/* The flags that give `decisions` the meaning that they have in this plan. */
+char *plan_format_decisions(const Plan *plan, const Decisions *decisions);
 
 /* The step or junction with this id. */
 const PlanStep *plan_step(const Plan *plan, guint id);

@@ -119,3 +119,9 @@ gboolean plan_is_blocked(const Plan *plan)
     const Hazard *worst = each_at(plan->hazards, 0);
     return worst && worst->blocking;
 }
+
+char *plan_format_decisions(const Plan *plan, const Decisions *decisions)
+{
+    g_autofree char *flags = decisions_format(decisions);
+    return g_strconcat(flags, plan->target_dependents ? " --target-dependents" : "", NULL);
+}

@@ -9,18 +9,17 @@
 #define PLAN_JSON_VERSION 1
 
 typedef struct {
-    gboolean one_line;          /* Otherwise each resource, step and hazard has a line. */
-    gboolean whole_values;      /* Each resource's inputs and outputs too, as a saved plan has. */
-    gboolean target_dependents; /* It was planned with --target-dependents. */
-    const char *seed;           /* As in SessionOptions. Interned. */
+    gboolean one_line;     /* Otherwise each resource, step and hazard has a line. */
+    gboolean whole_values; /* Each resource's inputs and outputs too, as a saved plan has. */
+    const char *seed;      /* As in SessionOptions. Interned. */
 } PlanJsonStyle;
 
 /* Writes a piece at a time, with no newline at the end. The caller checks the stream. */
 void plan_json_write(FILE *stream, const Plan *plan, const PlanJsonStyle *style);
 
 /* Reads what plan_json_write() wrote. Its errors never quote `root`, which may be some other tool's
- * plan, with secrets in clear. `out_style` may be NULL. */
-Plan *plan_json_read(const Value *root, PlanJsonStyle *out_style, GError **error);
+ * plan, with secrets in clear. `out_seed` may be NULL. */
+Plan *plan_json_read(const Value *root, const char **out_seed, GError **error);
 /* A parser's filter for the chains of causes, which are most of a plan's text, and which the reader
  * derives again. */
 gboolean plan_json_repeats(const char *section, const Value *object, const char *key);

@@ -181,7 +181,7 @@ static void add_title(TextWriter *writer)
     if (!plan->refreshed)
         styled_add(writer->out, ROLE_MUTED, "  without reading the live state");
     if (plan->decisions && plan->decisions->len > 0) {
-        g_autofree char *flags = decisions_format(plan->decisions);
+        g_autofree char *flags = plan_format_decisions(plan, plan->decisions);
         styled_say(writer->out, 0, ROLE_MUTED, "Decisions: ");
         styled_add(writer->out, ROLE_ACCENT, flags);
     }

@@ -173,7 +173,7 @@ Run *run_new(const RunOptions *options)
     Run *run = g_new0(Run, 1);
     run->options = *options;
     run->baseline = options->assessment->evaluation->baseline;
-    g_autofree char *flags = decisions_format(plan->decisions);
+    g_autofree char *flags = plan_format_decisions(plan, plan->decisions);
     store_begin_run(run->baseline->setup.store, command_name(plan->command), flags);
 
     run->choices = choices_new(plan->decisions);

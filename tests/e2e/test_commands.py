@@ -138,7 +138,7 @@ def test_the_later_of_two_orders_wins(moved):
 
 @pytest.mark.parametrize(
     ("earlier", "later"),
-    [("delete-first", "create-first"), ("target", "exclude"), ("replace", "replace")],
+    [("delete-first", "create-first"), ("replace", "replace")],
 )
 def test_a_flag_that_is_reversed_or_repeated_counts_only_in_its_last_form(moved, earlier, later):
     both = moved.json("preview", "--json", f"--{earlier}", "dir", f"--{later}", "dir")

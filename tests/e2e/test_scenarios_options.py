@@ -309,6 +309,8 @@ def tree(size):
 def test_a_part_of_the_plan_runs_and_the_rest_remains(project, cloud, flags, updated):
     cloud.deploy(**tree(1), legacy=thing("legacy"))
     project.resources(tree(2))
+    text = project.text("preview", "--plain", *flags.split())
+    assert f"Decisions: {flags}" in text.replace("'", "")
     project.up(*flags.split())
     deletes = ["delete legacy"] * flags.startswith("--exclude")
     assert sorted(cloud.calls()) == deletes + [f"update {name}" for name in updated.split()]

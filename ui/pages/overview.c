@@ -145,7 +145,7 @@ void write_confirmation(Styled *out, const App *app, G_GNUC_UNUSED int width)
     explain_consent(out, plan);
     if (plan->decisions->len) {
         gboolean few = plan->decisions->len <= CONFIRMED_DECISIONS;
-        g_autofree char *flags = few ? decisions_format(plan->decisions) : NULL;
+        g_autofree char *flags = few ? plan_format_decisions(plan, plan->decisions) : NULL;
         explain_fact(out, "Decided");
         if (few)
             styled_add(out, ROLE_ACCENT, flags);

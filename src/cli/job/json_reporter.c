@@ -5,10 +5,9 @@
 #include "report/masked_json.h"
 #include "report/plan_json.h"
 
-static void document_plan(Reporter *reporter, const Plan *plan)
+static void document_plan(G_GNUC_UNUSED Reporter *reporter, const Plan *plan)
 {
-    plan_json_write(stdout, plan,
-                    &(PlanJsonStyle){.target_dependents = reporter->target_dependents});
+    plan_json_write(stdout, plan, &(PlanJsonStyle){0});
     fputc('\n', stdout);
 }
 
@@ -51,9 +50,7 @@ static void lines_diagnostic(G_GNUC_UNUSED Reporter *reporter, const Diagnostic 
 static void lines_plan(Reporter *reporter, const Plan *plan)
 {
     fputs("{\"event\": \"plan\", \"plan\": ", stdout);
-    plan_json_write(
-        stdout, plan,
-        &(PlanJsonStyle){.one_line = TRUE, .target_dependents = reporter->target_dependents});
+    plan_json_write(stdout, plan, &(PlanJsonStyle){.one_line = TRUE});
     fputs("}\n", stdout);
     FOR_EACH (const Diagnostic, diagnostic, plan->diagnostics)
         lines_diagnostic(reporter, diagnostic);

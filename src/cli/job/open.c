@@ -46,14 +46,12 @@ static gpointer open_intake(const Arguments *arguments, GError **error)
 
 static gboolean view_saved(Job *job, const Intake *intake, GError **error)
 {
-    PlanJsonStyle style;
     if (job->arguments->decisions->len > 0)
         return fail_with(error, BELAY_ERROR_USAGE,
                          "a saved plan can only be read; to decide, use belay preview");
-    job->plan = plan_json_read(intake->saved, &style, error);
+    job->plan = plan_json_read(intake->saved, NULL, error);
     if (!job->plan)
         return intake_refuse(intake, error);
-    job->reporter.target_dependents = style.target_dependents;
     job->driver = viewer_new(job->plan);
     return TRUE;
 }

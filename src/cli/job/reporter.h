@@ -25,7 +25,6 @@ typedef struct {
 struct Reporter {
     const ReporterClass *class;
     PlanText text;
-    gboolean target_dependents;
     gboolean shown; /* A plan has been reported. */
     gint64 last_estimate;
 };

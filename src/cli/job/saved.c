@@ -25,11 +25,9 @@ static void write_plan(FILE *stream, gconstpointer data)
     fputc('\n', stream);
 }
 
-gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_dependents,
-                          const char *seed, GError **error)
+gboolean saved_plan_write(const char *path, const Plan *plan, const char *seed, GError **error)
 {
-    Saving saving = {plan,
-                     {.whole_values = TRUE, .target_dependents = target_dependents, .seed = seed}};
+    Saving saving = {plan, {.whole_values = TRUE, .seed = seed}};
     if (file_stream_private(path, write_plan, &saving, error))
         return TRUE;
     g_prefix_error(error, "cannot save the plan: ");
@@ -37,7 +35,7 @@ gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_de
 }
 
 /* Takes `fd`. */
-static Plan *read_plan(int fd, PlanJsonStyle *out_style, GError **error)
+static Plan *read_plan(int fd, const char **out_seed, GError **error)
 {
     g_autoptr(Documents) documents = documents_new(fd, plan_json_repeats);
     g_autoptr(Value) root = NULL;
@@ -45,18 +43,18 @@ static Plan *read_plan(int fd, PlanJsonStyle *out_style, GError **error)
     if (!documents_next(documents, &root, error) || !documents_next(documents, &more, error))
         return NULL;
     if (root && !more)
-        return plan_json_read(root, out_style, error);
+        return plan_json_read(root, out_seed, error);
     fail(error, more ? "it goes on after one JSON document" : "it is empty");
     return NULL;
 }
 
-Plan *saved_plan_read(const char *path, PlanJsonStyle *out_style, GError **error)
+Plan *saved_plan_read(const char *path, const char **out_seed, GError **error)
 {
     gboolean piped = g_str_equal(path, "-");
     int fd = piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         fail(error, "%s", g_strerror(errno));
-    Plan *plan = fd < 0 ? NULL : read_plan(fd, out_style, error);
+    Plan *plan = fd < 0 ? NULL : read_plan(fd, out_seed, error);
     if (!plan)
         g_prefix_error(error, "cannot read a plan from %s: ", piped ? "standard input" : path);
     return plan;

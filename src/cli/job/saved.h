@@ -4,10 +4,9 @@
 #include "report/plan_json.h"
 
 /* Replaces the file atomically, readable by its owner only. */
-gboolean saved_plan_write(const char *path, const Plan *plan, gboolean target_dependents,
-                          const char *seed, GError **error);
-/* "-" is standard input. `out_style` may be NULL. */
-Plan *saved_plan_read(const char *path, PlanJsonStyle *out_style, GError **error);
+gboolean saved_plan_write(const char *path, const Plan *plan, const char *seed, GError **error);
+/* "-" is standard input. `out_seed` may be NULL. */
+Plan *saved_plan_read(const char *path, const char **out_seed, GError **error);
 
 /* BELAY_ERROR_DECIDE, with the differences, unless `fresh` does only what `saved` approves. */
 gboolean saved_plan_check(const Plan *saved, const Plan *fresh, GError **error);

@@ -56,8 +56,7 @@ static gboolean read_approved(Job *job, const char *path, SessionOptions *option
     if (arguments->decisions->len > 0 || arguments_text(arguments, "target-dependents"))
         return fail_with(error, BELAY_ERROR_USAGE,
                          "--plan brings its own decisions; to change them, save a new plan");
-    PlanJsonStyle style;
-    job->approved = saved_plan_read(path, &style, error);
+    job->approved = saved_plan_read(path, &options->seed, error);
     if (!job->approved)
         return FALSE;
     if (arguments_text(arguments, "refresh") && options->refresh != job->approved->refreshed)
@@ -71,8 +70,7 @@ static gboolean read_approved(Job *job, const char *path, SessionOptions *option
                          command_name(saved->command), saved->project, saved->stack,
                          command_name(job->command), options->project, options->stack);
     options->refresh = saved->refreshed;
-    options->target_dependents = style.target_dependents;
-    options->seed = style.seed;
+    options->target_dependents = saved->target_dependents;
     return TRUE;
 }
 
@@ -138,7 +136,6 @@ gboolean job_start_engine(Job *job, GError **error)
         return FALSE;
     job->parallel = options.parallel;
     job->seed = options.seed;
-    job->reporter.target_dependents = options.target_dependents;
     /* The key is derived while the state is read: the program needs it next, for those secrets. */
     if (options.command == COMMAND_UP && job->workspace->has_secret_config)
         vault_prepare(job->workspace->vault, job->workspace->salt);

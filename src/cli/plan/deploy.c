@@ -106,8 +106,7 @@ static gboolean preview(Job *job, GError **error)
     if (!job->plan)
         return (!path && !expects_none) ||
                fail_with(error, BELAY_ERROR_DECIDE, "the review ended before there was a plan");
-    if (path &&
-        !saved_plan_write(path, job->plan, job->reporter.target_dependents, job->seed, error))
+    if (path && !saved_plan_write(path, job->plan, job->seed, error))
         return FALSE;
     if (path && job->reporter.class == &text_reporter)
         output_line("Saved the plan to %s.", path);

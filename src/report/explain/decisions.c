@@ -175,7 +175,7 @@ void explain_first_decisions(Styled *out, const Plan *plan, guint most)
         return;
     g_autoptr(Decisions) decisions = decisions_new();
     g_array_append_vals(decisions, plan->decisions->data, MIN(plan->decisions->len, most));
-    g_autofree char *flags = decisions_format(decisions);
+    g_autofree char *flags = plan_format_decisions(plan, decisions);
     styled_say(out, 0, ROLE_STRONG,
                plan->tool == TOOL_BELAY ? "To repeat these decisions:"
                                         : "To see this again, with belay review:");

@@ -302,7 +302,7 @@ gboolean plan_json_repeats(const char *section, const Value *object, const char 
            value_get(object, "certain") && value_get(object, "diff");
 }
 
-Plan *plan_json_read(const Value *root, PlanJsonStyle *out_style, GError **error)
+Plan *plan_json_read(const Value *root, const char **out_seed, GError **error)
 {
     if (!check_format(root, error))
         return NULL;
@@ -313,9 +313,9 @@ Plan *plan_json_read(const Value *root, PlanJsonStyle *out_style, GError **error
         fail(error, "it is damaged: a field \"%s\" is missing or wrong", reader.bad_key);
         return NULL;
     }
-    if (out_style)
-        *out_style = (PlanJsonStyle){.target_dependents = truth_at(root, "targetDependents"),
-                                     .seed = interned_at(root, "seed")};
+    plan->target_dependents = truth_at(root, "targetDependents");
+    if (out_seed)
+        *out_seed = interned_at(root, "seed");
     plan_seal(plan);
     return g_steal_pointer(&plan);
 }

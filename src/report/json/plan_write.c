@@ -266,7 +266,7 @@ static json_t *head_json(const Plan *plan, const PlanJsonStyle *style)
     put(json, "places", texts_json(plan->places));
     put(json, "refreshed", json_boolean(plan->refreshed));
     put(json, "decisions", decisions);
-    put_if(json, "targetDependents", style->target_dependents);
+    put_if(json, "targetDependents", plan->target_dependents);
     if (style->seed)
         put(json, "seed", plain_text(style->seed));
     put(json, "fingerprint", plain_text(plan->program_fingerprint));
