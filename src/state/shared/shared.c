@@ -60,6 +60,12 @@ static gboolean lock(Store *store, GError **error)
     return FALSE;
 }
 
+static void drop_unsent(Shared *shared)
+{
+    value_assign(&shared->unsent, value_new_list());
+    shared->append_failed = FALSE;
+}
+
 static void unlock(Store *store)
 {
     Shared *shared = store->shared;
@@ -71,7 +77,7 @@ static void unlock(Store *store)
                      "The stack stays locked until `belay stack unlock` brings its checkpoint up "
                      "to date: %s",
                      error->message);
-    value_assign(&shared->unsent, value_new_list());
+    drop_unsent(shared);
     g_clear_error(&shared->ousted);
     shared->is_current = FALSE;
 }
@@ -96,7 +102,7 @@ static gboolean break_lock(Store *store, GError **error)
 /* If this fails, unlock() tries again and reports it. */
 static void end_run(Store *store)
 {
-    value_assign(&store->shared->unsent, value_new_list());
+    drop_unsent(store->shared);
     if (!store->shared->is_settled && store->shared->is_current)
         shared_fold(store, FALSE, NULL);
 }

@@ -14,11 +14,12 @@ struct Shared {
     Replica *replica;
 
     /* While it is locked. */
-    gboolean is_current; /* The replica needs no refresh. */
-    gboolean is_settled; /* The journal is known to be empty. */
-    gint64 checked;      /* When the lock was last seen, on the monotonic clock. */
-    GError *ousted;      /* Why it must not write again: another process may be writing. */
-    Value *unsent;       /* The changes of the run's failed flushes, to go with its next. */
+    gboolean is_current;    /* The replica needs no refresh. */
+    gboolean is_settled;    /* The journal is known to be empty. */
+    gboolean append_failed; /* The run's last batch may or may not be in the journal. */
+    gint64 checked;         /* When the lock was last seen, on the monotonic clock. */
+    GError *ousted;         /* Why it must not write again: another process may be writing. */
+    Value *unsent;          /* The changes of the run's failed flushes, to go with its next. */
 };
 
 /* The stack's state now. */

@@ -89,18 +89,22 @@ static gboolean append(Shared *shared, const Value *batch, GError **error)
 gboolean shared_write(Store *store, GError **error)
 {
     Shared *shared = store->shared;
-    /* What is unsent covers all that a failed flush may have left, so that needs no refresh. */
-    gboolean ready = value_count(shared->unsent) > 0 || shared_replica(store, error);
-    Value *changes = ready ? encode_changes(store, error) : NULL;
+    g_autoptr(Value) changes = encode_changes(store, error);
     if (!changes)
         return FALSE;
+    /* What is unsent covers all that a failed append may have left, so that needs no refresh. */
+    if (!shared->append_failed && !shared_replica(store, error)) {
+        keep_unsent(shared, changes);
+        return FALSE;
+    }
     g_autoptr(Value) batch = value_new_map();
     value_map_take(batch, "run", shared_run_value(store));
     value_map_take(batch, "steps", shared_steps_value(store));
-    value_map_take(batch, "changes", changes);
+    value_map_take(batch, "changes", value_ref(changes));
     blob_set_text(batch, "salt", store->cipher.salt);
     shared->is_settled = FALSE;
     shared->is_current = append(shared, batch, error);
+    shared->append_failed = !shared->is_current;
     keep_unsent(shared, shared->is_current ? NULL : changes);
     return shared->is_current;
 }

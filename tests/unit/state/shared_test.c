@@ -1,0 +1,51 @@
+/* What the store in a bucket does after a write has failed. */
+#include "tests/unit/state/fixture.h"
+
+#include <glib/gstdio.h>
+
+#define JOURNALS ".pulumi/belay-journals"
+#define CHECKPOINT ".pulumi/stacks/shop/dev.json"
+
+static Store *open_shared(const char *folder, Vault *vault)
+{
+    Backend backend = {"file://.", folder};
+    Store *store =
+        store_open(&(StoreOptions){folder, "shop", "dev", PULUMI_SALT, vault, &backend}, NULL);
+    assert_true(store_lock(store, NULL));
+    return store;
+}
+
+/* With a file in the place of the journals' folder, they can be neither listed nor written. */
+static void flush_in_an_outage(Store *store, const char *folder)
+{
+    g_autofree char *journals = g_build_filename(folder, JOURNALS, NULL);
+    g_autofree char *aside = g_build_filename(folder, "aside", NULL);
+    assert_int_equal(g_rename(journals, aside), 0);
+    scratch_write(folder, JOURNALS, "");
+    assert_false(store_flush(store, NULL));
+    assert_int_equal(g_unlink(journals), 0);
+    assert_int_equal(g_rename(aside, journals), 0);
+}
+
+TEST(a_result_outlives_a_refresh_that_fails)
+{
+    g_autoptr(Scratch) folder = scratch_new();
+    g_autoptr(Store) store = open_shared(folder, *state);
+    g_autoptr(Entry) a = thing("a", "{}");
+    g_autoptr(Entry) b = thing("b", "{}");
+    put_in_a_run(store, a);
+
+    store_put(store, b);
+    flush_in_an_outage(store, folder);
+    assert_true(store_end_run(store, "done", NULL));
+    g_autoptr(Snapshot) snapshot = load(store);
+    assert_names(snapshot, "a b");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_result_outlives_a_refresh_that_fails),
+    };
+    return cmocka_run_group_tests(tests, state_tests_set_up, state_tests_tear_down);
+}
