@@ -159,7 +159,8 @@ def test_a_holder_whose_lock_was_broken_writes_no_more(project, folder):
     project.run("stack", "unlock", "--yes")
     recovered = folder.get(CHECKPOINT)
     (project.path / "go").touch()
-    assert "lock was broken" in "".join(runner.communicate())
+    said = "".join(runner.communicate())
+    assert "lock was broken" in said and "stays locked" not in said
     assert runner.returncode == 1
     assert folder.get(CHECKPOINT) == recovered
     assert open_operations(project.deployment()) == ["slow"]

@@ -50,10 +50,10 @@ static gboolean lock(Store *store, GError **error)
     Claim *claim = store->shared->claim;
     if (!claim_acquire(claim, error))
         return FALSE;
-    /* If it fails halfway, a dead run's lock may be gone, and this one must stay in its place. */
     gboolean taken = take_over(store, error);
     if (taken && claim_evict(claim, error))
         return TRUE;
+    /* An eviction that failed may yet have removed a dead run's lock, so this one stays for it. */
     if (!taken)
         claim_release(claim, NULL);
     store->shared->is_current = FALSE;
@@ -72,7 +72,10 @@ static void unlock(Store *store)
     g_autoptr(GError) error = NULL;
     gboolean released = (shared->is_settled || shared_fold(store, FALSE, &error)) &&
                         claim_release(shared->claim, &error);
-    if (!released && !g_error_matches(error, BELAY_ERROR, BELAY_ERROR_LOCKED))
+    /* A write that conflicts has the same code as a broken lock, but leaves the lock in place. */
+    gboolean was_broken = g_error_matches(error, BELAY_ERROR, BELAY_ERROR_LOCKED) &&
+                          !claim_check(shared->claim, NULL);
+    if (!released && !was_broken)
         store_notify(store,
                      "The stack stays locked until `belay stack unlock` brings its checkpoint up "
                      "to date: %s",

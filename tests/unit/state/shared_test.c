@@ -42,10 +42,26 @@ TEST(a_result_outlives_a_refresh_that_fails)
     assert_names(snapshot, "a b");
 }
 
+TEST(a_lock_that_stays_after_a_conflict_is_reported)
+{
+    g_autoptr(Scratch) folder = scratch_new();
+    g_autoptr(Store) store = open_shared(folder, *state);
+    g_autoptr(Entry) entry = thing("a", "{}");
+    store_put(store, entry);
+    assert_true(store_flush(store, NULL));
+
+    scratch_write(folder, CHECKPOINT, "{\"version\": 3, \"checkpoint\": {}}");
+    store_unlock(store);
+    g_autofree char *notice = store_notice(store);
+    assert_non_null(notice);
+    assert_contains(notice, "stays locked");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_result_outlives_a_refresh_that_fails),
+        cmocka_unit_test(a_lock_that_stays_after_a_conflict_is_reported),
     };
     return cmocka_run_group_tests(tests, state_tests_set_up, state_tests_tear_down);
 }
