@@ -9,10 +9,11 @@
 /* Strings are interned. */
 typedef struct {
     const char *name;
-    guint resources;  /* With the root and providers. */
-    guint operations; /* Open ones. */
-    gint64 last_run;  /* When it began, on g_get_real_time's clock; 0 if there was none. */
-    gboolean stored;  /* It is in the state. */
+    guint resources;     /* With the root and providers. */
+    guint operations;    /* Open ones. */
+    gint64 last_run;     /* When it began, on g_get_real_time's clock; 0 if there was none. */
+    gboolean stored;     /* It is in the state. */
+    const char *problem; /* Why it cannot be read, and its figures mean nothing; or NULL. */
 } StackSummary;
 
 /* An array of StackSummary, sorted by name. Needs no passphrase. */

@@ -18,8 +18,8 @@ typedef struct {
 typedef struct {
     const char *project_directory; /* NULL keeps the state in memory. */
     const char *project;
-    const char *stack;
-    const char *salt; /* The stack config's, for a state that has none yet; may be NULL. */
+    const char *stack; /* With NULL, the store serves only stacks_list(). */
+    const char *salt;  /* The stack config's, for a state that has none yet; may be NULL. */
     Vault *vault;
     const Backend *backend; /* NULL for the local state. */
 } StoreOptions;

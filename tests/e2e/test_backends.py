@@ -275,6 +275,28 @@ def test_what_cannot_be_read_is_left_as_it_is(project, folder, key, content, mes
     assert folder.keys("") == [key] and folder.get(key) == content
 
 
+def test_an_unreadable_stack_is_listed_and_stops_no_other(project, folder):
+    project.resources({"a": file("a")})
+    project.up()
+    whole = folder.get(CHECKPOINT)
+    folder.put(CHECKPOINT, whole[:50])
+
+    listing = project.run("stack", "ls")
+    assert "unreadable" in listing.stdout and "cut short" in listing.stderr
+    project.run("stack", "init", "prod")
+    dev, prod = project.json("stack", "ls", "--json")
+    assert (dev["resourceCount"], prod["resourceCount"]) == (None, 0)
+    assert "cut short" in dev["error"] and "error" not in prod
+    project.run("stack", "rm", "prod", "--yes")
+
+    complaint = project.run("stack", "rm", "dev", "--yes", "--force", status=1).stderr
+    assert CHECKPOINT + ".bak" in complaint and ".pulumi/history/test/dev/" in complaint
+    assert folder.get(CHECKPOINT) == whole[:50]
+    (copy,) = [key for key in folder.keys(".pulumi/history/") if key.endswith(".checkpoint.json")]
+    folder.put(CHECKPOINT, folder.get(copy))
+    assert project.plan().changes == {}
+
+
 def test_an_import_is_refused_or_can_be_read_back_however_deep(project, folder):
     project.resources({"a": file("a")})
     project.up()

@@ -17,6 +17,8 @@ static gboolean summarise(const Workspace *workspace, StackSummary *out_summary,
     g_autoptr(GPtrArray) stacks = stacks_list(workspace->store, workspace->config_directory, error);
     const StackSummary *found = stacks_find(stacks, workspace->stack);
     *out_summary = found ? *found : (StackSummary){0};
+    if (out_summary->problem)
+        return fail(error, "%s", out_summary->problem);
     return stacks != NULL;
 }
 
@@ -66,11 +68,13 @@ static gboolean run_select(const Arguments *arguments, GError **error)
 static void print_stacks_json(const GPtrArray *stacks, const char *current)
 {
     g_autoptr(json_t) list = json_array();
-    FOR_EACH (const StackSummary, stack, stacks)
-        json_array_append_new(list,
-                              json_pack("{ss sb si so}", "name", stack->name, "current",
-                                        stack->name == current, "resourceCount", stack->resources,
-                                        "lastUpdate", stored_time_json(stack->last_run)));
+    FOR_EACH (const StackSummary, stack, stacks) {
+        json_t *count = stack->problem ? json_null() : json_integer(stack->resources);
+        json_array_append_new(list, json_pack("{ss sb so so ss*}", "name", stack->name, "current",
+                                              stack->name == current, "resourceCount", count,
+                                              "lastUpdate", stored_time_json(stack->last_run),
+                                              "error", stack->problem));
+    }
     output_json(list);
 }
 
@@ -81,20 +85,31 @@ static void print_stacks(const GPtrArray *stacks, const char *current)
         g_autofree char *name = g_strconcat(stack->name, stack->name == current ? "*" : "", NULL);
         g_autofree char *resources = g_strdup_printf("%u", stack->resources);
         g_autofree char *last_run = stored_time_text(stack->last_run);
-        table_add(table, name, resources, *last_run ? last_run : "never");
+        if (stack->problem)
+            table_add(table, name, "unreadable", "");
+        else
+            table_add(table, name, resources, *last_run ? last_run : "never");
     }
     table_print(table);
 }
 
 static gboolean run_ls(const Arguments *arguments, GError **error)
 {
-    g_autoptr(Workspace) workspace = workspace_open(arguments, NULL, error);
+    g_autoptr(Workspace) workspace = workspace_read(arguments, NULL, error);
     if (!workspace)
+        return FALSE;
+    /* The store is opened on no stack, since the current one may be unreadable. */
+    const char *current = g_steal_pointer(&workspace->stack);
+    if (!workspace_open_store(workspace, error))
         return FALSE;
     g_autoptr(GPtrArray) stacks = stacks_list(workspace->store, workspace->config_directory, error);
     if (!stacks)
         return FALSE;
-    (arguments_has(arguments, "json") ? print_stacks_json : print_stacks)(stacks, workspace->stack);
+    (arguments_has(arguments, "json") ? print_stacks_json : print_stacks)(stacks, current);
+    FOR_EACH (const StackSummary, stack, stacks) {
+        if (stack->problem)
+            output_notice("cannot read the stack %s: %s", stack->name, stack->problem);
+    }
     return TRUE;
 }
 

@@ -14,6 +14,9 @@
 #define BACKUPS_FOLDER ".pulumi/backups/%s/%s/"
 #define JOURNAL_FOLDER ".pulumi/belay-journals/%s/%s/"
 
+/* After a checkpoint's key, this names the checkpoint before it. */
+#define BACKUP_SUFFIX ".bak"
+
 /* Fails unless the bucket has this layout, or is new. */
 gboolean layout_check(Bucket *bucket, gboolean *out_is_new, GError **error);
 /* Marks a new bucket as having it. */

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "state/shared/blob.h"
 #include "state/shared/layout.h"
 #include "state/stacks.h"
@@ -55,8 +56,9 @@ static gboolean is_folder_name(const char *name)
 
 gboolean shared_check_names(const char *project, const char *stack, GError **error)
 {
-    return (is_folder_name(project) && is_folder_name(stack)) ||
-           fail(error, "\"%s/%s\" cannot name a stack on a shared backend", project, stack);
+    return (is_folder_name(project) && (!stack || is_folder_name(stack))) ||
+           fail(error, "\"%s/%s\" cannot name a stack on a shared backend", project,
+                stack ? stack : "*");
 }
 
 gboolean shared_read(const Reading *reading, GError **error)
@@ -102,8 +104,9 @@ gboolean shared_list_stacks(Store *store, gboolean names_only, GPtrArray *stacks
         g_autofree char *name = g_strndup(file, g_strrstr(file, ".json") - file);
         StackSummary *stack = stacks_add(stacks, name);
         stack->stored = TRUE;
-        if (!names_only && !summarise(store, stack, error))
-            return FALSE;
+        g_autoptr(GError) problem = NULL;
+        if (!names_only && !summarise(store, stack, &problem))
+            stack->problem = intern(problem->message);
     }
     return items != NULL;
 }

@@ -56,12 +56,25 @@ static Replica *survey(Bucket *bucket, const char *project, const char *stack, G
     return g_steal_pointer(&replica);
 }
 
+static Checkpoint *parse_checkpoint(const Replica *replica, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    Checkpoint *state = checkpoint_parse(replica->key, replica->content, &problem);
+    if (!state)
+        fail(error,
+             "%s\nIf it is damaged, move it away, and put in its place a copy of the newest "
+             "checkpoint in " HISTORY_FOLDER ", or else of %s" BACKUP_SUFFIX
+             ", which is one write behind",
+             problem->message, replica->project, replica->stack, replica->key);
+    return state;
+}
+
 static gboolean read_checkpoint(Replica *replica, GError **error)
 {
     if (g_str_equal(replica->version, BUCKET_ABSENT))
         replica->state = checkpoint_new();
     else if ((replica->content = bucket_get(replica->bucket, replica->key, error)))
-        replica->state = checkpoint_parse(replica->key, replica->content, error);
+        replica->state = parse_checkpoint(replica, error);
     g_autofree char *hash = replica->content ? sha256_of(replica->content) : g_strdup("none");
     replica->base =
         g_strdup_printf(JOURNAL_FOLDER "%.32s-", replica->project, replica->stack, hash);

@@ -134,7 +134,7 @@ static void finalize(Store *store)
 {
     Shared *shared = store->shared;
     g_clear_pointer(&shared->replica, replica_free);
-    claim_free(shared->claim);
+    g_clear_pointer(&shared->claim, claim_free);
     bucket_free(shared->bucket);
     value_unref(shared->unsent);
     g_free(shared);
@@ -158,6 +158,19 @@ static const StoreClass shared_class = {
     .remove = remove_stack,
 };
 
+static gboolean open_stack(Store *store, GError **error)
+{
+    Shared *shared = store->shared;
+    shared->claim = claim_new(shared->bucket, store->project, store->stack);
+    shared->replica = replica_read(shared->bucket, store->project, store->stack, error);
+    if (!shared->replica)
+        return FALSE;
+    store->cipher.salt = shared->replica->state->salt;
+    if (shared->replica->salvaged > 0)
+        store_notify(store, SALVAGE_NOTICE);
+    return TRUE;
+}
+
 gboolean shared_attach(Store *store, const Backend *backend, GError **error)
 {
     Bucket *bucket = shared_check_names(store->project, store->stack, error)
@@ -168,16 +181,9 @@ gboolean shared_attach(Store *store, const Backend *backend, GError **error)
     store->class = &shared_class;
     store->location = bucket->location;
     Shared *shared = store->shared = g_new(Shared, 1);
-    *shared = (Shared){
-        .bucket = bucket,
-        .claim = claim_new(bucket, store->project, store->stack),
-        .unsent = value_new_list(),
-    };
+    *shared = (Shared){.bucket = bucket, .unsent = value_new_list()};
     if (!layout_check(bucket, &shared->is_new, error) ||
-        !(shared->replica = replica_read(bucket, store->project, store->stack, error)))
+        (store->stack && !open_stack(store, error)))
         return store_blame(store, "read", error);
-    store->cipher.salt = shared->replica->state->salt;
-    if (shared->replica->salvaged > 0)
-        store_notify(store, SALVAGE_NOTICE);
     return TRUE;
 }

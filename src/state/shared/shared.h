@@ -27,7 +27,7 @@ Replica *shared_replica(Store *store, GError **error);
 /* Folds the journal into the checkpoint; with `rewrite`, even one that changes nothing. */
 gboolean shared_fold(Store *store, gboolean rewrite, GError **error);
 
-/* Both become part of a key. */
+/* Both become part of a key. `stack` may be NULL. */
 gboolean shared_check_names(const char *project, const char *stack, GError **error);
 gboolean shared_check_secrets_provider(const Replica *replica, GError **error);
 
