@@ -14,7 +14,7 @@ typedef enum {
 typedef struct {
     gint64 key;
     OperationKind kind;
-    Entry *entry; /* What was to be created, with no id; or what was to be updated or deleted. */
+    Entry *entry; /* What was to be changed. That of a create has an id only if it was salvaged. */
 } Operation;
 
 typedef struct {

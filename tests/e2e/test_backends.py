@@ -179,6 +179,25 @@ def test_creates_survive_a_checkpoint_written_past_the_journal(project, folder):
     assert folder.keys(JOURNAL) == []
 
 
+@pytest.mark.parametrize("is_open", [False, True], ids=["unknown", "open"])
+def test_a_salvaged_create_keeps_its_id(project, folder, is_open):
+    kill(start_until_gate(project))
+    (made,) = project.json("state", "ls", "a", "--json")
+    checkpoint = json.loads(folder.get(CHECKPOINT))
+    if is_open:
+        intent = {key: made[key] for key in ("urn", "type", "custom")}
+        operations = [{"type": "creating", "resource": intent}]
+        checkpoint["checkpoint"]["latest"]["pending_operations"] = operations
+    folder.put(CHECKPOINT, json.dumps(checkpoint).encode() + b"\n")
+
+    project.run("state", "resolve", "b", "--discard")
+    assert folder.keys(JOURNAL) == []
+    (salvaged,) = project.json("state", "ls", "a", "--json")
+    assert (salvaged["operation"], salvaged["id"]) == ("creating", made["id"])
+    project.run("state", "resolve", "a", "--adopt", salvaged["id"])
+    assert project.state()["a"]["id"] == made["id"]
+
+
 def test_the_newest_variant_is_read_and_stays_compressed(project, folder):
     project.resources({"a": file("a")})
     project.up()

@@ -6,5 +6,7 @@
 #include "state/shared/checkpoint.h"
 
 /* Opens an operation in `state` for each object that `strays` created, or began to, and of which
- * `state` knows nothing. Returns how many. Their keys are negative, to shift no other key. */
+ * `state` knows nothing. One that was finished keeps its id, which an operation that is open
+ * already also gains. Their default providers come along. Returns how many operations it opened or
+ * changed. New keys are negative, to shift no other. */
 guint salvage_creates(Checkpoint *state, const Checkpoint *strays);

@@ -6,7 +6,7 @@
 
 #define SALVAGE_NOTICE                                                                   \
     "The checkpoint was rewritten without the work of an unfinished run. What that run " \
-    "created shows as open operations."
+    "created shows as open operations, and `belay state ls` has the id of each that it finished."
 
 gboolean shared_fold(Store *store, gboolean rewrite, GError **error)
 {

@@ -57,11 +57,38 @@ TEST(a_lock_that_stays_after_a_conflict_is_reported)
     assert_contains(notice, "stays locked");
 }
 
+TEST(a_salvaged_id_stays_secret)
+{
+    g_autoptr(Scratch) folder = scratch_new();
+    g_autoptr(Store) store = open_shared(folder, *state);
+    g_autoptr(Entry) a = thing("a", "{'name': {'$secret': 'canary-name'}}");
+    put_in_a_run(store, a);
+    g_autoptr(Snapshot) before = load(store);
+    g_autoptr(Entry) b = thing("b", "{}");
+    g_free(b->object.id);
+    b->object.id = g_strdup("id-canary-name");
+    store_put(store, b);
+    assert_true(store_flush(store, NULL));
+
+    g_autofree char *written = scratch_read(folder, CHECKPOINT);
+    g_autofree char *rewritten = g_strconcat(written, "\n", NULL);
+    scratch_write(folder, CHECKPOINT, rewritten);
+    store_unlock(store);
+    assert_true(store_break_lock(store, NULL));
+    g_autofree char *folded = scratch_read(folder, CHECKPOINT);
+    assert_contains(folded, "pending_operations");
+    assert_lacks(folded, "canary");
+    g_autoptr(Snapshot) after = load(store);
+    const Operation *operation = after->operations->pdata[0];
+    assert_string_equal(operation->entry->object.id, "id-canary-name");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_result_outlives_a_refresh_that_fails),
         cmocka_unit_test(a_lock_that_stays_after_a_conflict_is_reported),
+        cmocka_unit_test(a_salvaged_id_stays_secret),
     };
     return cmocka_run_group_tests(tests, state_tests_set_up, state_tests_tear_down);
 }
