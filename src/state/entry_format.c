@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "base/secrets.h"
-#include "resource/urn.h"
 
 /* How one C type is written and read. `write` returns NULL to leave the field out. `read` gets a
  * value of `kind`, and returns FALSE if its content is wrong. */
@@ -44,10 +43,12 @@ static Value *write_name(const void *member)
     return name ? value_new_string(name) : NULL;
 }
 
+/* An empty name is as one that is left out, so a type stays that of the URN. */
 static gboolean read_name(void *member, const Value *value)
 {
     const char *name = value_string(value);
-    *(const char **)member = *name ? intern(name) : NULL;
+    if (*name)
+        *(const char **)member = intern(name);
     return TRUE;
 }
 

@@ -316,6 +316,17 @@ def test_an_unreadable_stack_is_listed_and_stops_no_other(project, folder):
     assert project.plan().changes == {}
 
 
+def test_an_empty_type_is_taken_from_the_urn(project, folder):
+    project.resources({"a": file("a")})
+    project.up()
+    checkpoint = json.loads(folder.get(CHECKPOINT))
+    for entry in checkpoint["checkpoint"]["latest"]["resources"]:
+        entry["type"] = ""
+    folder.put(CHECKPOINT, json.dumps(checkpoint).encode())
+    assert project.plan().changes == {}
+    assert project.destroy().steps() == ["delete:a"]
+
+
 def test_an_import_is_refused_or_can_be_read_back_however_deep(project, folder):
     project.resources({"a": file("a")})
     project.up()
