@@ -327,6 +327,15 @@ def test_an_empty_type_is_taken_from_the_urn(project, folder):
     assert project.destroy().steps() == ["delete:a"]
 
 
+def test_foreign_files_in_the_journals_folder_are_left_alone(project, folder):
+    foreign = [JOURNAL + ".DS_Store", JOURNAL + "._none-00000001.json", JOURNAL + "notes.json"]
+    for key in foreign:
+        folder.put(key, b"\0\0\0\1")
+    project.resources({"a": file("a")})
+    assert project.up().steps() == ["create:a"]
+    assert folder.keys(JOURNAL) == foreign
+
+
 def test_an_import_is_refused_or_can_be_read_back_however_deep(project, folder):
     project.resources({"a": file("a")})
     project.up()

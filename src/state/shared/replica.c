@@ -7,6 +7,9 @@
 #include "state/shared/layout.h"
 #include "state/shared/salvage.h"
 
+/* A batch's name: the hash of its checkpoint, and its number. */
+#define BATCH_PATTERN "^([0-9a-f]{32}|none)-[0-9]+\\.json\\z"
+
 enum {
     READ_ATTEMPTS = 5,
 };
@@ -40,13 +43,25 @@ static gboolean find_checkpoint(Replica *replica, GError **error)
     return items != NULL;
 }
 
+/* File managers and editors leave files of their own in a folder. */
+static GPtrArray *list_batches(const Replica *replica, GError **error)
+{
+    g_autofree char *folder = g_strdup_printf(JOURNAL_FOLDER, replica->project, replica->stack);
+    GPtrArray *items = bucket_list(replica->bucket, folder, error);
+    for (guint i = items ? items->len : 0; i-- > 0;) {
+        const BucketItem *item = items->pdata[i];
+        if (!g_regex_match_simple(BATCH_PATTERN, item->key + strlen(folder), G_REGEX_RAW, 0))
+            g_ptr_array_remove_index(items, i);
+    }
+    return items;
+}
+
 /* The journal is listed first: whatever has left it by then is in the checkpoint. */
 static Replica *survey(Bucket *bucket, const char *project, const char *stack, GError **error)
 {
     g_autoptr(Replica) replica = g_new(Replica, 1);
     *replica = (Replica){.bucket = bucket, .project = project, .stack = stack};
-    g_autofree char *journal = g_strdup_printf(JOURNAL_FOLDER, project, stack);
-    replica->batches = bucket_list(bucket, journal, error);
+    replica->batches = list_batches(replica, error);
     if (!replica->batches || !find_checkpoint(replica, error))
         return NULL;
     GString *stamp = g_string_new(replica->version);

@@ -18,7 +18,7 @@ typedef struct {
     char *base;      /* What the keys of its batches begin with. */
     char *stamp;     /* Stands for the listings that it was read from; NULL after a write. */
 
-    GPtrArray *batches; /* BucketItem: all in the journal's folder, the retired ones too. */
+    GPtrArray *batches; /* BucketItem: the journal's, the retired ones too. */
     guint last_batch;   /* The last number that was used or tried. */
     guint last_change;  /* The last batch that changed a record; 0 if none did. */
     guint salvaged;     /* Open operations that come from the journal of a lost checkpoint. */
