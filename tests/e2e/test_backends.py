@@ -336,6 +336,16 @@ def test_foreign_files_in_the_journals_folder_are_left_alone(project, folder):
     assert folder.keys(JOURNAL) == foreign
 
 
+def test_removing_a_stack_again_keeps_its_backup(project, folder):
+    project.resources({"a": file("a")})
+    project.up()
+    last = folder.get(CHECKPOINT)
+    for _ in range(2):
+        project.run("stack", "rm", "dev", "--yes", "--force")
+        assert folder.keys(".pulumi/stacks/") == [CHECKPOINT + ".bak"]
+        assert folder.get(CHECKPOINT + ".bak") == last
+
+
 def test_an_import_is_refused_or_can_be_read_back_however_deep(project, folder):
     project.resources({"a": file("a")})
     project.up()

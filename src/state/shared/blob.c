@@ -11,6 +11,8 @@ enum {
     BLOCK_SIZE = 1 << 16,
 };
 
+const char *const blob_extensions[] = {"", ".gz", ".zst", NULL};
+
 static GBytes *convert(GBytes *content, gpointer converter, GError **error)
 {
     g_autoptr(GInputStream) source = g_memory_input_stream_new_from_bytes(content);
@@ -75,8 +77,7 @@ gboolean blob_put(Bucket *bucket, const char *key, const Value *value, const cha
 gboolean blob_is_named(const char *key, const char *suffix)
 {
     const char *found = g_strrstr(key, suffix);
-    return found &&
-           g_strv_contains((const char *const[]){"", ".gz", ".zst", NULL}, found + strlen(suffix));
+    return found && g_strv_contains(blob_extensions, found + strlen(suffix));
 }
 
 const char *blob_text(const Value *object, const char *field)

@@ -4,6 +4,9 @@
 #include "base/value.h"
 #include "state/bucket/bucket.h"
 
+/* What may follow an object's name: nothing, or a compression's extension. Ends with NULL. */
+extern const char *const blob_extensions[];
+
 /* An error names `key`, and quotes nothing. */
 Value *blob_parse(const char *key, GBytes *content, GError **error);
 Value *blob_get(Bucket *bucket, const char *key, GError **error);

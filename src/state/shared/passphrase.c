@@ -7,13 +7,18 @@
 static gboolean is_copy(const Store *store, const char *key)
 {
     g_autofree char *checkpoint = g_strdup_printf(CHECKPOINT_KEY, store->project, store->stack);
-    if (g_str_has_prefix(key, checkpoint))
-        return g_regex_match_simple("^(\\.gz)?\\.(bak|\\d{19})$", key + strlen(checkpoint), 0, 0);
-    return blob_is_named(key, ".json") && !blob_is_named(key, ".history.json") &&
-           !blob_is_named(key, ".steps.json") && !g_str_has_suffix(key, ".zst");
+    if (!g_str_has_prefix(key, checkpoint))
+        return blob_is_named(key, ".json") && !blob_is_named(key, ".history.json") &&
+               !blob_is_named(key, ".steps.json");
+    /* Beside the checkpoint lie its backup, and the copies that Pulumi names by their time. */
+    const char *suffix = strrchr(key, '.');
+    g_autofree char *original = g_strndup(key, suffix - key);
+    return blob_is_named(original, checkpoint) &&
+           (g_str_equal(suffix, BACKUP_SUFFIX) ||
+            g_regex_match_simple("^\\.\\d{19}$", suffix, G_REGEX_RAW, 0));
 }
 
-/* One that has an earlier salt, or is no checkpoint, stays as it is. */
+/* One that has an earlier salt, or is no checkpoint that belay reads, stays as it is. */
 static gboolean reencrypt_copy(const Store *store, const char *key, const Cipher *cipher,
                                GError **error)
 {

@@ -238,12 +238,16 @@ GBytes *replica_format(Replica *replica, GError **error)
     return checkpoint_format(&state, replica->key, replica->project, replica->stack, error);
 }
 
+gboolean replica_back_up(const Replica *replica, GError **error)
+{
+    g_autofree char *key = g_strconcat(replica->key, BACKUP_SUFFIX, NULL);
+    return !replica->content || bucket_put(replica->bucket, key, replica->content, NULL, error);
+}
+
 gboolean replica_settle(Replica *replica, GBytes *content, GError **error)
 {
     g_clear_pointer(&replica->stamp, g_free);
-    g_autofree char *backup = g_strconcat(replica->key, ".bak", NULL);
-    if (content && replica->content &&
-        !bucket_put(replica->bucket, backup, replica->content, NULL, error))
+    if (content && !replica_back_up(replica, error))
         return FALSE;
     if (content && !bucket_put(replica->bucket, replica->key, content, replica->version, error))
         return FALSE;

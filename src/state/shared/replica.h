@@ -41,6 +41,8 @@ gboolean replica_append(Replica *replica, const Value *batch, GError **error);
 
 /* The state as the content of a checkpoint. */
 GBytes *replica_format(Replica *replica, GError **error);
+/* Copies the checkpoint, if there is one, over its backup. */
+gboolean replica_back_up(const Replica *replica, GError **error);
 /* Makes `content`, unless that is NULL, the checkpoint, and removes the journal. The replica must
  * be refreshed before it is used again. */
 gboolean replica_settle(Replica *replica, GBytes *content, GError **error);

@@ -2,6 +2,7 @@
 #include "state/shared/shared.h"
 
 #include "base/error.h"
+#include "state/shared/blob.h"
 #include "state/shared/layout.h"
 
 #define SALVAGE_NOTICE                                                                   \
@@ -110,23 +111,21 @@ static void end_run(Store *store)
         shared_fold(store, FALSE, NULL);
 }
 
-/* As Pulumi does, this leaves the last checkpoint behind as a backup. */
+/* As Pulumi does, this leaves the last checkpoint behind as a backup. An empty one, such as locking
+ * a removed stack makes, is not worth the backup that it would replace. */
 static gboolean remove_stack(Store *store, GError **error)
 {
-    static const char *const extensions[] = {"", ".gz", ".zst"};
     Shared *shared = store->shared;
     const Replica *replica = shared_fold(store, FALSE, error) ? shared_replica(store, error) : NULL;
-    if (!replica)
+    if (!replica || (checkpoint_last_key(replica->state) > 0 && !replica_back_up(replica, error)))
         return FALSE;
-    g_autofree char *backup = g_strconcat(replica->key, ".bak", NULL);
     g_autofree char *history = g_strdup_printf(HISTORY_FOLDER, store->project, store->stack);
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(keys, g_strdup_printf(TAGS_KEY, store->project, store->stack));
-    for (guint i = 0; i < G_N_ELEMENTS(extensions); i++)
-        g_ptr_array_add(keys, g_strdup_printf(CHECKPOINT_KEY "%s", store->project, store->stack,
-                                              extensions[i]));
-    return bucket_put(shared->bucket, backup, replica->content, NULL, error) &&
-           bucket_clear(shared->bucket, history, error) &&
+    for (const char *const *extension = blob_extensions; *extension; extension++)
+        g_ptr_array_add(
+            keys, g_strdup_printf(CHECKPOINT_KEY "%s", store->project, store->stack, *extension));
+    return bucket_clear(shared->bucket, history, error) &&
            bucket_remove_keys(shared->bucket, keys, error);
 }
 
