@@ -88,11 +88,23 @@ static gboolean write_draft(const char *draft, GBytes *content, GError **error)
     return written;
 }
 
+/* A link fails if its name is taken, also on NFS, which has no rename that does. */
+static gboolean publish_new(const char *draft, const char *path, GError **error)
+{
+    if (link(draft, path) == 0)
+        return TRUE;
+    if (errno == EEXIST)
+        return bucket_conflict(error);
+    if (errno == EPERM || errno == ENOTSUP || errno == ENOSYS)
+        return fail(error, "%s: %s; a file:// backend needs a file system with hard links", path,
+                    g_strerror(errno));
+    return fail_on(path, error);
+}
+
 static gboolean publish(const char *draft, const char *path, const char *version, GError **error)
 {
     if (g_strcmp0(version, BUCKET_ABSENT) == 0)
-        return link(draft, path) == 0 ||
-               (errno == EEXIST ? bucket_conflict(error) : fail_on(path, error));
+        return publish_new(draft, path, error);
     GStatBuf status;
     g_autofree char *present = g_stat(path, &status) == 0 ? version_of(&status) : NULL;
     if (version && g_strcmp0(present, version) != 0)
