@@ -221,6 +221,12 @@ def test_no_failure_passes_for_an_empty_state(project, relay):
     assert "not a listing" in project.run("preview", status=1).stderr
 
 
+def test_a_server_in_the_place_of_the_bucket_is_refused(project, relay):
+    url = relay.url.replace("http:", "s3:") + "/state"
+    assert "?endpoint=" in project.run("preview", "--backend", url, status=1).stderr
+    assert relay.requests == []
+
+
 def test_the_urls_parameters_beat_the_environment(project, bucket, relay, moto):
     project.env["AWS_ENDPOINT_URL"] = moto.url
     write_aws_file(

@@ -110,6 +110,11 @@ S3Client *s3_client_new(const char *url, GError **error)
         fail(error, "an S3 backend's URL is s3://BUCKET/PREFIX, with no keys in it");
         return NULL;
     }
+    if (g_uri_get_port(uri) != -1) {
+        fail(error, "a bucket has no port; name a server as in "
+                    "s3://BUCKET/PREFIX?endpoint=https://HOST:PORT");
+        return NULL;
+    }
     const char *path = g_uri_get_path(uri) + strspn(g_uri_get_path(uri), "/");
     g_autoptr(S3Client) client = g_new0(S3Client, 1);
     client->http = http_client_new();
