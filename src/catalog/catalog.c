@@ -20,6 +20,7 @@ typedef struct {
     gboolean global;
     gboolean holds_data;
     gboolean upserts;
+    gboolean is_virtual;
 } TypeFacts;
 
 struct Catalog {
@@ -119,11 +120,13 @@ static void define(Catalog *catalog, const char *type, const Node *entry, GPtrAr
     read_flag(entry, "global", &facts->global, diagnostics);
     read_flag(entry, "data", &facts->holds_data, diagnostics);
     read_flag(entry, "upsert", &facts->upserts, diagnostics);
+    read_flag(entry, "virtual", &facts->is_virtual, diagnostics);
 }
 
 static void read_entry(Catalog *catalog, const Node *entry, Diagnostics *diagnostics)
 {
-    static const char *const fields[] = {"also", "unique", "global", "data", "upsert", NULL};
+    static const char *const fields[] = {"also",   "unique",  "global", "data",
+                                         "upsert", "virtual", NULL};
     if (!node_expect(entry, VALUE_MAP, diagnostics) || !node_check_keys(entry, fields, diagnostics))
         return;
     g_autoptr(GPtrArray) rules = read_rules(entry, diagnostics);
@@ -213,4 +216,10 @@ gboolean catalog_upserts(const Catalog *catalog, const char *type)
 {
     const TypeFacts *facts = find_facts(catalog, type);
     return facts && facts->upserts;
+}
+
+gboolean catalog_is_virtual(const Catalog *catalog, const char *type)
+{
+    const TypeFacts *facts = find_facts(catalog, type);
+    return facts && facts->is_virtual;
 }

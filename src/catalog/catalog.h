@@ -21,3 +21,5 @@ GPtrArray *catalog_keys(const Catalog *catalog, const char *type, const Value *p
 gboolean catalog_holds_data(const Catalog *catalog, const char *type);
 /* Whether a create takes over an object that has its key, where others would be refused. */
 gboolean catalog_upserts(const Catalog *catalog, const char *type);
+/* Whether its objects exist only in the state, so that two with one id are still two. */
+gboolean catalog_is_virtual(const Catalog *catalog, const char *type);

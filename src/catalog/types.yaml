@@ -823,9 +823,23 @@ postgresql_replication_slot:
   also: postgresql:index/replicationSlot:ReplicationSlot
   unique: name
 
-# Random
+# Only in the state, with ids that repeat: every password's is "none", and every shuffle's is "-"
 
-# Every password has the id "none", so only its value tells a new one from the one that it replaces.
 random_password:
-  also: random:index/randomPassword:RandomPassword
-  unique: result
+  also:
+    - random_id
+    - random_integer
+    - random_pet
+    - random_shuffle
+    - random_string
+    - random:index/randomId:RandomId
+    - random:index/randomInteger:RandomInteger
+    - random:index/randomPassword:RandomPassword
+    - random:index/randomPet:RandomPet
+    - random:index/randomShuffle:RandomShuffle
+    - random:index/randomString:RandomString
+    - time_offset
+    - time_rotating
+    - time_sleep
+    - time_static
+  virtual: true

@@ -39,7 +39,8 @@ GHashTable *twins_index(const Run *run)
 {
     GHashTable *doomed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, lookalikes_free);
     FOR_EACH (const Verdict, verdict, run->options.assessment->verdicts) {
-        if (!verdict_deletes_object(verdict) && !may_linger(verdict))
+        if ((!verdict_deletes_object(verdict) && !may_linger(verdict)) ||
+            catalog_is_virtual(run->baseline->catalog, verdict->type))
             continue;
         const Object *object = verdict->live.id ? &verdict->live : &verdict->old->object;
         g_autofree char *label = label_of(verdict, object);

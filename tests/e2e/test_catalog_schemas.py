@@ -8,7 +8,7 @@ import yaml
 
 from harness.system import ROOT
 
-ALWAYS = {"aws", "local", "postgresql", "random"}
+ALWAYS = {"aws", "local", "postgresql", "random", "time"}
 WHEN_INSTALLED = {"azurerm", "google", "kubernetes"}
 
 
@@ -53,7 +53,7 @@ def resource_schemas(tofu):
 def test_table_names_only_real_types_and_inputs(tofu):
     schemas = resource_schemas(tofu)
     table = yaml.safe_load((ROOT / "src/catalog/types.yaml").read_text())
-    no_inputs, checked = [], set()
+    mistakes, checked = [], set()
     for name, entry in table.items():
         for kind in [name, *listed(entry.get("also", []))]:
             provider = kind.partition("_")[0]
@@ -62,9 +62,8 @@ def test_table_names_only_real_types_and_inputs(tofu):
             checked.add(provider)
             if schema := schemas[provider].get(kind):
                 paths = properties(entry)
-                no_inputs += [f"{kind}.{p}" for p in paths if not can_be_set(schema["block"], p)]
+                mistakes += [f"{kind}.{p}" for p in paths if not can_be_set(schema["block"], p)]
             else:
-                no_inputs.append(kind)
-    # That key is only for telling a new password from the old one, once both exist.
-    assert no_inputs == ["random_password.result"]
+                mistakes.append(kind)
+    assert mistakes == []
     assert checked == schemas.keys()

@@ -125,9 +125,12 @@ def test_a_renamed_rule_collides_and_exists_afterwards(project, rule):
 
 
 @pytest.mark.plugins
-def test_a_new_password_is_told_from_the_old_one_though_both_have_the_id_none(project):
+@pytest.mark.parametrize(
+    "value", [resource("random_password", length=16), resource("random_shuffle", input=["a"])]
+)
+def test_a_random_value_is_replaced_though_the_new_one_has_its_id(project, value):
     project.use_passphrase()
-    project.resources({"a": {"type": "random_password", "properties": {"length": 16}}})
+    project.resources({"a": value})
     project.up()
     assert project.up("--replace", "a", "--create-first", "a").steps() == ["create:a", "delete:a"]
 
