@@ -17,7 +17,7 @@ typedef struct {
     gboolean spared, doubted; /* A create returned its old object; or may have. */
     gboolean deleted;         /* Its old object is gone. */
     gboolean awaits_owner;    /* Its delete is done, but the object lasts until its owner's is. */
-    gboolean unsafe_to_retry; /* Its failed step may have done part of its work. */
+    gboolean unsafe_to_retry; /* Its failed step may have half worked, or would now do harm. */
 } Mandate;
 
 struct Run {

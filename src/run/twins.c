@@ -115,6 +115,11 @@ static void ask_operator(Run *run, Mandate *mandate, const Verdict *made)
     /* It cannot be called back; but if it fails, only a new plan may decide on it. */
     if (is_under_way(run, mandate)) {
         mandate->unsafe_to_retry = TRUE;
+        g_autofree char *risk = g_strdup_printf(
+            "the new %s has the same id as the old %s, whose delete was under way and may take it; "
+            "plan again to see",
+            made->name, mandate->row->name);
+        run_mark(run, OUTCOME_DEPARTED, risk);
         return;
     }
     g_autofree char *why = g_strdup_printf(

@@ -98,6 +98,25 @@ TEST(a_delete_that_was_under_way_when_a_create_returned_its_id_awaits_a_decision
     assert_overtaken_delete_is_held(THING("new", "") THING("later", ""));
 }
 
+TEST(a_run_is_not_done_if_a_delete_may_have_taken_the_new_object)
+{
+    g_autoptr(Stage) stage = haunted(THING("new", "name: x") THING("later", ""),
+                                     "--create-first new --order delete:old,create:later");
+    g_mutex_lock(&stage->cloud->delete_lock);
+    stage_send(stage,
+               &(Request){REQUEST_RUN, .plan = stage->plan, .paused = TRUE, .attended = TRUE});
+    run_step(stage, "old", STEP_STARTED);
+    run_step(stage, "new", STEP_DONE);
+    g_mutex_unlock(&stage->cloud->delete_lock);
+    stage_send(stage, &(Request){.kind = REQUEST_STOP});
+
+    g_autoptr(Event) event = NULL;
+    while ((event = stage_receive(stage))->kind != EVENT_FINISHED)
+        event_free(event);
+    assert_int_equal(event->outcome, OUTCOME_DEPARTED);
+    assert_contains(event->text, "the new new has the same id as the old old");
+}
+
 /* The first create puts the old object in doubt, and the second drops its entry. */
 TEST(a_third_create_with_the_same_id_finds_the_old_entry_gone)
 {
@@ -118,6 +137,7 @@ int main(void)
         cmocka_unit_test(a_failed_delete_is_not_retried_once_a_create_has_returned_its_object),
         cmocka_unit_test(
             a_delete_that_was_under_way_when_a_create_returned_its_id_awaits_a_decision),
+        cmocka_unit_test(a_run_is_not_done_if_a_delete_may_have_taken_the_new_object),
         cmocka_unit_test(a_third_create_with_the_same_id_finds_the_old_entry_gone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
