@@ -119,6 +119,15 @@ def test_additional_secret_outputs_are_masked_and_encrypted(project):
     assert project.outputs()["name"] not in shown
 
 
+def test_a_misspelt_property_to_ignore_draws_a_warning(project):
+    project.resources({"page": file("page", "one")})
+    project.up()
+    text = project.text("preview", "--ignore", "page:contnet")
+    assert "contnet, which page does not have" in text
+    for fitting in "page:content", "page:*", "*:contnet":
+        assert "does not have" not in project.text("preview", "--ignore", fitting)
+
+
 def rule(port, cidr):
     return {"protocol": "tcp", "from_port": port, "to_port": port, "cidr_blocks": [cidr]}
 

@@ -58,6 +58,20 @@ static gboolean claim_patched_paths(Evaluation *evaluation, Verdict *patch)
     return TRUE;
 }
 
+static void warn_if_misspelt(const Evaluation *evaluation, const Verdict *verdict,
+                             const Decision *ignore)
+{
+    const char *property = path_root(ignore->path);
+    if (!verdict->old || name_is_glob(ignore->name) || !property ||
+        value_get(verdict->goal->inputs, property) ||
+        value_get(verdict->old->object.inputs, property) ||
+        value_get(verdict->old->object.outputs, property))
+        return;
+    diagnostics_add(evaluation->monitor.diagnostics, SEVERITY_WARNING, NO_POSITION,
+                    "--ignore names the property %s, which %s does not have", property,
+                    verdict->name);
+}
+
 static void gather_ignored(const Evaluation *evaluation, Verdict *verdict)
 {
     FOR_EACH (const char, path, verdict->goal->options.ignore_changes)
@@ -65,9 +79,12 @@ static void gather_ignored(const Evaluation *evaluation, Verdict *verdict)
 
     g_autoptr(GPtrArray) decisions =
         choices_about(evaluation->options.choices, verdict->name, verdict->urn);
-    FOR_EACH (const Decision, decision, decisions)
-        if (decision->kind == DECISION_IGNORE)
-            names_add(&verdict->terms.ignored, decision->path);
+    FOR_EACH (const Decision, decision, decisions) {
+        if (decision->kind != DECISION_IGNORE)
+            continue;
+        names_add(&verdict->terms.ignored, decision->path);
+        warn_if_misspelt(evaluation, verdict, decision);
+    }
 
     /* These are the patches' to look after. */
     overlay_add_paths(verdict->old ? verdict->old->patches : NULL, &verdict->terms.ignored);
