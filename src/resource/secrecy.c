@@ -1,16 +1,34 @@
 #include "resource/secrecy.h"
 
 #include "base/each.h"
+#include "base/path.h"
 #include "base/secrets.h"
 
+static Value *mark_at(const Value *value, const Path *path, guint depth)
+{
+    if (depth == path->length)
+        return value_to_secret(value);
+    if (value_count(value) == 0 || value_is_secret(value))
+        return value_ref(value);
+
+    const PathPart *part = &path->parts[depth];
+    Value *marked = value_copy(value);
+    for (guint i = 0; i < value_count(value); i++) {
+        const char *key = value_key_at(value, i);
+        if (part->wildcard || (key == part->key && (key || i == part->index)))
+            value_replace_at(marked, i, mark_at(value_at(value, i), path, depth + 1));
+    }
+    return marked;
+}
+
+/* Pulumi's SDKs name an output as it is, even where a path would have to quote it. */
 static void mark_output(Object *object, const char *name)
 {
-    const Value *output = value_get(object->outputs, name);
-    if (!output || value_is_secret(output))
-        return;
-    Value *outputs = value_copy(object->outputs);
-    value_map_take(outputs, name, value_to_secret(output));
-    value_assign(&object->outputs, outputs);
+    g_autoptr(GString) quoted = g_string_new(NULL);
+    path_append_key(quoted, name);
+    g_autoptr(Path) path = path_parse(value_get(object->outputs, name) ? quoted->str : name, NULL);
+    if (path)
+        value_assign(&object->outputs, mark_at(object->outputs, path, 0));
 }
 
 void secrecy_mark(Object *object, const Options *options)

@@ -4,8 +4,8 @@
 #include "resource/object.h"
 #include "resource/options.h"
 
-/* Marks the outputs that are named like a secret input or in additionalSecretOutputs, and every
- * copy of a secret's text. */
+/* Marks the outputs that are named like a secret input or at a path in additionalSecretOutputs, and
+ * every copy of a secret's text. */
 void secrecy_mark(Object *object, const Options *options);
 
 /* The same for a refreshed object, in which what was secret stays so even if it has drifted. */
