@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/path.h"
+#include "base/secrets.h"
 #include "resource/options.h"
 
 static Value *with_key(const Value *map, const char *key, const Value *item)
@@ -160,7 +161,9 @@ Value *overlay_after_update(const Value *overlay, const Value *inputs, const Val
             value_equal(path_lookup(outputs_before, path), path_lookup(outputs_after, path)))
             value_map_take(kept, path, value_ref(value_at(originals, i)));
     }
-    Value *result = with_key(overlay, "inputs", inputs);
+    /* The inputs are as written, and lack the marks that the provider gave them. */
+    g_autoptr(Value) marked = secrets_mark_copies(inputs);
+    Value *result = with_key(overlay, "inputs", marked);
     value_map_take(result, "outputs", kept);
     return result;
 }

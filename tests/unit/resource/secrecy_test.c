@@ -1,5 +1,6 @@
 /* What is marked as secret before an object is shown or stored. */
 #include "base/path.h"
+#include "resource/overlay.h"
 #include "resource/secrecy.h"
 #include "tests/support/check.h"
 
@@ -31,10 +32,21 @@ TEST(additional_secret_outputs_may_be_paths)
     assert_false(is_secret_at(object.outputs, "codes[0]"));
 }
 
+TEST(a_patched_object_keeps_its_own_inputs_secret_through_an_update)
+{
+    g_autoptr(Value) written = test_value("{'password': 'open-sesame'}");
+    g_auto(Object) target = {.inputs = value_to_secret(written)};
+    g_autoptr(Value) set = test_value("{'size': 2}");
+    g_autoptr(Value) before = overlay_with_set(NULL, &target, "patch", set);
+    g_autoptr(Value) after = overlay_after_update(before, written, NULL, NULL);
+    assert_true(is_secret_at(overlay_own_inputs(after, &target), "password"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(additional_secret_outputs_may_be_paths),
+        cmocka_unit_test(a_patched_object_keeps_its_own_inputs_secret_through_an_update),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
