@@ -30,11 +30,15 @@ typedef enum {
 } MemberKind;
 
 /* What a program may write and read. Lives as long as its package. */
-typedef struct {
+typedef struct Member Member;
+struct Member {
     const char *token;           /* Whole, and interned. */
     const char *const *inputs;   /* Each list ends with NULL. */
     const char *const *required; /* A subset of the inputs. */
     const char *const *outputs;  /* All that can be read, inputs included. */
+
+    /* `inputs`, with what the schema calls sensitive marked, however deep. May be NULL. */
+    Value *(*mark_secrets)(const Member *member, const Value *inputs);
 
     /* The rest is from Pulumi's schemas. Each list ends with NULL, or is NULL. */
     const char *const *secret_inputs;
@@ -44,7 +48,7 @@ typedef struct {
     const Value *constants; /* Inputs that always have one value. */
     gboolean is_open;       /* There is no schema, so any name may be written or read. */
     gboolean is_component;
-} Member;
+};
 
 typedef struct {
     /* `token` is whole, and in any case. The error for an unknown one suggests the nearest. */

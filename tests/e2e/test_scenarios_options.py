@@ -375,3 +375,18 @@ def test_an_excluded_dependent_of_a_target_is_not_deleted(project):
     flags = ["--target", "a", "--target-dependents", "--exclude", "b"]
     assert "while b needs it" in project.text("destroy", "--yes", *flags, status=1)
     assert set(project.state()) == {"a", "b"}
+
+
+@pytest.mark.plugins
+def test_sensitive_inputs_are_masked_while_their_provider_is_unknown(project):
+    login = {"username": "me", "password": "proxy-password"}
+    proxy = resource("pulumi:providers:tf-tls", proxy={"url": "${name.result}"} | login)
+    project.write("key.pem", "private-key")
+    request = resource(
+        "tls_cert_request", {"provider": "${proxy}"}, private_key_pem={"fn::readFile": "key.pem"}
+    )
+    name = resource("belay:random:String", length=8)
+    project.resources({"name": name, "proxy": proxy, "request": request})
+    shown = project.text("preview") + project.text("preview", "--json")
+    assert "private_key_pem: [secret]" in shown and 'username: "me"' in shown
+    assert "private-key" not in shown and "proxy-password" not in shown

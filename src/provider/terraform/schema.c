@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "base/text.h"
 #include "provider/terraform/complaints.h"
+#include "provider/terraform/value/marks.h"
 #include "resource/urn.h"
 
 #include <string.h>
@@ -182,6 +183,11 @@ static void fail_as_unknown(const TfSchema *schema, MemberKind kind, const char 
          prefixes[kind], name, suggestion);
 }
 
+static Value *mark_secrets(const Member *member, const Value *inputs)
+{
+    return tf_mark_sensitive(((const TfType *)member)->shape, inputs);
+}
+
 static TfType *type_new(const TfSchema *schema, MemberKind kind, const char *name, GError **error)
 {
     auto_message Pb__Schema *wire =
@@ -205,6 +211,7 @@ static TfType *type_new(const TfSchema *schema, MemberKind kind, const char *nam
         .member.inputs = member_names(shape, TF_REQUIRED | TF_OPTIONAL),
         .member.required = member_names(shape, TF_REQUIRED),
         .member.outputs = member_names(shape, TF_REQUIRED | TF_OPTIONAL | TF_COMPUTED),
+        .member.mark_secrets = mark_secrets,
         .name = intern(name),
         .version = wire->version,
         .shape = shape,
