@@ -39,6 +39,8 @@ struct Member {
 
     /* `inputs`, with what the schema calls sensitive marked, however deep. May be NULL. */
     Value *(*mark_secrets)(const Member *member, const Value *inputs);
+    /* A property path as outputs and diffs spell it; interned. May be NULL, for as it is. */
+    const char *(*respell)(const Member *member, const char *path);
 
     /* The rest is from Pulumi's schemas. Each list ends with NULL, or is NULL. */
     const char *const *secret_inputs;

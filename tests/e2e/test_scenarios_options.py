@@ -390,3 +390,30 @@ def test_sensitive_inputs_are_masked_while_their_provider_is_unknown(project):
     shown = project.text("preview") + project.text("preview", "--json")
     assert "private_key_pem: [secret]" in shown and 'username: "me"' in shown
     assert "private-key" not in shown and "proxy-password" not in shown
+
+
+@pytest.mark.plugins
+@pytest.mark.parametrize("path", ["subject.common_name", "subject[0].common_name"])
+def test_a_path_reaches_into_a_block_that_is_written_as_one_object(project, path):
+    project.use_passphrase()
+    key = resource("tls_private_key", algorithm="ED25519")
+    request = resource(
+        "tls_cert_request",
+        {"additionalSecretOutputs": [path]},
+        private_key_pem="${key.private_key_pem}",
+        subject={"common_name": "hidden-name"},
+    )
+    project.resources({"key": key, "request": request})
+    assert "hidden-name" not in project.text("preview")
+
+
+@pytest.mark.slow
+def test_a_path_with_an_index_reaches_into_a_single_block(project, aws):
+    paths = ["image_scanning_configuration[0].scan_on_push"]
+    options = {"replaceOnChanges": paths, "hideDiffs": paths}
+    block = {"image_scanning_configuration": [{"scan_on_push": True}]}
+    project.resources({"images": resource("aws_ecr_repository", options, name="shop", **block)})
+    project.up()
+    project.edit("Pulumi.yaml", "true", "false")
+    text = project.text("preview")
+    assert "will be replaced" in text and "values hidden" in text

@@ -188,6 +188,11 @@ static Value *mark_secrets(const Member *member, const Value *inputs)
     return tf_mark_sensitive(((const TfType *)member)->shape, inputs);
 }
 
+static const char *respell(const Member *member, const char *path)
+{
+    return tf_path_respell(((const TfType *)member)->shape, path);
+}
+
 static TfType *type_new(const TfSchema *schema, MemberKind kind, const char *name, GError **error)
 {
     auto_message Pb__Schema *wire =
@@ -212,6 +217,7 @@ static TfType *type_new(const TfSchema *schema, MemberKind kind, const char *nam
         .member.required = member_names(shape, TF_REQUIRED),
         .member.outputs = member_names(shape, TF_REQUIRED | TF_OPTIONAL | TF_COMPUTED),
         .member.mark_secrets = mark_secrets,
+        .member.respell = respell,
         .name = intern(name),
         .version = wire->version,
         .shape = shape,

@@ -129,6 +129,14 @@ static gboolean set_name(Task *task, Goal *goal, const Expr *expr)
     return TRUE;
 }
 
+/* The paths as written stay, since they fit the inputs as written. */
+static void add_spellings(GPtrArray **paths, const Member *member)
+{
+    guint written = *paths && member->respell ? (*paths)->len : 0;
+    for (guint i = 0; i < written; i++)
+        names_add(paths, member->respell(member, (*paths)->pdata[i]));
+}
+
 /* What a generated SDK would add from the schema. */
 static void apply_schema(Goal *goal, const Member *member)
 {
@@ -143,6 +151,9 @@ static void apply_schema(Goal *goal, const Member *member)
         names_add(&goal->options.additional_secret_outputs, *name);
     for (const char *const *path = member->replace_on_changes; path && *path; path++)
         names_add(&goal->options.replace_on_changes, *path);
+    add_spellings(&goal->options.additional_secret_outputs, member);
+    add_spellings(&goal->options.hide_diffs, member);
+    add_spellings(&goal->options.replace_on_changes, member);
     for (const char *const *token = member->former_tokens; token && *token; token++)
         goal_add_alias(goal, (Alias){.type = *token});
 }

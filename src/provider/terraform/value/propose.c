@@ -102,22 +102,6 @@ Value *tf_propose(const TfShape *shape, const Value *prior, const Value *config)
     return proposed;
 }
 
-/* A program may write `block[0].name` or `block[*].name` for what is `block.name` here. */
-static void drop_lone_indexes(const TfShape *shape, Path *path)
-{
-    guint length = 0;
-    for (guint i = 0; i < path->length; i++) {
-        PathPart part = path->parts[i];
-        gboolean is_object = shape && shape->kind == TF_OBJECT;
-        gboolean is_lone =
-            (shape && (shape->traits & TF_SINGLE)) || (is_object && i > 0 && !part.wildcard);
-        if (part.key || part.index > 0 || !is_lone)
-            path->parts[length++] = part;
-        shape = tf_shape_child(shape, part.key, part.index);
-    }
-    path->length = length;
-}
-
 static gboolean leads_among_set_items(const TfShape *shape, const Value *value, const Path *path,
                                       guint depth)
 {
@@ -138,9 +122,7 @@ static gboolean leads_among_set_items(const TfShape *shape, const Value *value, 
 
 gboolean tf_path_is_ambiguous(const TfShape *shape, const Value *value, const char *text)
 {
-    g_autoptr(Path) path = path_parse(text, NULL);
-    if (path)
-        drop_lone_indexes(shape, path);
+    g_autoptr(Path) path = path_parse(tf_path_respell(shape, text), NULL);
     return path && leads_among_set_items(shape, value, path, 0);
 }
 
@@ -149,11 +131,9 @@ Value *tf_hold_paths(const TfShape *shape, const Value *value, const Value *prio
 {
     Value *held = value_ref(value);
     FOR_EACH (const char, text, paths) {
-        g_autoptr(Path) path = path_parse(text, NULL);
-        if (!path)
-            continue;
-        drop_lone_indexes(shape, path);
-        value_assign(&held, path_copy(held, prior, path));
+        g_autoptr(Path) path = path_parse(tf_path_respell(shape, text), NULL);
+        if (path)
+            value_assign(&held, path_copy(held, prior, path));
     }
     return held;
 }

@@ -268,3 +268,26 @@ const char *tf_path_from_wire(const TfShape *shape, const Pb__Path *path)
     }
     return text->len ? intern(text->str) : NULL;
 }
+
+const char *tf_path_respell(const TfShape *shape, const char *text)
+{
+    g_autoptr(Path) path = path_parse(text, NULL);
+    if (!path || path->length == 1)
+        return intern(text);
+
+    g_autoptr(GString) spelt = g_string_new(NULL);
+    for (guint i = 0; i < path->length; i++) {
+        const PathPart *part = &path->parts[i];
+        gboolean is_single = shape && (shape->traits & TF_SINGLE);
+        gboolean is_object = shape && shape->kind == TF_OBJECT;
+        gboolean is_lone = is_single || (is_object && i > 0 && !part->wildcard);
+        if (part->key && shape && is_sequence(shape) && !is_single)
+            path_append_index(spelt, 0);
+        if (part->wildcard && !is_lone)
+            g_string_append(spelt, "[*]");
+        else if (part->key || part->index > 0 || !is_lone)
+            path_append_part(spelt, part);
+        shape = tf_shape_child(shape, part->key, part->index);
+    }
+    return intern(spelt->str);
+}

@@ -74,3 +74,6 @@ const Value *tf_counterpart(const Value *other, const Value *container, guint in
 void tf_path_append_item(GString *path, const Value *container, guint index);
 /* A provider's path as belay spells it; interned. NULL for an empty one. */
 const char *tf_path_from_wire(const TfShape *shape, const Pb__Path *path);
+/* The same for a program's path, in which a block of which only one is allowed may have `[0]` or
+ * `[*]`, and a repeated block that was written as one object may lack its `[0]`. */
+const char *tf_path_respell(const TfShape *shape, const char *text);
