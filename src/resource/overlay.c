@@ -112,6 +112,55 @@ Value *overlay_with_set(const Value *overlay, const Object *target, const char *
     return result;
 }
 
+static gboolean shows(const Value *output, const Value *written);
+
+/* The one item of `outputs` that shows all that is written; NULL if none does, or several do. */
+static const Value *item_showing(const Value *outputs, const Value *written)
+{
+    const Value *found = NULL;
+    for (guint i = 0; i < value_count(outputs); i++) {
+        if (!shows(value_at(outputs, i), written))
+            continue;
+        if (found)
+            return NULL;
+        found = value_at(outputs, i);
+    }
+    return found;
+}
+
+static gboolean shows(const Value *output, const Value *written)
+{
+    for (guint i = 0; i < value_count(written); i++) {
+        const char *key = value_key_at(written, i);
+        const Value *item = value_at(written, i);
+        if (key ? !shows(value_get(output, key), item) : !item_showing(output, item))
+            return FALSE;
+    }
+    g_autofree char *expected = value_scalar_text(written);
+    g_autofree char *actual = value_scalar_text(output);
+    return !expected || g_strcmp0(expected, actual) == 0;
+}
+
+/* The output for a path into the inputs. A provider may list the items in another order. */
+static const Value *output_for(const Value *outputs, const Value *inputs, const char *text)
+{
+    g_autoptr(Path) path = path_parse(text, NULL);
+    for (guint i = 0; path && i < path->length; i++) {
+        const PathPart *part = &path->parts[i];
+        gboolean has_several = value_count(outputs) > 1 || value_count(inputs) > 1;
+        inputs = part->key ? value_get(inputs, part->key) : value_at(inputs, part->index);
+        if (part->key)
+            outputs = value_get(outputs, part->key);
+        else if (value_kind(outputs) != VALUE_LIST)
+            return NULL;
+        else if (has_several)
+            outputs = inputs ? item_showing(outputs, inputs) : NULL;
+        else
+            outputs = value_at(outputs, part->index);
+    }
+    return path ? outputs : NULL;
+}
+
 Value *overlay_inputs_between(const Value *before, const Value *after, const Object *target,
                               GError **error)
 {
@@ -119,9 +168,10 @@ Value *overlay_inputs_between(const Value *before, const Value *after, const Obj
     g_autoptr(GPtrArray) paths = NULL;
     overlay_add_paths(before, &paths);
 
-    Value *inputs = overlay_apply(after, overlay_own_inputs(before, target), error);
+    const Value *own = overlay_own_inputs(before, target);
+    Value *inputs = overlay_apply(after, own, error);
     FOR_EACH (const char, path, inputs ? paths : NULL) {
-        const Value *replaced = path_lookup(unpatched, path);
+        const Value *replaced = output_for(unpatched, own, path);
         if (is_patched(after, path) || path_lookup(inputs, path) || value_is_unset(replaced))
             continue;
         Value *restored = with_path(inputs, path, replaced, NULL);
