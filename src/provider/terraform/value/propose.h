@@ -8,7 +8,7 @@
 Value *tf_propose(const TfShape *shape, const Value *prior, const Value *config);
 
 /* Whether the path leads among several items of a set in `value`: their order means nothing. */
-gboolean tf_path_is_ambiguous(const TfShape *shape, const Value *value, const char *path);
+gboolean tf_path_is_ambiguous(const TfShape *shape, const Value *value, const char *text);
 /* `value` with what `prior` has at each of `paths`. */
 Value *tf_hold_paths(const TfShape *shape, const Value *value, const Value *prior,
                      const GPtrArray *paths);
