@@ -55,16 +55,12 @@ static gboolean share_id(const Entry *a, const Entry *b)
 }
 
 /* Changes the other entries as the create's result would have. `replaced` may be NULL. */
-static void make_way(const Baseline *baseline, const Entry *adopted, const Entry *replaced)
+static void make_way(const Baseline *baseline, const Entry *adopted, const Entry *replaced,
+                     const Value *followers)
 {
-    gboolean recreates = baseline_find(baseline, adopted->urn) != NULL;
     FOR_EACH (const Entry, other, baseline->snapshot->entries) {
-        g_autoptr(Entry) changed = NULL;
-        if (other == replaced)
-            changed = entry_giving_way(other, adopted);
-        else if (recreates)
-            changed = entry_left_behind(other, adopted->urn);
-
+        g_autoptr(Entry) changed = other == replaced ? entry_giving_way(other, adopted)
+                                                     : entry_left_behind(other, followers);
         g_autoptr(Entry) doubted = NULL;
         if (other->key != adopted->key && entry_is_real(other) && share_id(other, adopted))
             doubted = entry_in_doubt(changed ? changed : other, urn_name(adopted->urn));
@@ -94,7 +90,9 @@ static gboolean adopt(Baseline *baseline, const Operation *operation, const char
         earlier && !earlier->entry->pending_replacement &&
         (!share_id(earlier->entry, entry) || earlier->entry->provider_id != entry->provider_id);
     entry->key = earlier && !is_another ? earlier->entry->key : 0;
-    make_way(baseline, entry, is_another ? earlier->entry : NULL);
+    make_way(baseline, entry, is_another ? earlier->entry : NULL,
+             value_get(operation->entry->context, CONTEXT_FOLLOWERS));
+    entry_set_note(entry, CONTEXT_FOLLOWERS, NULL);
     store_put(store, entry);
     return TRUE;
 }

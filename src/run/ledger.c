@@ -84,6 +84,15 @@ static void refresh_patched(Ledger *ledger, const Verdict *verdict)
     write_entry(ledger, entry);
 }
 
+/* Only an option import tells that the two entries have one object, and the next program may not
+ * have it. */
+static void note_taken_over(Ledger *ledger, const Verdict *verdict)
+{
+    const Verdict *heir = verdict->terms.taken_over_by;
+    if (heir && heir->old && entry_is_real(verdict->old) && !verdict->old->external)
+        write_entry(ledger, entry_in_doubt(ledger_current(ledger, verdict->old), heir->name));
+}
+
 /* A superseded copy of a provider's entry, under an id of its own. */
 static const char *set_aside(Ledger *ledger, const Entry *provider)
 {
@@ -110,12 +119,14 @@ static GHashTable *index_changing_providers(const GPtrArray *verdicts)
     return changing;
 }
 
-/* Whether the provider's stored configuration may go while only that is known to find the object.
- */
+/* Whether the only configuration that is known to find the object may go before its entry. */
 static gboolean needs_former_provider(const Verdict *verdict, const Verdict *provider)
 {
     gboolean may_be_overwritten =
         provider->action == ACTION_UPDATE || provider->implicit || !provider->certain;
+    /* Its entry stays until its owner is deleted, which the provider's delete does not wait for. */
+    if (verdict->ties.owner && verdict_removes(provider))
+        return TRUE;
     /* A provider's own delete waits for those of its objects. */
     if (!may_be_overwritten)
         return !verdict_removes(verdict);
@@ -167,6 +178,7 @@ Ledger *ledger_new(const Assessment *assessment)
     g_autoptr(GHashTable) renames = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Verdict, verdict, assessment->verdicts) {
         refresh_patched(ledger, verdict);
+        note_taken_over(ledger, verdict);
         if (verdict->old && verdict->old->urn != verdict->urn)
             g_hash_table_insert(renames, (gpointer)verdict->old->urn, (gpointer)verdict->urn);
     }

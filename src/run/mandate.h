@@ -12,7 +12,7 @@ typedef struct {
     const Verdict *approved;
     Verdict *actual; /* With real values, once it has registered and passed the gate. */
     const PlanStep *import_step;
-    GPtrArray *followers; /* Verdict: those whose options replace them with it; may be NULL. */
+    Value *followers; /* As CONTEXT_FOLLOWERS, if it is to get a new object; may be NULL. */
     gboolean abandoned;
     gboolean spared, doubted; /* A create returned its old object; or may have. */
     gboolean deleted;         /* Its old object is gone. */

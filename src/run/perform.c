@@ -330,6 +330,8 @@ static gint64 open_operation(const Performance *self)
 
     g_autoptr(Entry) intended = verdict_entry(self->verdict, run->baseline);
     value_assign(&intended->object.outputs, NULL);
+    if (self->mandate->followers && verdict_recreates(self->verdict))
+        entry_set_note(intended, CONTEXT_FOLLOWERS, self->mandate->followers);
     return store_open_operation(store, OPERATION_CREATING, intended);
 }
 

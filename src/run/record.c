@@ -49,11 +49,11 @@ static Value *list_of_failure(const char *failure)
     return list;
 }
 
-static void mark_followers(Run *run, const Mandate *leader)
+static void mark_followers(Run *run, const Value *followers)
 {
-    FOR_EACH (const Verdict, follower, leader->followers) {
-        const Entry *current = ledger_current(run->ledger, follower->old);
-        Entry *marked = current ? entry_left_behind(current, leader->approved->urn) : NULL;
+    for (guint i = 0; i < value_count(followers); i++) {
+        const Entry *current = ledger_find(run->ledger, value_key_at(followers, i));
+        Entry *marked = current ? entry_left_behind(current, followers) : NULL;
         if (marked)
             ledger_take(run->ledger, marked);
     }
@@ -70,7 +70,7 @@ void record_result(Run *run, Mandate *mandate, Action op, const Object *object, 
     else
         mandate->awaits_owner = FALSE;
     if (verdict_recreates(verdict))
-        mark_followers(run, mandate);
+        mark_followers(run, mandate->followers);
 
     object_assign(&verdict->result, object);
     if (op == ACTION_CREATE)

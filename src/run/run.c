@@ -137,15 +137,15 @@ static void when_durable(LoopJob job, gpointer job_data, gpointer run)
 }
 
 static void add_follower(Mandate *mandates, const Plan *plan, const char *leader_urn,
-                         const Verdict *follower)
+                         const Verdict *follower, const char *option)
 {
     const PlanResource *row = leader_urn ? plan_find(plan, leader_urn) : NULL;
-    if (!row)
+    Mandate *leader = row ? &mandates[row->index] : NULL;
+    if (!leader || !leader->approved || !verdict_recreates(leader->approved))
         return;
-    Mandate *leader = &mandates[row->index];
     if (!leader->followers)
-        leader->followers = g_ptr_array_new();
-    g_ptr_array_add(leader->followers, (gpointer)follower);
+        leader->followers = value_new_map();
+    value_map_take(leader->followers, follower->urn, value_new_string(option));
 }
 
 static Mandate *make_mandates(const RunOptions *options)
@@ -158,11 +158,12 @@ static Mandate *make_mandates(const RunOptions *options)
         if (step->op == ACTION_IMPORT)
             mandates[step->resource->index].import_step = step;
     FOR_EACH (const Verdict, verdict, options->assessment->verdicts) {
-        if (verdict->action != ACTION_REPLACE)
+        if (!verdict->goal || !verdict->old)
             continue;
-        add_follower(mandates, options->plan, verdict->goal->options.deleted_with, verdict);
-        FOR_EACH (const char, urn, verdict->goal->options.replace_with)
-            add_follower(mandates, options->plan, urn, verdict);
+        const Options *own = &verdict->goal->options;
+        FOR_EACH (const char, urn, own->replace_with)
+            add_follower(mandates, options->plan, urn, verdict, "replaceWith");
+        add_follower(mandates, options->plan, own->deleted_with, verdict, "deletedWith");
     }
     return mandates;
 }
@@ -204,7 +205,7 @@ void run_free(Run *run)
     g_hash_table_unref(run->explained);
     g_hash_table_unref(run->doomed);
     for (guint i = 0; i < run->options.plan->resources->len; i++)
-        g_clear_pointer(&run->mandates[i].followers, g_ptr_array_unref);
+        value_unref(run->mandates[i].followers);
     g_free(run->mandates);
     commits_free(run->commits);
     ledger_free(run->ledger);

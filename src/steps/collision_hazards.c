@@ -70,18 +70,40 @@ static void add_collision(Schedule *schedule, const Collision *collision)
     }
 }
 
-/* A run kept this old entry, because a create returned its id. */
-static void add_possible_twin(Schedule *schedule, const Verdict *verdict)
+static const char *doubted_by(const Verdict *verdict)
 {
-    const char *other = value_string(value_get(verdict->old->context, CONTEXT_SAME_ID_AS));
+    return value_string(value_get(verdict->old->context, CONTEXT_SAME_ID_AS));
+}
+
+/* By id, the Verdicts that keep an object which another entry may have too: they are to import it,
+ * or their entry is in doubt. */
+static GHashTable *index_possible_twins(const Schedule *schedule)
+{
+    GHashTable *by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (Verdict, verdict, schedule->verdicts) {
+        if (!verdict->old && verdict->goal->options.import_id)
+            g_hash_table_insert(by_id, (gpointer)verdict_claimed_id(verdict), verdict);
+        else if (verdict->old && verdict->old->object.id && entry_is_real(verdict->old) &&
+                 doubted_by(verdict) && !verdict_deletes_object(verdict))
+            g_hash_table_insert(by_id, verdict->old->object.id, verdict);
+    }
+    return by_id;
+}
+
+static void add_possible_twin(Schedule *schedule, const Verdict *verdict, GHashTable *twins)
+{
+    const char *id = verdict->old->object.id;
+    const Verdict *twin = id ? g_hash_table_lookup(twins, id) : NULL;
+    gboolean has_twin = twin && twin->type == verdict->type;
+    const char *other = has_twin ? twin->name : doubted_by(verdict);
     if (!other || operator_strategy(schedule, verdict) == STRATEGY_DELETE_FIRST)
         return;
 
     const PlanResource *row = row_of(schedule, verdict);
     Hazard *hazard =
         plan_add_hazard(schedule->plan, HAZARD_COLLISION, TRUE,
-                        "the old %s has the same id as the new %s, so deleting it may delete that",
-                        verdict->name, other);
+                        "the old %s has the same id as %s%s, so deleting it may delete that",
+                        verdict->name, has_twin && twin->old ? "" : "the new ", other);
     g_autofree char *name = shell_word(plan_flag_name(schedule->plan, row));
     hazard_name_resource(hazard, row);
     g_ptr_array_add(hazard->fixes,
@@ -101,7 +123,8 @@ void hazards_find_collisions(Schedule *schedule)
             add_collision(schedule, collision);
         previous = collision;
     }
+    g_autoptr(GHashTable) twins = index_possible_twins(schedule);
     FOR_EACH (const Verdict, verdict, schedule->verdicts)
         if (verdict_deletes_object(verdict))
-            add_possible_twin(schedule, verdict);
+            add_possible_twin(schedule, verdict, twins);
 }

@@ -79,6 +79,17 @@ static void add_update_edges(Schedule *schedule)
     }
 }
 
+/* An object keeps its old entry until it has its new one. */
+static void add_handover_edges(Schedule *schedule)
+{
+    FOR_EACH (const Verdict, verdict, schedule->verdicts) {
+        const Verdict *heir = verdict->terms.taken_over_by;
+        if (heir && heir->action == ACTION_IMPORT && verdict_removes(verdict))
+            dag_add(schedule->dag, node_of(heir, PART_ADOPT), node_of(verdict, PART_REMOVE),
+                    WAIT_DEPENDENCY, NULL);
+    }
+}
+
 /* A delete waits until its users have let go, unless they can only do so after it. */
 void edges_add_detaching(Schedule *schedule)
 {
@@ -95,6 +106,10 @@ void edges_add_detaching(Schedule *schedule)
 
     first = dag->edges->len;
     add_update_edges(schedule);
+    dag_admit(dag, first);
+
+    first = dag->edges->len;
+    add_handover_edges(schedule);
     dag_admit(dag, first);
 }
 

@@ -32,8 +32,6 @@ static void describe_stored(PlanResource *row, const Verdict *verdict)
 
 static void add_resource(Plan *plan, const Verdict *verdict)
 {
-    /* The program may have another object under the URN of one that is left over. */
-    const PlanResource *twin = verdict->goal ? NULL : plan_find(plan, verdict->urn);
     PlanResource *row =
         plan_add_interned(plan, verdict->urn, verdict->name, verdict->type, verdict->action);
     row->parent = verdict->parent;
@@ -52,7 +50,6 @@ static void add_resource(Plan *plan, const Verdict *verdict)
         row->inputs = value_ref(verdict->result.inputs);
         value_assign(&row->outputs, value_ref(verdict->result.outputs));
     }
-    row->superseded |= twin && !twin->superseded;
     plan->updates_records |= verdict->rewrites_record ||
                              (verdict->implicit && verdict->old && verdict->action != ACTION_SAME);
 }
@@ -68,10 +65,23 @@ static void show_provider_if_blamed(Plan *plan, const Verdict *verdict)
         ((PlanResource *)plan->resources->pdata[provider->index])->implicit = FALSE;
 }
 
+/* The program may have another object under the URN of one that is left over. */
+static void mark_displaced(Plan *plan, const GPtrArray *verdicts)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Verdict, verdict, verdicts)
+        if (verdict->goal && g_hash_table_contains(plan->shared_urns, verdict->urn))
+            g_hash_table_add(taken, (gpointer)verdict->urn);
+    FOR_EACH (const Verdict, verdict, verdicts)
+        if (!verdict->goal && g_hash_table_contains(taken, verdict->urn))
+            ((PlanResource *)plan->resources->pdata[verdict->index])->superseded = TRUE;
+}
+
 void steps_add_resources(Plan *plan, const GPtrArray *verdicts)
 {
     FOR_EACH (const Verdict, verdict, verdicts)
         add_resource(plan, verdict);
+    mark_displaced(plan, verdicts);
     FOR_EACH (const Verdict, verdict, verdicts) {
         PlanResource *row = plan->resources->pdata[verdict->index];
         FOR_EACH (const Verdict, need, verdict->kin.needs)

@@ -77,30 +77,37 @@ Entry *verdict_entry(const Verdict *verdict, const Baseline *baseline)
 Entry *entry_giving_way(const Entry *entry, const Entry *successor)
 {
     Entry *copy = entry_supersede(entry);
-    copy->options.retain_on_delete |= successor->options.retain_on_delete;
+    if (!successor->options.import_id && !successor->external)
+        copy->options.retain_on_delete |= successor->options.retain_on_delete;
     return copy;
 }
 
-static Entry *with_note(const Entry *entry, const char *key, const char *text)
+void entry_set_note(Entry *entry, const char *key, const Value *note)
 {
-    Entry *copy = entry_copy(entry);
-    value_assign(&copy->context, value_merge(copy->context, NULL));
-    value_map_take(copy->context, key, value_new_string(text));
-    return copy;
+    Value *context = value_merge(entry->context, NULL);
+    value_map_take(context, key, value_ref(note));
+    value_assign(&entry->context, context);
 }
 
 Entry *entry_in_doubt(const Entry *entry, const char *name)
 {
-    return with_note(entry, CONTEXT_SAME_ID_AS, name);
+    g_autoptr(Value) note = value_new_string(name);
+    Entry *copy = entry_copy(entry);
+    entry_set_note(copy, CONTEXT_SAME_ID_AS, note);
+    return copy;
 }
 
-Entry *entry_left_behind(const Entry *entry, const char *urn)
+Entry *entry_left_behind(const Entry *entry, const Value *followers)
 {
-    if (entry->superseded || entry->external || !entry_is_real(entry))
+    const Value *option = value_get(followers, entry->urn);
+    if (!option || entry->superseded || entry->external || !entry_is_real(entry))
         return NULL;
-    if (entry->options.deleted_with == urn)
-        return with_note(entry, CONTEXT_REPLACE_DUE, "deletedWith");
-    if (names_contain(entry->options.replace_with, urn))
-        return with_note(entry, CONTEXT_REPLACE_DUE, "replaceWith");
-    return NULL;
+    Entry *copy = entry_copy(entry);
+    entry_set_note(copy, CONTEXT_REPLACE_DUE, option);
+    return copy;
+}
+
+const char *entry_replace_due(const Entry *entry)
+{
+    return value_string(value_get(entry->context, CONTEXT_REPLACE_DUE));
 }

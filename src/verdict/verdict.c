@@ -97,6 +97,13 @@ gboolean verdict_is_absent(const Verdict *verdict)
     return verdict->excluded && (!verdict->old || verdict->old->pending_replacement);
 }
 
+const char *verdict_claimed_id(const Verdict *verdict)
+{
+    if (!verdict->goal)
+        return NULL;
+    return verdict->result.id ? verdict->result.id : verdict->goal->options.import_id;
+}
+
 static gboolean may_ask_plugin(const Verdict *verdict)
 {
     gboolean is_custom = verdict->goal ? verdict->goal->custom : verdict->old->custom;
@@ -132,10 +139,12 @@ Value *verdict_outputs(const Verdict *verdict)
 GPtrArray *verdict_keys_of(const Verdict *verdict, const Baseline *baseline, const Object *object)
 {
     Provider *provider = verdict->provider;
-    if (!provider || value_kind(object->outputs) != VALUE_MAP)
+    /* One that is left out has no provider if the program has dropped that. */
+    if ((!provider && !verdict->excluded) || value_kind(object->outputs) != VALUE_MAP)
         return NULL;
-    const char *const *identity =
-        provider->class->identity ? provider->class->identity(provider, verdict->type) : NULL;
+    const char *const *identity = provider && provider->class->identity
+                                      ? provider->class->identity(provider, verdict->type)
+                                      : NULL;
     g_autoptr(Value) properties = value_merge(object->inputs, object->outputs);
     return catalog_keys(baseline->catalog, verdict->type, properties, identity);
 }

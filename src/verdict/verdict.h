@@ -104,6 +104,9 @@ gboolean verdict_is_patch(const Verdict *verdict);
 gboolean verdict_is_named(const Verdict *verdict, const Choices *choices, DecisionKind kind);
 /* Whether it is excluded, and has no object that others could use. */
 gboolean verdict_is_absent(const Verdict *verdict);
+/* The id of the object that the program is to have for it, even if its import is left out; or NULL.
+ */
+const char *verdict_claimed_id(const Verdict *verdict);
 
 /* As loop_work(), for work that asks about this resource. Where no plugin can be involved, it is
  * done at once: that is quicker than handing it over, and it may then read the store. */

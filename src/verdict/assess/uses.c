@@ -4,18 +4,33 @@
 #include "base/each.h"
 #include "base/path.h"
 #include "verdict/baseline/mentions.h"
+#include "verdict/recording.h"
 
-static void add_use(Verdict *user, Verdict *used, const char *property)
+/* Whether the option deletedWith surely means this object, of those that have had its URN. If not,
+ * the user gets a delete of its own. In a stored loop, one of them must. */
+static gboolean owns(const Baseline *baseline, const Stored *used, const Stored *user)
+{
+    if (used->entry->urn != user->entry->options.deleted_with || used->place > user->place)
+        return FALSE;
+    const Stored *first = g_hash_table_lookup(baseline->by_urn, used->entry->urn);
+    const Stored *former = first->entry->superseded ? first : first->twin;
+    if (g_strcmp0(entry_replace_due(user->entry), "deletedWith") == 0)
+        return used == former && !former->twin;
+    return !former;
+}
+
+static void add_use(const Baseline *baseline, Verdict *user, Verdict *used, const char *property)
 {
     if (!user->ties.uses)
         user->ties.uses = g_ptr_array_new_with_free_func(g_free);
     if (!used->ties.users)
         used->ties.users = g_ptr_array_new();
 
-    gboolean is_owner = used->old->urn == user->old->options.deleted_with &&
-                        used->old->superseded == user->old->superseded;
+    gboolean is_owner = owns(baseline, used->stored, user->stored);
+    gboolean may_be_owner = used->old->urn == user->old->options.deleted_with &&
+                            used->old->superseded == user->old->superseded;
     /* What is on its way out is not worth a question, and loses nothing by going first. */
-    gboolean holds = is_owner || used->old->urn == user->old->provider ||
+    gboolean holds = is_owner || may_be_owner || used->old->urn == user->old->provider ||
                      (property && (!user->goal || verdict_is_patch(user)));
     Use *use = g_memdup2(&(Use){user, used, property, holds}, sizeof *use);
     g_ptr_array_add(user->ties.uses, use);
@@ -30,11 +45,12 @@ static Verdict *verdict_of(const Evaluation *evaluation, const Stored *stored)
 }
 
 /* References are by URN, which a superseded object shares with its successor. A user whose
- * property is already as the successor would have it has moved on. */
+ * property is already as the successor would have it has moved on, unless that is being replaced
+ * too, perhaps by what the superseded one was. */
 static gboolean has_moved_on(const Verdict *user, const Verdict *successor, const char *property)
 {
     if (!user->goal || user->excluded || !property || !successor ||
-        !g_ptr_array_find(user->kin.needs, successor, NULL))
+        successor->action == ACTION_REPLACE || !g_ptr_array_find(user->kin.needs, successor, NULL))
         return FALSE;
     FOR_EACH (const Change, change, user->changes)
         if (path_root(change->path) == property)
@@ -52,7 +68,7 @@ static void add_uses(const Evaluation *evaluation, Verdict *user, const char *ur
         Verdict *used = verdict_of(evaluation, stored);
         if (used && used->old->urn != user->old->urn &&
             (!used->implicit || used->action == ACTION_REPLACE))
-            add_use(user, used, property);
+            add_use(evaluation->baseline, user, used, property);
     }
 }
 
@@ -69,7 +85,7 @@ static void link_stored(const Evaluation *evaluation, Verdict *user)
     FOR_EACH (Verdict, awaited, user->terms.awaits) {
         const char *property = entry_input_mentioning(old, awaited->old);
         if (property)
-            add_use(user, awaited, property);
+            add_use(evaluation->baseline, user, awaited, property);
     }
 
     g_autoptr(GPtrArray) needs = entry_needs(old);

@@ -65,7 +65,7 @@ static void demand_by_cascade(const Evaluation *evaluation, Verdict *verdict)
 static void demand_if_left_behind(Verdict *verdict)
 {
     const Options *options = &verdict->goal->options;
-    const char *option = value_string(value_get(verdict->old->context, CONTEXT_REPLACE_DUE));
+    const char *option = entry_replace_due(verdict->old);
     if (!option)
         return;
     gboolean still_has_it = g_str_equal(option, "deletedWith")

@@ -33,27 +33,33 @@ static void mark_hidden(Evaluation *evaluation, const GPtrArray *leftovers, GHas
     }
 }
 
-/* An earlier run may have made the import, and ended before it forgot the old entry. */
-static gboolean takes_over(const Verdict *verdict)
+static gboolean names_by_id(const Verdict *verdict, const char *id)
 {
-    return verdict->result.id &&
-           (verdict->action == ACTION_IMPORT || verdict->goal->read_id ||
-            g_strcmp0(verdict->goal->options.import_id, verdict->result.id) == 0);
+    return verdict->action == ACTION_IMPORT || verdict->goal->read_id ||
+           g_strcmp0(verdict->goal->options.import_id, id) == 0;
 }
 
+/* Two objects may have one id, unless an import or a read finds the object by it. A run that ends
+ * after an import leaves both entries, and the next program may have either. */
 static const Verdict *find_heir(GHashTable *by_id, const Verdict *verdict)
 {
     const char *id = verdict->old->object.id;
     const Verdict *heir = id ? g_hash_table_lookup(by_id, id) : NULL;
-    return heir && heir->type == verdict->type && heir->provider == verdict->provider ? heir : NULL;
+    if (!heir || heir == verdict || heir->type != verdict->type ||
+        heir->provider != verdict->provider)
+        return NULL;
+    return names_by_id(heir, id) || g_strcmp0(verdict->old->options.import_id, id) == 0 ? heir
+                                                                                        : NULL;
 }
 
 static void mark_taken_over(const Evaluation *evaluation, const GPtrArray *leftovers)
 {
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
-    FOR_EACH (Verdict, verdict, evaluation->verdicts)
-        if (takes_over(verdict))
-            g_hash_table_insert(by_id, verdict->result.id, verdict);
+    FOR_EACH (Verdict, verdict, evaluation->verdicts) {
+        const char *id = verdict_claimed_id(verdict);
+        if (id && (names_by_id(verdict, id) || !g_hash_table_contains(by_id, id)))
+            g_hash_table_insert(by_id, (gpointer)id, verdict);
+    }
 
     FOR_EACH (Verdict, verdict, leftovers)
         verdict->terms.taken_over_by = find_heir(by_id, verdict);

@@ -34,7 +34,7 @@ static void run_partly(Stage *stage, const char *resources, guint failing)
 /* The answer to the first create is lost, and the operator adopts `id` for it. */
 static void run_and_adopt(Stage *stage, const char *resources, const char *name, const char *id)
 {
-    stage->cloud->loses_answer = TRUE;
+    stage->cloud->loses_in = 1;
     assert_int_equal(run(stage, resources, ""), OUTCOME_FAILED);
     stage_adopt(stage, name, id);
 }
@@ -220,6 +220,146 @@ TEST(an_object_is_not_lost_on_its_way_from_a_provider_that_is_deleted)
     assert_destroy_leaves_nothing(stage);
 }
 
+TEST(an_object_is_not_deleted_when_the_program_goes_back_on_its_import)
+{
+    g_autoptr(Stage) stage = deployed(THING("old", ""));
+    run_partly(stage, IMPORTER, 1);
+    stage_program(stage, THING("old", ""));
+    assert_next_steps(stage, "forget new, ");
+
+    assert_int_equal(run(stage, THING("old", ""), "--exclude new"), OUTCOME_DONE);
+    assert_int_equal(run(stage, THING("new", "", "import: id-1"), "--target new"), OUTCOME_DONE);
+    stage_program(stage, THING("new", ""));
+    assert_next_plan_asks(stage);
+}
+
+TEST(an_object_that_a_create_returned_is_not_deleted_unasked_when_the_program_goes_back)
+{
+    g_autoptr(Stage) stage = deployed(THING("old", ""));
+    stage->cloud->reused_id = "id-1";
+    assert_int_equal(run(stage, THING("new", ""), "--target new"), OUTCOME_DONE);
+    stage_program(stage, THING("old", ""));
+    assert_next_plan_asks(stage);
+}
+
+TEST(an_object_is_not_deleted_when_its_import_is_left_out)
+{
+    g_autoptr(Stage) stage = deployed(THING("old", ""));
+    assert_int_equal(run(stage, IMPORTER, "--target old"), OUTCOME_DONE);
+    assert_string_equal(stage->cloud->calls->str, "");
+}
+
+TEST(an_object_is_not_deleted_unasked_when_another_provider_is_to_import_it)
+{
+    g_autoptr(Stage) stage = deployed(PROVIDER("p", "token: t") THING("old", "", BY("p")));
+    stage_program(stage, IMPORTER);
+    assert_next_plan_asks(stage);
+}
+
+TEST(an_object_keeps_its_old_entry_until_it_is_imported)
+{
+    g_autoptr(Stage) stage = deployed(THING("old", ""));
+    stage->options.continue_on_error = TRUE;
+    run_partly(stage, THING("x", "") THING("new", "", "import: id-1, " AFTER("x")), 1);
+    assert_destroy_leaves_nothing(stage);
+}
+
+TEST(a_replace_asks_before_it_deletes_what_others_know_by_its_old_name)
+{
+    g_autoptr(Stage) stage = deployed(THING("old", "") THING("b", "", WITH("old")));
+    assert_int_equal(
+        run(stage, THING("new", "", "import: id-1") THING("b", "", WITH("new")), "--target new"),
+        OUTCOME_DONE);
+    stage_program(stage, THING("new", "size: 2") THING("b", "", WITH("new")));
+    assert_true(plan_is_blocked(stage_plan(stage, "--target new")));
+}
+
+TEST(an_import_runs_while_its_name_has_two_old_objects)
+{
+    g_autoptr(Stage) stage = deployed(THING("a", "size: 1"));
+    run_partly(stage, THING("a", "size: 2"), 2);
+    assert_int_equal(run(stage, THING("a", "size: 1", "import: id-1"), ""), OUTCOME_DONE);
+    assert_destroy_leaves_nothing(stage);
+}
+
+TEST(retaining_an_imported_object_does_not_retain_the_one_that_it_displaces)
+{
+    g_autoptr(Stage) stage = deployed(THING("a", "") THING("b", "", "retainOnDelete: true"));
+    stage_deploy(stage, THING("a", ""));
+    run_partly(stage, THING("a", "", "import: id-2, retainOnDelete: true"), 1);
+    assert_next_steps(stage, "delete a, ");
+}
+
+TEST(replace_with_outlasts_the_run_that_adds_it)
+{
+    static const char unpaired[] = THING("a", "size: 1") THING("b", "");
+    g_autoptr(Stage) stage = deployed(unpaired);
+    run_partly(stage, PAIRED("2"), 2);
+    assert_next_steps(stage, "create b, delete b, delete a, ");
+
+    g_autoptr(Stage) other = deployed(unpaired);
+    run_and_adopt(other, PAIRED("2"), "a", "id-3");
+    assert_next_steps(other, "create b, delete b, delete a, ");
+}
+
+TEST(replace_with_outlasts_a_run_that_leaves_it_out)
+{
+    g_autoptr(Stage) stage = deployed(PAIRED("1"));
+    assert_int_equal(run(stage, PAIRED("2"), "--target a"), OUTCOME_DONE);
+    assert_next_steps(stage, "create b, delete b, ");
+}
+
+TEST(what_goes_with_an_object_keeps_its_provider_until_that_is_deleted)
+{
+    g_autoptr(Stage) stage = deployed(THING("a", "") PROVIDER("p", "token: '${a.id}'")
+                                          THING("b", "within: '${a.id}'", BY("p") ", " WITH("a")));
+    run_partly(stage, "  {}\n", 1);
+    stage_program(stage, "  {}\n");
+    assert_non_null(stage_plan(stage, "--target b"));
+    assert_int_equal(stage_run(stage), OUTCOME_DONE);
+    assert_string_equal(stage->cloud->calls->str, "delete b, ");
+    assert_destroy_leaves_nothing(stage);
+}
+
+#define WITHIN(size) THING("a", "size: " size) THING("b", "name: b, within: '${a.id}'", WITH("a"))
+
+TEST(what_is_within_an_old_object_is_not_taken_to_go_with_its_successor)
+{
+    g_autoptr(Stage) stage = deployed(WITHIN("1"));
+    run_partly(stage, WITHIN("2"), 2);
+    assert_int_equal(run(stage, WITHIN("3"), ""), OUTCOME_DONE);
+    assert_destroy_leaves_nothing(stage);
+}
+
+TEST(objects_that_the_state_has_going_with_each_other_are_deleted)
+{
+    g_autoptr(Stage) stage = deployed(THING("a", "") THING("b", "within: '${a.id}'", WITH("a")));
+    assert_int_equal(run(stage, THING("b", "") THING("a", "", WITH("b")), "--target a"),
+                     OUTCOME_DONE);
+    stage_command(stage, COMMAND_DESTROY);
+    assert_non_null(stage_plan(stage, ""));
+    assert_int_equal(stage_run(stage), OUTCOME_DONE);
+    assert_contains(stage->cloud->calls->str, "delete ");
+    assert_next_steps(stage, "");
+}
+
+#define ANCHORED(name) THING("a", "name: " name) THING("b", "anchor: '${a.name}'")
+
+TEST(going_back_to_an_old_objects_key_takes_down_what_still_holds_it)
+{
+    g_autoptr(Stage) stage = deployed(ANCHORED("one"));
+    run_partly(stage, ANCHORED("two"), 2);
+    assert_int_equal(run(stage, ANCHORED("one"), ""), OUTCOME_DONE);
+}
+
+TEST(what_is_left_out_keeps_its_global_key_when_its_provider_is_dropped)
+{
+    g_autoptr(Stage) stage = deployed(PROVIDER("p", "") THING("a", "name: one", BY("p")));
+    scratch_write(stage->directory, "belay.types.yaml", CLOUD_GLOBAL_TYPES);
+    stage_program(stage, THING("b", "name: one"));
+    assert_true(plan_is_blocked(stage_plan(stage, "--target b")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -240,6 +380,22 @@ int main(void)
             a_dropped_object_is_not_lost_when_its_providers_unknown_configuration_moves),
         cmocka_unit_test(an_object_is_not_lost_on_its_way_from_a_provider_that_changes),
         cmocka_unit_test(an_object_is_not_lost_on_its_way_from_a_provider_that_is_deleted),
+        cmocka_unit_test(an_object_is_not_deleted_when_the_program_goes_back_on_its_import),
+        cmocka_unit_test(
+            an_object_that_a_create_returned_is_not_deleted_unasked_when_the_program_goes_back),
+        cmocka_unit_test(an_object_is_not_deleted_when_its_import_is_left_out),
+        cmocka_unit_test(an_object_is_not_deleted_unasked_when_another_provider_is_to_import_it),
+        cmocka_unit_test(an_object_keeps_its_old_entry_until_it_is_imported),
+        cmocka_unit_test(a_replace_asks_before_it_deletes_what_others_know_by_its_old_name),
+        cmocka_unit_test(an_import_runs_while_its_name_has_two_old_objects),
+        cmocka_unit_test(retaining_an_imported_object_does_not_retain_the_one_that_it_displaces),
+        cmocka_unit_test(replace_with_outlasts_the_run_that_adds_it),
+        cmocka_unit_test(replace_with_outlasts_a_run_that_leaves_it_out),
+        cmocka_unit_test(what_goes_with_an_object_keeps_its_provider_until_that_is_deleted),
+        cmocka_unit_test(what_is_within_an_old_object_is_not_taken_to_go_with_its_successor),
+        cmocka_unit_test(objects_that_the_state_has_going_with_each_other_are_deleted),
+        cmocka_unit_test(going_back_to_an_old_objects_key_takes_down_what_still_holds_it),
+        cmocka_unit_test(what_is_left_out_keeps_its_global_key_when_its_provider_is_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "tests/unit/engine/cloud.h"
 
+#include "base/each.h"
 #include "base/error.h"
 #include "base/intern.h"
 #include "resource/options.h"
@@ -7,8 +8,8 @@
 
 typedef struct {
     Value *inputs;
-    GPtrArray *held;     /* Interned ids. */
-    const char *account; /* Interned; may be NULL. */
+    GPtrArray *held;              /* Interned ids. */
+    const char *account, *within; /* Interned; may be NULL. */
 } Thing;
 
 typedef struct {
@@ -58,6 +59,14 @@ static gboolean begin_change(Cloud *cloud, const char *op, const Call *call, GEr
     return TRUE;
 }
 
+static gboolean end_change(Cloud *cloud, const char *id, GError **error)
+{
+    if (cloud->loses_in == 0 || --cloud->loses_in > 0)
+        return TRUE;
+    cloud->lost_id = id;
+    return fail_with(error, BELAY_ERROR_UNCERTAIN, "the line went dead");
+}
+
 static const char *account_of(const Provider *provider)
 {
     return intern(value_string(value_get(provider->config, "account")));
@@ -88,7 +97,7 @@ static gboolean differs(const Value *before, const Value *after)
 static gboolean plan_thing(G_GNUC_UNUSED Provider *provider, G_GNUC_UNUSED const Call *call,
                            const PlanRequest *request, Proposal *out, G_GNUC_UNUSED GError **error)
 {
-    static const char *const forcing[] = {"name", "size", "holds", "anchor"};
+    static const char *const forcing[] = {"name", "size", "holds", "anchor", "within"};
     const Value *before = request->old ? request->old->inputs : NULL;
     *out = (Proposal){
         .inputs = value_ref(request->inputs),
@@ -115,6 +124,9 @@ static const char *find_objection(const Cloud *cloud, const char *id, const Valu
     for (guint i = 0; i < value_count(holds); i++)
         if (!cloud_get(cloud, value_string(value_at(holds, i))))
             return "it holds nothing";
+    const char *within = value_string(value_get(inputs, "within"));
+    if (within && !cloud_get(cloud, within))
+        return "it is within nothing";
     const Value *anchor = value_get(inputs, "anchor");
     return anchor && !find_with(cloud, "name", anchor) ? "it is anchored to nothing" : NULL;
 }
@@ -123,6 +135,7 @@ static const char *add_thing(Cloud *cloud, const char *account, const Value *inp
 {
     Thing *thing = g_new0(Thing, 1);
     thing->account = account;
+    thing->within = intern(value_string(value_get(inputs, "within")));
     const Value *holds = value_get(inputs, "holds");
     for (guint i = 0; i < value_count(holds); i++)
         names_add(&thing->held, value_string(value_at(holds, i)));
@@ -150,10 +163,8 @@ static gboolean apply_thing(Provider *provider, const Call *call, const Object *
     id = id ? id : add_thing(cloud, account_of(provider), proposal->inputs);
     value_assign(&((Thing *)g_hash_table_lookup(cloud->things, id))->inputs,
                  value_ref(proposal->inputs));
-    if (cloud->loses_answer) {
-        cloud->loses_answer = FALSE;
-        return fail_with(error, BELAY_ERROR_UNCERTAIN, "the line went dead");
-    }
+    if (!end_change(cloud, id, error))
+        return FALSE;
     g_autoptr(Value) outputs = value_merge(proposal->inputs, cloud->surprise);
     object_assign(out, &(Object){(char *)id, proposal->inputs, outputs, NULL});
     return TRUE;
@@ -164,6 +175,22 @@ static gboolean holds_id(G_GNUC_UNUSED gpointer key, gpointer thing, gpointer id
     return names_contain(((Thing *)thing)->held, id);
 }
 
+static GPtrArray *with_contents(const Cloud *cloud, const char *id)
+{
+    GPtrArray *ids = NULL;
+    names_add(&ids, id);
+    FOR_EACH (const char, outer, ids) {
+        GHashTableIter iter;
+        gpointer inner = NULL;
+        gpointer thing = NULL;
+        g_hash_table_iter_init(&iter, cloud->things);
+        while (g_hash_table_iter_next(&iter, &inner, &thing))
+            if (((Thing *)thing)->within == outer)
+                names_add(&ids, inner);
+    }
+    return ids;
+}
+
 static gboolean delete_thing(Provider *provider, const Call *call, const Object *old,
                              GError **error)
 {
@@ -172,10 +199,15 @@ static gboolean delete_thing(Provider *provider, const Call *call, const Object 
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cloud->lock);
     if (!can_see(provider, old->id))
         return refuse(cloud, call, "it is gone", error);
-    if (g_hash_table_find(cloud->things, holds_id, (gpointer)intern(old->id)))
-        return refuse(cloud, call, "it is in use", error);
-    return begin_change(cloud, "delete", call, error) &&
-           g_hash_table_remove(cloud->things, intern(old->id));
+    g_autoptr(GPtrArray) ids = with_contents(cloud, old->id);
+    FOR_EACH (char, id, ids)
+        if (g_hash_table_find(cloud->things, holds_id, id))
+            return refuse(cloud, call, "it is in use", error);
+    if (!begin_change(cloud, "delete", call, error))
+        return FALSE;
+    FOR_EACH (const char, id, ids)
+        g_hash_table_remove(cloud->things, id);
+    return end_change(cloud, NULL, error);
 }
 
 static Value *ping(Provider *provider, const Call *call, const Value *arguments, GError **error)
@@ -221,8 +253,8 @@ static gboolean compare_configs(Package *package, G_GNUC_UNUSED const Call *call
 static const Member *describe(G_GNUC_UNUSED Package *package, MemberKind kind,
                               G_GNUC_UNUSED const char *token, G_GNUC_UNUSED GError **error)
 {
-    static const char *const properties[] = {"name",  "slot", "size",   "note",
-                                             "holds", "uses", "anchor", NULL};
+    static const char *const properties[] = {"name", "slot",   "size",   "note", "holds",
+                                             "uses", "anchor", "within", NULL};
     static const char *const settings[] = {"region", "account", "token", NULL};
     static const char *const none[] = {NULL};
     static Member thing = {.inputs = properties, .required = none, .outputs = properties};

@@ -124,7 +124,8 @@ void stage_adopt(Stage *stage, const char *name, const char *id)
 {
     g_autoptr(Event) event =
         ask(stage, &(Request){.kind = REQUEST_RESOLVE, .name = name, .text = id});
-    assert_non_null(event->plan);
+    if (!event->plan)
+        fail_msg("%s", event->text);
     plan_unref(stage->plan);
     stage->plan = g_steal_pointer(&event->plan);
 }

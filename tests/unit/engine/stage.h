@@ -32,7 +32,7 @@ void stage_command(Stage *stage, Command command);
 /* NULL if the decisions are refused. `flags` is as on the command line, without quotes. */
 const Plan *stage_plan(Stage *stage, const char *flags);
 const Plan *stage_decide(Stage *stage, const Decisions *decisions);
-/* Settles an open create, which must succeed, and plans again. */
+/* Settles an open operation, which must succeed, and plans again. A NULL `id` discards it. */
 void stage_adopt(Stage *stage, const char *name, const char *id);
 /* Runs the last plan, after clearing the cloud's calls. */
 Outcome stage_run(Stage *stage);
