@@ -75,16 +75,21 @@ static const char *doubted_by(const Verdict *verdict)
     return value_string(value_get(verdict->old->context, CONTEXT_SAME_ID_AS));
 }
 
-/* By id, the Verdicts that keep an object which another entry may have too: they are to import it,
- * or their entry is in doubt. */
+/* Its entry is in doubt, and either stays or is how others know the object. */
+static gboolean is_doubted_and_needed(const Verdict *verdict)
+{
+    return doubted_by(verdict) && verdict->old->object.id && entry_is_real(verdict->old) &&
+           !verdict_deletes_object(verdict) && (!verdict_removes(verdict) || verdict->ties.users);
+}
+
+/* By id, the Verdicts that keep or import an object which another entry may have too. */
 static GHashTable *index_possible_twins(const Schedule *schedule)
 {
     GHashTable *by_id = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (Verdict, verdict, schedule->verdicts) {
         if (!verdict->old && verdict->goal->options.import_id)
             g_hash_table_insert(by_id, (gpointer)verdict_claimed_id(verdict), verdict);
-        else if (verdict->old && verdict->old->object.id && entry_is_real(verdict->old) &&
-                 doubted_by(verdict) && !verdict_deletes_object(verdict))
+        else if (verdict->old && is_doubted_and_needed(verdict))
             g_hash_table_insert(by_id, verdict->old->object.id, verdict);
     }
     return by_id;

@@ -157,6 +157,11 @@ const char *audit_rest(const Audit *audit, const Sketch *sketch)
     FOR_EACH (const Entry, entry, audit->state->entries)
         if (entry->superseded || entry->pending_replacement)
             return "no half of a replace stays in the state";
+    for (guint i = 0; i < SKETCH_SIZE; i++) {
+        const char *id = sketch->figures[i].import_id;
+        if (id && !find_entry(audit->state, id, is_current))
+            return "an import makes no new object";
+    }
     FOR_EACH (const char, id, audit->due)
         if (find_entry(audit->state, id, is_current))
             return "replaceWith is not forgotten";

@@ -39,7 +39,7 @@ static void link_anew(Figure *figure, GRand *random)
 
 static void edit_figure(Sketch *sketch, Figure *figure, GRand *random)
 {
-    switch (pick(random, 16)) {
+    switch (pick(random, 17)) {
     case 0:
         *figure = (Figure){0};
         break;
@@ -73,6 +73,7 @@ static void edit_figure(Sketch *sketch, Figure *figure, GRand *random)
         break;
     case 11:
         figure->retained = figure->is_loose && !figure->retained;
+        figure->size += pick(random, 2);
         break;
     case 12:
         figure->replace_with = sparse_bits(random);
@@ -82,6 +83,10 @@ static void edit_figure(Sketch *sketch, Figure *figure, GRand *random)
         break;
     case 14:
         *(pick(random, 2) ? &sketch->region : &sketch->account) = pick(random, 3);
+        break;
+    case 15:
+        for (guint i = 0; i < SKETCH_SIZE; i++)
+            sketch->figures[i].has_provider = FALSE;
         break;
     default:
         figure->option = pick(random, 3);
@@ -108,7 +113,7 @@ void sketch_edit(Sketch *sketch, GRand *random)
     } else {
         *figure = (Figure){.label = ++sketch->labels};
         figure->has_provider = pick(random, 3) == 0;
-        figure->is_loose = pick(random, 4) == 0;
+        figure->is_loose = pick(random, 3) == 0;
         figure->retained = figure->is_loose && pick(random, 3) == 0;
         if (!figure->is_loose && pick(random, 3) == 0)
             figure->owner = 1U << pick(random, SKETCH_SIZE);
