@@ -79,14 +79,16 @@ static void add_update_edges(Schedule *schedule)
     }
 }
 
-/* An object keeps its old entry until it has its new one. */
+/* An object keeps its old entry until it has its new one, and until its users can refer to that. */
 static void add_handover_edges(Schedule *schedule)
 {
     FOR_EACH (const Verdict, verdict, schedule->verdicts) {
         const Verdict *heir = verdict->terms.taken_over_by;
-        if (heir && heir->action == ACTION_IMPORT && verdict_removes(verdict))
-            dag_add(schedule->dag, node_of(heir, PART_ADOPT), node_of(verdict, PART_REMOVE),
-                    WAIT_DEPENDENCY, NULL);
+        if (!heir || heir->action != ACTION_IMPORT || !verdict_removes(verdict))
+            continue;
+        guint forget = node_of(verdict, PART_REMOVE);
+        dag_add(schedule->dag, node_of(heir, PART_ADOPT), forget, WAIT_DEPENDENCY, NULL);
+        dag_add(schedule->dag, node_of(heir, PART_APPLY), forget, WAIT_DEPENDENCY, NULL);
     }
 }
 

@@ -284,7 +284,8 @@ TEST(an_import_runs_while_its_name_has_two_old_objects)
 
 TEST(retaining_an_imported_object_does_not_retain_the_one_that_it_displaces)
 {
-    g_autoptr(Stage) stage = deployed(THING("a", "") THING("b", "", "retainOnDelete: true"));
+    g_autoptr(Stage) stage =
+        deployed(THING("a", "") THING("b", "", "retainOnDelete: true, " AFTER("a")));
     stage_deploy(stage, THING("a", ""));
     run_partly(stage, THING("a", "", "import: id-2, retainOnDelete: true"), 1);
     assert_next_steps(stage, "delete a, ");
@@ -360,6 +361,15 @@ TEST(what_is_left_out_keeps_its_global_key_when_its_provider_is_dropped)
     assert_true(plan_is_blocked(stage_plan(stage, "--target b")));
 }
 
+TEST(an_object_keeps_its_old_entry_while_its_users_know_no_other)
+{
+    g_autoptr(Stage) stage = deployed(THING("old", "") THING("b", "holds: ['${old.id}']"));
+    stage->options.continue_on_error = TRUE;
+    run_partly(stage, THING("new", "note: 1", "import: id-1") THING("b", "holds: ['${new.id}']"),
+               1);
+    assert_next_steps(stage, "update new, forget old, ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -396,6 +406,7 @@ int main(void)
         cmocka_unit_test(objects_that_the_state_has_going_with_each_other_are_deleted),
         cmocka_unit_test(going_back_to_an_old_objects_key_takes_down_what_still_holds_it),
         cmocka_unit_test(what_is_left_out_keeps_its_global_key_when_its_provider_is_dropped),
+        cmocka_unit_test(an_object_keeps_its_old_entry_while_its_users_know_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

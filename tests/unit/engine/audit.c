@@ -99,11 +99,12 @@ static void note_due(Audit *audit, const Sketch *sketch, const Plan *plan)
             if (other->action == ACTION_REPLACE && id && id != intern(other->id))
                 names_add(&audit->due, row->id);
         }
-        if (!follows_any || (row->id && sketch_imports(sketch, row->id)))
+        if (!follows_any)
             drop_id(audit->due, intern(row->id));
     }
-    FOR_EACH (const char, id, audit->let_go)
-        drop_id(audit->due, id);
+    FOR_EACH (const char, id, audit->things)
+        if (names_contain(audit->let_go, id) || sketch_imports(sketch, id))
+            drop_id(audit->due, id);
 }
 
 static gboolean plan_deletes(const Plan *plan, const char *id)
@@ -159,7 +160,7 @@ const char *audit_rest(const Audit *audit, const Sketch *sketch)
             return "no half of a replace stays in the state";
     for (guint i = 0; i < SKETCH_SIZE; i++) {
         const char *id = sketch->figures[i].import_id;
-        if (id && !find_entry(audit->state, id, is_current))
+        if (id && names_contain(audit->things, id) && !find_entry(audit->state, id, is_current))
             return "an import makes no new object";
     }
     FOR_EACH (const char, id, audit->due)

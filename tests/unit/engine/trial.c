@@ -46,10 +46,24 @@ static gboolean warns_of(const Plan *plan, const char *words)
     return FALSE;
 }
 
-/* To overrule a key is to say that the table is wrong, and here it is right. */
-static gboolean is_sound(const Plan *plan)
+static gboolean imports_what_another_keeps(const Trial *trial)
 {
-    return !warns_of(plan, "overruled") && !plan_has_errors(plan);
+    FOR_EACH (const PlanResource, row, trial->stage->plan->resources) {
+        const Figure *keeper =
+            row->inputs && row->id ? sketch_find(&trial->sketch, row->name) : NULL;
+        if (keeper && row->action != ACTION_REPLACE && keeper->import_id != intern(row->id) &&
+            sketch_imports(&trial->sketch, row->id))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* To overrule a key is to say that the table is wrong, and here it is right. */
+static gboolean is_sound(const Trial *trial)
+{
+    const Plan *plan = trial->stage->plan;
+    return !warns_of(plan, "overruled") && !plan_has_errors(plan) &&
+           !imports_what_another_keeps(trial);
 }
 
 static gboolean is_fair(const Trial *trial, const Decision *decision)
@@ -67,7 +81,7 @@ static void try_decision(Trial *trial, const Decision *decision)
     Stage *stage = trial->stage;
     g_autoptr(Decisions) before = g_array_ref(stage->plan->decisions);
     g_autoptr(Decisions) after = decisions_with(before, decision);
-    if (stage_decide(stage, after) && !is_sound(stage->plan))
+    if (stage_decide(stage, after) && !is_sound(trial))
         trial_expect(trial, stage_decide(stage, before) != NULL, "a decision can be undone");
 }
 
@@ -87,25 +101,13 @@ static void drop_imports(Trial *trial)
         trial_write_program(trial);
 }
 
-static gboolean imports_what_another_keeps(const Trial *trial)
-{
-    FOR_EACH (const PlanResource, row, trial->stage->plan->resources) {
-        const Figure *keeper =
-            row->inputs && row->id ? sketch_find(&trial->sketch, row->name) : NULL;
-        if (keeper && row->action != ACTION_REPLACE && keeper->import_id != intern(row->id) &&
-            sketch_imports(&trial->sketch, row->id))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static void plan_afresh(Trial *trial)
 {
     Stage *stage = trial->stage;
-    if (stage_decide(stage, NULL) && is_sound(stage->plan) && !imports_what_another_keeps(trial))
+    if (stage_decide(stage, NULL) && is_sound(trial))
         return;
     drop_imports(trial);
-    trial_expect(trial, stage_decide(stage, NULL) && is_sound(stage->plan), "the program plans");
+    trial_expect(trial, stage_decide(stage, NULL) && is_sound(trial), "the program plans");
 }
 
 /* As `belay state rm`, since two objects in this cloud never have one id. What used the twin comes
