@@ -113,7 +113,7 @@ static void add_possible_twin(Schedule *schedule, const Verdict *verdict, GHashT
     hazard_name_resource(hazard, row);
     g_ptr_array_add(hazard->fixes,
                     g_strdup_printf("if they are one object: belay state rm %s%s; if they are two:",
-                                    name, row->superseded ? " --superseded" : ""));
+                                    name, verdict->old->superseded ? " --superseded" : ""));
     hazard_offer(hazard, schedule->plan, DECISION_DELETE_FIRST, row);
 }
 

@@ -370,6 +370,16 @@ TEST(an_object_keeps_its_old_entry_while_its_users_know_no_other)
     assert_next_steps(stage, "update new, forget old, ");
 }
 
+TEST(the_advice_on_a_twin_names_its_entry_as_the_state_has_it)
+{
+    g_autoptr(Stage) stage =
+        deployed(PROVIDER("p", "token: t") THING("a", "", BY("p")) THING("b", "", AFTER("a")));
+    stage_program(stage, THING("a", "", "import: id-2") THING("c", "", "import: id-1"));
+    assert_next_plan_asks(stage);
+    assert_contains(((const Hazard *)stage->plan->hazards->pdata[0])->fixes->pdata[0],
+                    "state rm a;");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -407,6 +417,7 @@ int main(void)
         cmocka_unit_test(going_back_to_an_old_objects_key_takes_down_what_still_holds_it),
         cmocka_unit_test(what_is_left_out_keeps_its_global_key_when_its_provider_is_dropped),
         cmocka_unit_test(an_object_keeps_its_old_entry_while_its_users_know_no_other),
+        cmocka_unit_test(the_advice_on_a_twin_names_its_entry_as_the_state_has_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

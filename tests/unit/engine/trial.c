@@ -112,16 +112,18 @@ static void plan_afresh(Trial *trial)
 
 /* As `belay state rm`, since two objects in this cloud never have one id. What used the twin comes
  * to use the other entry, or nothing would order their deletes. */
-static void forget_twin(Trial *trial, const PlanResource *row)
+static void forget_twin(Trial *trial, const Hazard *hazard)
 {
+    const PlanResource *row = hazard->resources->pdata[0];
+    gboolean superseded = strstr(hazard->fixes->pdata[0], "--superseded") != NULL;
     const char *urn = row->renamed_from ? row->renamed_from : row->urn;
     const Entry *twin = NULL;
     const Entry *other = NULL;
     FOR_EACH (const Entry, entry, trial->audit->state->entries)
         if (entry_is_real(entry) && g_str_equal(entry->object.id, row->id))
-            *(entry->urn == urn && entry->superseded == row->superseded ? &twin : &other) = entry;
+            *(entry->urn == urn && entry->superseded == superseded ? &twin : &other) = entry;
     g_autoptr(GHashTable) renames = g_hash_table_new(NULL, NULL);
-    if (other && !row->superseded)
+    if (other && !superseded)
         g_hash_table_insert(renames, (gpointer)urn, (gpointer)other->urn);
     if (!other || other->options.retain_on_delete)
         names_add(&trial->audit->let_go, row->id);
@@ -151,7 +153,7 @@ static void unblock(Trial *trial)
         g_string_append_printf(trial->story, "blocked: %s\n", hazard->message);
         Decision fix;
         if (strstr(hazard->message, SAME_ID))
-            forget_twin(trial, hazard->resources->pdata[0]);
+            forget_twin(trial, hazard);
         if (i == MOST_FIXES)
             drop_imports(trial);
         if (i != MOST_FIXES && decision_parse_flag(hazard->fixes->pdata[0], &fix, NULL))
