@@ -25,6 +25,16 @@ void decide_by_inputs(Verdict *verdict, const Value *inputs)
         verdict->action = ACTION_CREATE;
 }
 
+Value *decide_mark_secrets(Package *package, const char *type, const Value *inputs)
+{
+    MemberKind kind = type_is_provider(type) ? MEMBER_PROVIDER : MEMBER_RESOURCE;
+    /* Pulumi's SDKs mark their own, and its schemas are slow to fetch. */
+    const Member *member =
+        package->is_pulumi ? NULL : package->class->describe(package, kind, type, NULL);
+    return member && member->mark_secrets ? member->mark_secrets(member, inputs)
+                                          : value_ref(inputs);
+}
+
 static gboolean decide_read(Verdict *verdict, Inquiry *inquiry)
 {
     g_autofree char *id = value_scalar_text(verdict->goal->read_id);

@@ -19,3 +19,6 @@ gboolean decide_find_live(Verdict *verdict, Inquiry *inquiry);
 
 /* For a resource that is nothing but its inputs: create, update or same, by comparing them. */
 void decide_by_inputs(Verdict *verdict, const Value *inputs);
+
+/* `inputs` with what the schema calls sensitive marked, for when there is no provider to do it. */
+Value *decide_mark_secrets(Package *package, const char *type, const Value *inputs);

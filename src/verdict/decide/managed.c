@@ -143,7 +143,9 @@ static gboolean decide_existing(Verdict *verdict, Inquiry *inquiry, const Value 
 static void decide_blind(Verdict *verdict, Inquiry *inquiry, const Value *inputs)
 {
     verdict->blind = TRUE;
-    decide_by_inputs(verdict, inputs);
+    g_autoptr(Value) marked =
+        decide_mark_secrets(verdict->kin.provider->package, verdict->type, inputs);
+    decide_by_inputs(verdict, marked);
     value_assign(&verdict->result.outputs, value_new_unknown());
     if (!verdict->old || verdict->old->pending_replacement) {
         verdict->action =

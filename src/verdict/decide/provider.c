@@ -75,7 +75,9 @@ gboolean decide_provider(Verdict *verdict, Inquiry *inquiry)
     if (!package)
         return inquiry_fail(inquiry, error);
     g_autoptr(Value) config = provider_inputs(verdict, &spec);
-    if (!value_has_unknown(config))
+    if (value_has_unknown(config))
+        value_assign(&config, decide_mark_secrets(package, verdict->type, config));
+    else
         verdict->provider = packages_provider(packages, &spec, &inquiry->call, config, &error);
     if (error)
         return inquiry_fail(inquiry, error);

@@ -142,8 +142,6 @@ static void apply_schema(Goal *goal, const Member *member)
 {
     if (member->constants && !goal->read_id)
         value_assign(&goal->inputs, value_merge(goal->inputs, member->constants));
-    if (member->mark_secrets)
-        value_assign(&goal->inputs, member->mark_secrets(member, goal->inputs));
     for (const char *const *name = member->secret_inputs; name && *name; name++)
         if (value_get(goal->inputs, *name))
             value_map_take(goal->inputs, *name, value_to_secret(value_get(goal->inputs, *name)));
