@@ -51,9 +51,27 @@ static void lexicon_add(Lexicon *lexicon, const char *text)
     g_hash_table_add(lexicon->texts, g_steal_pointer(&core));
 }
 
+static const char ESCAPED[] = "\\\"\n\r\t";
+
+/* As it stands between quotes, which is how providers repeat a value in their errors. */
+static void remember_quoted(const char *text)
+{
+    g_autofree char *core = g_strstrip(g_strdup(text));
+    g_autoptr(GString) quoted = g_string_new(NULL);
+    for (const char *at = core; *at; at++) {
+        const char *special = strchr(ESCAPED, *at);
+        if (special)
+            g_string_append_c(quoted, '\\');
+        g_string_append_c(quoted, special ? "\\\"nrt"[special - ESCAPED] : *at);
+    }
+    lexicon_add(&known.secrets, quoted->str);
+}
+
 void secrets_remember(const char *text)
 {
     lexicon_add(&known.secrets, text);
+    if (strpbrk(text, ESCAPED))
+        remember_quoted(text);
     g_auto(GStrv) lines = strchr(text, '\n') ? g_strsplit_set(text, "\n", -1) : NULL;
     for (char **line = lines; line && *line; line++)
         lexicon_add(&known.lines, *line);
