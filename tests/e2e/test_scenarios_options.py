@@ -417,3 +417,33 @@ def test_a_path_with_an_index_reaches_into_a_single_block(project, aws):
     project.edit("Pulumi.yaml", "true", "false")
     text = project.text("preview")
     assert "will be replaced" in text and "values hidden" in text
+
+
+@pytest.mark.slow
+def test_replace_on_changes_with_a_wildcard_watches_only_its_path(project, aws):
+    def deploy(command, *rules):
+        options = {"replaceOnChanges": ["ingress[*].to_port"]}
+        project.resources({"g": resource("aws_security_group", options, name="web", ingress=rules)})
+        return command()
+
+    web, ssh = rule(443, "10.0.0.0/8"), rule(22, "10.1.0.0/16")
+    deploy(project.up, web)
+    assert deploy(project.plan, web | {"description": "new"}).changes == {"g": "update"}
+    for rules in [web | {"to_port": 444}], [web, ssh], []:
+        assert deploy(project.plan, *rules).changes == {"g": "replace"}
+
+
+@pytest.mark.plugins
+def test_a_short_value_at_a_secret_path_is_masked_in_the_diff(project):
+    project.use_passphrase()
+    options = {"additionalSecretOutputs": ["keepers.pin"]}
+    project.resources({"pet": resource("random_pet", options, keepers={"pin": "q7z"})})
+    assert "q7z" not in project.text("preview")
+
+
+@pytest.mark.plugins
+def test_a_secret_that_a_provider_quotes_is_masked(project):
+    project.use_passphrase()
+    secret = {"fn::secret": 'open"sesame\\\nplease'}
+    project.resources({"key": resource("tls_private_key", algorithm=secret)})
+    assert 'got: "[secret]"' in project.complaints()

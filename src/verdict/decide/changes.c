@@ -46,18 +46,32 @@ static void add_drift(Change *change, const Verdict *verdict)
     value_assign(&change->stored, value_ref(stored));
 }
 
-static gboolean differs_at(const Proposal *proposal, const char *path)
+static gboolean copy_alters(const Value *value, const Value *source, const Path *path)
 {
-    const Value *after = path_lookup(proposal->after, path);
-    return strchr(path, '*') || value_has_unknown(after) ||
-           !value_equal(path_lookup(proposal->before, path), after);
+    g_autoptr(Value) copied = path_copy(value, source, path);
+    return !value_equal(copied, value);
+}
+
+static gboolean differs_at(const Proposal *proposal, const char *changed, const char *text)
+{
+    g_autoptr(Path) path = path_parse(text, NULL);
+    const Value *before = proposal->before;
+    const Value *after = proposal->after;
+    if (!path)
+        return FALSE;
+    if (!strchr(text, '*'))
+        return value_has_unknown(path_get(after, path)) ||
+               !value_equal(path_get(before, path), path_get(after, path));
+    /* Both ways, since a copy adds no item to a list. */
+    return value_kind(path_lookup(after, changed)) == VALUE_UNKNOWN ||
+           copy_alters(before, after, path) || copy_alters(after, before, path);
 }
 
 static gboolean option_forces(const Verdict *verdict, const Proposal *proposal, const char *path)
 {
     FOR_EACH (const char, watched, verdict->goal->options.replace_on_changes)
         if (path_within(path, watched) ||
-            (path_within(watched, path) && differs_at(proposal, watched)))
+            (path_within(watched, path) && differs_at(proposal, path, watched)))
             return TRUE;
     return FALSE;
 }
@@ -83,11 +97,14 @@ static void add_unseen_forcing_paths(GPtrArray **changes, const Proposal *propos
 static void conceal(Change *change, const Options *options)
 {
     change->hidden = paths_overlap(options->hide_diffs, change->path);
-    if (!names_contain(options->additional_secret_outputs, path_root(change->path)))
+    gboolean is_named = names_contain(options->additional_secret_outputs, path_root(change->path));
+    if (!is_named && !paths_overlap(options->additional_secret_outputs, change->path))
         return;
-    value_assign(&change->live, value_to_secret(change->live));
-    value_assign(&change->stored, value_to_secret(change->stored));
-    value_assign(&change->desired, value_to_secret(change->desired));
+    /* A path may make only a part of it secret, so the rest is not masked elsewhere. */
+    Value *(*mark)(const Value *) = is_named ? value_to_secret : value_to_masked;
+    value_assign(&change->live, mark(change->live));
+    value_assign(&change->stored, mark(change->stored));
+    value_assign(&change->desired, mark(change->desired));
 }
 
 void changes_mark_forcing(GPtrArray *changes, const GPtrArray *paths)
