@@ -78,9 +78,9 @@ static gboolean adopt(Baseline *baseline, const Operation *operation, const char
         /* Its entry is still there, and the next refresh finds out how far the change got. */
         return g_strcmp0(id, entry->object.id) == 0 ||
                fail(error,
-                    "%s has the id \"%s\" already, so there is nothing to adopt; discard the "
+                    "%s is in the state already, so there is nothing to adopt; discard the "
                     "operation instead",
-                    urn_name(entry->urn), entry->object.id);
+                    urn_name(entry->urn));
     }
     if (!read_object(baseline, entry, id, error))
         return FALSE;

@@ -2,6 +2,7 @@
 #include "steps/schedule.h"
 
 #include "base/each.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "resource/urn.h"
 
@@ -13,6 +14,13 @@ static void add_under_way(Plan *plan, const Operation *operation)
     if (plan_find(plan, urn))
         hazard_name_resource(hazard, plan_find(plan, urn));
     g_ptr_array_add(hazard->fixes, g_strdup("wait for it to end, and plan again"));
+}
+
+/* A create that was salvaged from a journal may have its id. */
+static char *id_to_adopt(const Entry *entry)
+{
+    const char *id = entry->object.id;
+    return id && !secrets_appear_in(id) ? shell_word(id) : g_strdup("ID");
 }
 
 static void add_pending(Plan *plan, const Operation *operation)
@@ -32,9 +40,11 @@ static void add_pending(Plan *plan, const Operation *operation)
                         is_create ? "it exists" : "that took effect");
     hazard_name_resource(hazard, row);
     g_autofree char *name = shell_word(plan_flag_name(plan, row));
+    g_autofree char *id = id_to_adopt(entry);
     if (is_create)
-        g_ptr_array_add(hazard->fixes,
-                        g_strdup_printf("if it exists: belay state resolve %s --adopt ID", name));
+        g_ptr_array_add(
+            hazard->fixes,
+            g_strdup_printf("if it exists: belay state resolve %s --adopt %s", name, id));
     g_ptr_array_add(hazard->fixes,
                     g_strdup_printf("%s: belay state resolve %s --discard",
                                     is_create ? "if it does not" : "to go by its live state",

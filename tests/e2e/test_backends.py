@@ -194,6 +194,7 @@ def test_a_salvaged_create_keeps_its_id(project, folder, is_open):
     assert folder.keys(JOURNAL) == []
     (salvaged,) = project.json("state", "ls", "a", "--json")
     assert (salvaged["operation"], salvaged["id"]) == ("creating", made["id"])
+    assert f"--adopt {made['id']}" in project.text("preview", status=3)
     project.run("state", "resolve", "a", "--adopt", salvaged["id"])
     assert project.state()["a"]["id"] == made["id"]
 
