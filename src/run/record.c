@@ -94,6 +94,22 @@ void record_removed(Run *run, Mandate *mandate)
     ledger_take(run->ledger, entry);
 }
 
+/* Its object lives on under another name. Users that the run does not reach must still know it. */
+static void hand_over_users(Run *run, const Verdict *forgotten)
+{
+    const Verdict *heir = forgotten->terms.taken_over_by;
+    if (!heir || ledger_find(run->ledger, forgotten->urn) || !ledger_find(run->ledger, heir->urn))
+        return;
+    g_autoptr(GHashTable) renames = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(renames, (gpointer)forgotten->urn, (gpointer)heir->urn);
+    FOR_EACH (const Use, use, forgotten->ties.users) {
+        const Entry *user = use->user == heir ? NULL : ledger_current(run->ledger, use->user->old);
+        Entry *renamed = user ? entry_rename(user, renames) : NULL;
+        if (renamed)
+            ledger_take(run->ledger, renamed);
+    }
+}
+
 void record_deleted(Run *run, Mandate *mandate)
 {
     g_autoptr(GPtrArray) gone = g_ptr_array_new();
@@ -101,6 +117,7 @@ void record_deleted(Run *run, Mandate *mandate)
     FOR_EACH (Mandate, owner, gone) {
         owner->deleted = TRUE;
         record_removed(run, owner);
+        hand_over_users(run, owner->approved);
         FOR_EACH (const Use, use, owner->approved->ties.users) {
             Mandate *user = &run->mandates[use->user->index];
             if (user->awaits_owner && use->user->ties.owner == owner->approved) {

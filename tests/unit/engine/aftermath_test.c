@@ -73,6 +73,16 @@ TEST(an_object_that_an_unfinished_run_imported_is_not_deleted_under_its_old_name
     assert_next_plan_asks(stage);
 }
 
+TEST(a_user_that_an_unfinished_run_did_not_reach_still_holds_the_imported_object)
+{
+    g_autoptr(Stage) stage = deployed(THING("old", "") THING("user", "holds: ['${old.id}']"));
+    stage->cloud->fails_in = 1;
+    assert_int_equal(run(stage, IMPORTER THING("user", "holds: ['${new.id}']", AFTER("later")),
+                         "--order forget:old,create:later"),
+                     OUTCOME_FAILED);
+    assert_destroy_leaves_nothing(stage);
+}
+
 TEST(an_object_that_a_targeted_run_imported_is_not_deleted_under_its_old_name)
 {
     g_autoptr(Stage) stage = deployed(THING("old", ""));
@@ -385,6 +395,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             an_object_that_an_unfinished_run_imported_is_not_deleted_under_its_old_name),
+        cmocka_unit_test(
+            a_user_that_an_unfinished_run_did_not_reach_still_holds_the_imported_object),
         cmocka_unit_test(an_object_that_a_targeted_run_imported_is_not_deleted_under_its_old_name),
         cmocka_unit_test(an_object_that_is_imported_is_not_deleted_by_the_replace_that_gives_it_up),
         cmocka_unit_test(an_import_between_the_halves_of_a_replace_creates_nothing),
