@@ -3,10 +3,10 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "plan/decision.h"
+#include "resource/notes.h"
 #include "resource/secrecy.h"
 #include "resource/urn.h"
 #include "verdict/baseline/inquiry.h"
-#include "verdict/recording.h"
 
 static GPtrArray *select_operations(const Snapshot *snapshot, const char *pattern,
                                     gboolean just_one, GError **error)

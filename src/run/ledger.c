@@ -3,9 +3,9 @@
 #include "base/each.h"
 #include "base/intern.h"
 #include "resource/keeping.h"
+#include "resource/notes.h"
 #include "resource/overlay.h"
 #include "resource/urn.h"
-#include "verdict/recording.h"
 
 struct Ledger {
     const Baseline *baseline;
@@ -84,8 +84,8 @@ static void refresh_patched(Ledger *ledger, const Verdict *verdict)
     write_entry(ledger, entry);
 }
 
-/* Only an option import tells that the two entries have one object, and the next program may not
- * have it. */
+/* Only the option import shows that two entries have one object. The next program may have dropped
+ * that option, so the old entry is marked. */
 static void note_taken_over(Ledger *ledger, const Verdict *verdict)
 {
     const Verdict *heir = verdict->terms.taken_over_by;

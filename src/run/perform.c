@@ -6,6 +6,7 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/secrets.h"
+#include "resource/notes.h"
 #include "resource/secrecy.h"
 #include "resource/special.h"
 #include "run/rework.h"

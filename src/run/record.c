@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/secrets.h"
+#include "resource/notes.h"
 #include "resource/overlay.h"
 #include "resource/secrecy.h"
 #include "verdict/recording.h"

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/secrets.h"
 #include "base/text.h"
+#include "resource/notes.h"
 
 #define DEFAULT_PARALLEL 16
 
@@ -162,8 +163,8 @@ static Mandate *make_mandates(const RunOptions *options)
             continue;
         const Options *own = &verdict->goal->options;
         FOR_EACH (const char, urn, own->replace_with)
-            add_follower(mandates, options->plan, urn, verdict, "replaceWith");
-        add_follower(mandates, options->plan, own->deleted_with, verdict, "deletedWith");
+            add_follower(mandates, options->plan, urn, verdict, DUE_BY_REPLACE_WITH);
+        add_follower(mandates, options->plan, own->deleted_with, verdict, DUE_BY_DELETED_WITH);
     }
     return mandates;
 }

@@ -3,7 +3,7 @@
 #include "run/mandate.h"
 
 #include "base/each.h"
-#include "verdict/recording.h"
+#include "resource/notes.h"
 
 /* The Mandates whose objects have one type and id, and are to be deleted by this run or a later
  * one. Ids alone are not unique: one may be a hash of the content, or a name in another region. */

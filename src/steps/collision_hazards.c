@@ -3,7 +3,7 @@
 
 #include "base/each.h"
 #include "base/text.h"
-#include "verdict/recording.h"
+#include "resource/notes.h"
 
 static Hazard *add_as(Schedule *schedule, const Collision *collision, HazardKind kind,
                       gboolean blocking, const char *rest)

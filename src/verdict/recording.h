@@ -3,31 +3,10 @@
 
 #include "verdict/verdict.h"
 
-/* The keys of Entry.context. */
+/* The keys of Entry.context that say what its inputs came from. */
 #define CONTEXT_CONFIG "config"
 #define CONTEXT_VERSION "version"
 #define CONTEXT_IN_CALLBACK "inCallback"
-/* A later create, import or adoption gave its id, so it may be that object. */
-#define CONTEXT_SAME_ID_AS "sameIdAs"
-/* "deletedWith" or "replaceWith": what that option names has been replaced, and this has not. */
-#define CONTEXT_REPLACE_DUE "replaceDue"
-/* Only in the journal, on a create: from the URN of each resource that it will leave due for a
- * replace, to the option that says so. */
-#define CONTEXT_FOLLOWERS "followers"
 
 /* The entry that records its goal with its result. It has no key. */
 Entry *verdict_entry(const Verdict *verdict, const Baseline *baseline);
-/* Sets a key of the context of an entry that is not shared yet. NULL removes it. */
-void entry_set_note(Entry *entry, const char *key, const Value *note);
-
-/* What a new object means for other entries, so that the next plan knows if this run gets no
- * further. Each returns a copy. */
-
-/* Superseded by `successor`. In a replace, that one's option retainOnDelete covers it too. */
-Entry *entry_giving_way(const Entry *entry, const Entry *successor);
-/* Marked as having the id of the new resource `name`. */
-Entry *entry_in_doubt(const Entry *entry, const char *name);
-/* Marked as due for a replace; NULL unless it has an object and is among `followers`. */
-Entry *entry_left_behind(const Entry *entry, const Value *followers);
-/* The option in that mark, or NULL. */
-const char *entry_replace_due(const Entry *entry);

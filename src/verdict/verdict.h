@@ -31,7 +31,7 @@ typedef struct {
     gboolean follows_change; /* It is read, and something that it needs changes in this run. */
     gboolean is_run;         /* What is decided is done next. */
     GPtrArray *awaits;       /* Verdict: the unknowns that may keep it from registering; or NULL. */
-    const Verdict *taken_over_by; /* That imports or reads the very object that this leaves. */
+    const Verdict *taken_over_by; /* That has, imports or reads the object that this leaves. */
 } Terms;
 
 /* What an assessment finds, once every verdict is in. */

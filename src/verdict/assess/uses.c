@@ -3,18 +3,18 @@
 
 #include "base/each.h"
 #include "base/path.h"
+#include "resource/notes.h"
 #include "verdict/baseline/mentions.h"
-#include "verdict/recording.h"
 
 /* Whether the option deletedWith surely means this object, of those that have had its URN. If not,
- * the user gets a delete of its own. In a stored loop, one of them must. */
+ * the user gets a delete of its own; so does the first of entries that name each other. */
 static gboolean owns(const Baseline *baseline, const Stored *used, const Stored *user)
 {
     if (used->entry->urn != user->entry->options.deleted_with || used->place > user->place)
         return FALSE;
     const Stored *first = g_hash_table_lookup(baseline->by_urn, used->entry->urn);
     const Stored *former = first->entry->superseded ? first : first->twin;
-    if (g_strcmp0(entry_replace_due(user->entry), "deletedWith") == 0)
+    if (g_strcmp0(entry_replace_due(user->entry), DUE_BY_DELETED_WITH) == 0)
         return used == former && !former->twin;
     return !former;
 }
@@ -27,6 +27,7 @@ static void add_use(const Baseline *baseline, Verdict *user, Verdict *used, cons
         used->ties.users = g_ptr_array_new();
 
     gboolean is_owner = owns(baseline, used->stored, user->stored);
+    /* A doubtful owner spares no delete, but may still take the user along. */
     gboolean may_be_owner = used->old->urn == user->old->options.deleted_with &&
                             used->old->superseded == user->old->superseded;
     /* What is on its way out is not worth a question, and loses nothing by going first. */

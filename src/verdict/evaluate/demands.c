@@ -1,8 +1,8 @@
 #include "verdict/evaluate/demands.h"
 
 #include "base/each.h"
+#include "resource/notes.h"
 #include "resource/urn.h"
-#include "verdict/recording.h"
 
 static Cause *demand(Verdict *verdict, gboolean certain, CauseKind kind, const char *detail)
 {
@@ -68,7 +68,7 @@ static void demand_if_left_behind(Verdict *verdict)
     const char *option = entry_replace_due(verdict->old);
     if (!option)
         return;
-    gboolean still_has_it = g_str_equal(option, "deletedWith")
+    gboolean still_has_it = g_str_equal(option, DUE_BY_DELETED_WITH)
                                 ? options->deleted_with != NULL
                                 : each_at(options->replace_with, 0) != NULL;
     g_autofree char *detail = g_strdup_printf("what its option %s names has been replaced", option);
