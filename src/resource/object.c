@@ -27,3 +27,8 @@ gboolean object_identical(const Object *a, const Object *b)
            value_identical(a->outputs, b->outputs) &&
            value_identical(a->private_state, b->private_state);
 }
+
+char *object_label(const char *type, const char *id)
+{
+    return g_strconcat(type, " ", id, NULL);
+}

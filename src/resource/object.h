@@ -16,3 +16,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Object, object_clear)
 /* Makes `object` a copy of `source`. */
 void object_assign(Object *object, const Object *source);
 gboolean object_identical(const Object *a, const Object *b);
+
+/* A key for a table of objects that may be one: those with one type and id. */
+char *object_label(const char *type, const char *id);

@@ -23,11 +23,6 @@ static void lookalikes_free(gpointer data)
     g_free(group);
 }
 
-static char *label_of(const Verdict *verdict, const Object *object)
-{
-    return g_strconcat(verdict->type, " ", object->id, NULL);
-}
-
 /* This run does not delete its object, but may leave its entry for the next to. */
 static gboolean may_linger(const Verdict *verdict)
 {
@@ -43,7 +38,7 @@ GHashTable *twins_index(const Run *run)
             catalog_is_virtual(run->baseline->catalog, verdict->type))
             continue;
         const Object *object = verdict->live.id ? &verdict->live : &verdict->old->object;
-        g_autofree char *label = label_of(verdict, object);
+        g_autofree char *label = object_label(verdict->type, object->id);
         Lookalikes *group = g_hash_table_lookup(doomed, label);
         if (!group) {
             group = g_new0(Lookalikes, 1);
@@ -142,7 +137,7 @@ static void ask_about_each(Run *run, GPtrArray *mandates, const Verdict *made)
 void twins_spare(Run *run, const Mandate *creator)
 {
     const Verdict *made = creator->actual;
-    g_autofree char *label = label_of(made, &made->result);
+    g_autofree char *label = object_label(made->type, made->result.id);
     Lookalikes *group = g_hash_table_lookup(run->doomed, label);
     if (!group)
         return;

@@ -82,33 +82,35 @@ static gboolean is_doubted_and_needed(const Verdict *verdict)
            !verdict_deletes_object(verdict) && (!verdict_removes(verdict) || verdict->ties.users);
 }
 
-/* By id, the Verdicts that keep or import an object which another entry may have too. */
+/* By label, the Verdicts that keep or import an object which another entry may have too. */
 static GHashTable *index_possible_twins(const Schedule *schedule)
 {
-    GHashTable *by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *twins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     FOR_EACH (Verdict, verdict, schedule->verdicts) {
         if (!verdict->old && verdict->goal->options.import_id)
-            g_hash_table_insert(by_id, (gpointer)verdict_claimed_id(verdict), verdict);
+            g_hash_table_insert(twins, object_label(verdict->type, verdict_claimed_id(verdict)),
+                                verdict);
         else if (verdict->old && is_doubted_and_needed(verdict))
-            g_hash_table_insert(by_id, verdict->old->object.id, verdict);
+            g_hash_table_insert(twins, object_label(verdict->type, verdict->old->object.id),
+                                verdict);
     }
-    return by_id;
+    return twins;
 }
 
 static void add_possible_twin(Schedule *schedule, const Verdict *verdict, GHashTable *twins)
 {
-    const char *id = verdict->old->object.id;
-    const Verdict *twin = id ? g_hash_table_lookup(twins, id) : NULL;
-    gboolean has_twin = twin && twin->type == verdict->type;
-    const char *other = has_twin ? twin->name : doubted_by(verdict);
-    if (!other || operator_strategy(schedule, verdict) == STRATEGY_DELETE_FIRST)
+    g_autofree char *label = object_label(verdict->type, verdict->old->object.id);
+    const Verdict *twin = g_hash_table_lookup(twins, label);
+    const char *other = twin ? twin->name : doubted_by(verdict);
+    if (!other || operator_strategy(schedule, verdict) == STRATEGY_DELETE_FIRST ||
+        catalog_is_virtual(schedule->assessment->evaluation->baseline->catalog, verdict->type))
         return;
 
     const PlanResource *row = row_of(schedule, verdict);
     Hazard *hazard =
         plan_add_hazard(schedule->plan, HAZARD_COLLISION, TRUE,
                         "the old %s has the same id as %s%s, so deleting it may delete that",
-                        verdict->name, has_twin && twin->old ? "" : "the new ", other);
+                        verdict->name, twin && twin->old ? "" : "the new ", other);
     g_autofree char *name = shell_word(plan_flag_name(schedule->plan, row));
     hazard_name_resource(hazard, row);
     g_ptr_array_add(hazard->fixes,

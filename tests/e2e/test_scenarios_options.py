@@ -148,6 +148,18 @@ def test_a_path_among_the_items_of_a_set_can_be_patched_but_not_ignored(project,
     assert "ingress[*].cidr_blocks cannot be ignored" in project.complaints()
 
 
+@pytest.mark.slow
+def test_objects_of_two_types_with_one_id_are_each_renamed_by_import(project, aws):
+    kinds = {"user": "aws_iam_user", "group": "aws_iam_group"}
+    project.resources({name: resource(kind, name="ops") for name, kind in kinds.items()})
+    project.up()
+    project.resources(
+        {f"{name}2": resource(kind, {"import": "ops"}, name="ops") for name, kind in kinds.items()}
+    )
+    changes = {"user": "forget", "group": "forget", "user2": "import", "group2": "import"}
+    assert project.plan().changes == changes
+
+
 def test_an_import_adopts_and_then_updates(project):
     project.write("page", "found")
     project.resources({"page": file("page", "wanted", **{"import": "page"})})

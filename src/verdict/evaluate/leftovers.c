@@ -39,33 +39,52 @@ static gboolean names_by_id(const Verdict *verdict, const char *id)
            g_strcmp0(verdict->goal->options.import_id, id) == 0;
 }
 
+static char *label_within_provider(const Verdict *verdict, const char *id)
+{
+    g_autofree char *label = object_label(verdict->type, id);
+    return g_strdup_printf("%p %s", (void *)verdict->provider, label);
+}
+
 /* Two objects may have one id, unless an import or a read finds the object by it. A run that ends
  * after an import leaves both entries, and the next program may have either. */
-static const Verdict *find_heir(GHashTable *by_id, const Verdict *verdict)
+static const Verdict *find_heir(GHashTable *by_label, const Verdict *verdict)
 {
     const char *id = verdict->old->object.id;
-    const Verdict *heir = id ? g_hash_table_lookup(by_id, id) : NULL;
-    if (!heir || heir == verdict || heir->type != verdict->type ||
-        heir->provider != verdict->provider)
+    g_autofree char *label = id ? label_within_provider(verdict, id) : NULL;
+    const Verdict *heir = label ? g_hash_table_lookup(by_label, label) : NULL;
+    if (!heir || heir == verdict)
         return NULL;
     return names_by_id(heir, id) || g_strcmp0(verdict->old->options.import_id, id) == 0 ? heir
                                                                                         : NULL;
 }
 
+static gboolean has_imports_or_reads(const Evaluation *evaluation)
+{
+    FOR_EACH (const Verdict, verdict, evaluation->verdicts)
+        if (verdict->goal->options.import_id || verdict->goal->read_id)
+            return TRUE;
+    FOR_EACH (const Stored, stored, evaluation->baseline->stored)
+        if (stored->entry->options.import_id)
+            return TRUE;
+    return FALSE;
+}
+
 static void mark_taken_over(const Evaluation *evaluation, const GPtrArray *leftovers)
 {
-    g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) by_label = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     FOR_EACH (Verdict, verdict, evaluation->verdicts) {
         const char *id = verdict_claimed_id(verdict);
-        if (id && (names_by_id(verdict, id) || !g_hash_table_contains(by_id, id)))
-            g_hash_table_insert(by_id, (gpointer)id, verdict);
+        g_autofree char *label = id ? label_within_provider(verdict, id) : NULL;
+        if (label && (names_by_id(verdict, id) || !g_hash_table_contains(by_label, label)))
+            g_hash_table_insert(by_label, g_steal_pointer(&label), verdict);
     }
 
     FOR_EACH (Verdict, verdict, leftovers)
-        verdict->terms.taken_over_by = find_heir(by_id, verdict);
+        verdict->terms.taken_over_by = find_heir(by_label, verdict);
     FOR_EACH (Verdict, verdict, evaluation->verdicts) {
-        const Verdict *heir =
-            verdict->action == ACTION_REPLACE && !verdict->moved ? find_heir(by_id, verdict) : NULL;
+        const Verdict *heir = verdict->action == ACTION_REPLACE && !verdict->moved
+                                  ? find_heir(by_label, verdict)
+                                  : NULL;
         if (heir && !heir->goal->read_id)
             verdict->terms.taken_over_by = heir;
     }
@@ -81,7 +100,8 @@ void leftovers_decide(Evaluation *evaluation, const GPtrArray *unknowns)
             g_ptr_array_add(leftovers, leftover_new(evaluation, stored));
 
     scope_settle_leftovers(evaluation, leftovers);
-    mark_taken_over(evaluation, leftovers);
+    if (has_imports_or_reads(evaluation))
+        mark_taken_over(evaluation, leftovers);
     if (hidden)
         mark_hidden(evaluation, leftovers, hidden);
 
