@@ -211,7 +211,6 @@ Value *overlay_after_update(const Value *overlay, const Value *inputs, const Val
             value_equal(path_lookup(outputs_before, path), path_lookup(outputs_after, path)))
             value_map_take(kept, path, value_ref(value_at(originals, i)));
     }
-    /* The inputs are as written, and lack the marks that the provider gave them. */
     g_autoptr(Value) marked = secrets_mark_copies(inputs);
     Value *result = with_key(overlay, "inputs", marked);
     value_map_take(result, "outputs", kept);

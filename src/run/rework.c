@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/path.h"
+#include "base/secrets.h"
 #include "resource/keeping.h"
 #include "resource/overlay.h"
 
@@ -40,8 +41,9 @@ static gboolean update_beneath(Rework *rework, Provider *provider, const Call *c
     if (!inputs ||
         !update(provider, call, &target->object, inputs, rework->ignored, out_object, error))
         return FALSE;
-    rework->patches = overlay_after_update(target->patches, rework->own_inputs,
-                                           target->object.outputs, out_object->outputs);
+    g_autoptr(Value) marked = secrets_mark_like(rework->own_inputs, out_object->inputs);
+    rework->patches =
+        overlay_after_update(target->patches, marked, target->object.outputs, out_object->outputs);
     return TRUE;
 }
 

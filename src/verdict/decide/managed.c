@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/intern.h"
+#include "base/secrets.h"
 #include "resource/keeping.h"
 #include "resource/overlay.h"
 #include "resource/special.h"
@@ -134,7 +135,9 @@ static gboolean decide_existing(Verdict *verdict, Inquiry *inquiry, const Value 
         expect(verdict, ACTION_UPDATE, proposal);
     else
         keep_object(verdict, ACTION_SAME, proposal);
-    verdict->patches = overlay_after_update(verdict->old->patches, inputs, verdict->live.outputs,
+    g_autoptr(Value) marked =
+        secrets_mark_like(inputs, verdict->old->patches ? proposal->inputs : NULL);
+    verdict->patches = overlay_after_update(verdict->old->patches, marked, verdict->live.outputs,
                                             verdict->result.outputs);
     return TRUE;
 }
