@@ -123,5 +123,6 @@ gboolean plan_is_blocked(const Plan *plan)
 char *plan_format_decisions(const Plan *plan, const Decisions *decisions)
 {
     g_autofree char *flags = decisions_format(decisions);
-    return g_strconcat(flags, plan->target_dependents ? " --target-dependents" : "", NULL);
+    return g_strconcat(flags, *flags && plan->target_dependents ? " --target-dependents" : "",
+                       NULL);
 }

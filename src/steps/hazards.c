@@ -126,6 +126,17 @@ static void add_stranded(Schedule *schedule, const Verdict *used, const Verdict 
     }
 }
 
+static void offer_to_include(const Schedule *schedule, Hazard *hazard, const PlanResource *row)
+{
+    const Decision *exclusion =
+        choices_find(schedule->choices, DECISION_EXCLUDE, row->name, row->urn);
+    g_autofree char *flag = exclusion ? decision_format(exclusion) : NULL;
+    if (flag)
+        g_ptr_array_add(hazard->fixes, g_strconcat("do without ", flag, NULL));
+    else if (choices_have(schedule->choices, DECISION_TARGET))
+        hazard_offer(hazard, schedule->plan, DECISION_TARGET, row);
+}
+
 /* What the operator has left out can neither be taken down nor move to a new object. */
 static void add_left_out(Schedule *schedule, const Verdict *used)
 {
@@ -137,8 +148,7 @@ static void add_left_out(Schedule *schedule, const Verdict *used)
                                          use->user->name, used->name);
         hazard_name_resource(hazard, row_of(schedule, use->user));
         hazard_name_resource(hazard, row_of(schedule, used));
-        if (choices_have(schedule->choices, DECISION_TARGET))
-            hazard_offer(hazard, schedule->plan, DECISION_TARGET, row_of(schedule, use->user));
+        offer_to_include(schedule, hazard, row_of(schedule, use->user));
         hazard_offer(hazard, schedule->plan, DECISION_EXCLUDE, row_of(schedule, used));
     }
 }
@@ -198,8 +208,7 @@ static void add_left_behind(Schedule *schedule, const Verdict *used, const Verdi
             user->name, used->name);
         hazard_name_resource(hazard, user);
         hazard_name_resource(hazard, row_of(schedule, used));
-        if (choices_have(schedule->choices, DECISION_TARGET))
-            hazard_offer(hazard, schedule->plan, DECISION_TARGET, user);
+        offer_to_include(schedule, hazard, user);
     }
 }
 

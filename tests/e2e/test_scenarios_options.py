@@ -356,6 +356,8 @@ def test_a_dependent_that_is_left_out_of_a_replace_is_a_hazard(project, cloud):
     for order in ("--create-first", "--delete-first"):
         [hazard] = project.up("--target", "db", order, "db", status=3).plan.hazards("incomplete")
         assert "--target held" in hazard["fixes"] and cloud.calls() == []
+        plan = project.plan("--target", "db", order, "db", "--exclude", "held", status=3)
+        assert plan.hazards("incomplete")[0]["fixes"][0] == "do without --exclude held"
 
     [hazard] = project.up("--exclude", "app").plan.hazards("outage")
     assert hazard["names"] == ["app", "db"]
