@@ -160,6 +160,14 @@ def test_objects_of_two_types_with_one_id_are_each_renamed_by_import(project, aw
     assert project.plan().changes == changes
 
 
+@pytest.mark.plugins
+def test_a_path_that_needs_no_other_spelling_is_stored_as_written(project):
+    project.use_passphrase()
+    project.resources({"pet": resource("random_pet", {"replaceOnChanges": ["keepers.*"]})})
+    project.up()
+    assert project.state()["pet"]["replaceOnChanges"] == ["keepers.*"]
+
+
 def test_an_import_adopts_and_then_updates(project):
     project.write("page", "found")
     project.resources({"page": file("page", "wanted", **{"import": "page"})})

@@ -276,18 +276,22 @@ const char *tf_path_respell(const TfShape *shape, const char *text)
         return intern(text);
 
     g_autoptr(GString) spelt = g_string_new(NULL);
+    gboolean differs = FALSE;
     for (guint i = 0; i < path->length; i++) {
         const PathPart *part = &path->parts[i];
         gboolean is_single = shape && (shape->traits & TF_SINGLE);
         gboolean is_object = shape && shape->kind == TF_OBJECT;
         gboolean is_lone = is_single || (is_object && i > 0 && !part->wildcard);
-        if (part->key && shape && is_sequence(shape) && !is_single)
+        gboolean lacks_index = part->key && shape && is_sequence(shape) && !is_single;
+        gboolean is_needless = is_lone && !part->key && part->index == 0;
+        differs |= lacks_index || is_needless;
+        if (lacks_index)
             path_append_index(spelt, 0);
-        if (part->wildcard && !is_lone)
+        if (part->wildcard && !is_needless)
             g_string_append(spelt, "[*]");
-        else if (part->key || part->index > 0 || !is_lone)
+        else if (!is_needless)
             path_append_part(spelt, part);
         shape = tf_shape_child(shape, part->key, part->index);
     }
-    return intern(spelt->str);
+    return intern(differs ? spelt->str : text);
 }
