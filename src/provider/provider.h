@@ -72,7 +72,8 @@ typedef struct {
     const Object *old; /* NULL to plan a create. */
     const Value *inputs;
     /* Paths to keep as they are. The engine has copied them from the old inputs; a provider that
-     * compares with live state must hold them at their live values too. May be NULL. */
+     * compares with live state must hold them at their live values too. A create holds nothing.
+     * May be NULL. */
     const GPtrArray *ignore_changes;
     PlanPurpose purpose;
 } PlanRequest;

@@ -139,6 +139,9 @@ def group(rules, *ignored):
 @pytest.mark.slow
 def test_a_path_among_the_items_of_a_set_can_be_patched_but_not_ignored(project, aws):
     web, ssh = rule(443, "0.0.0.0/0"), rule(22, "10.0.0.0/8")
+    project.resources({"group": group([web, ssh], "ingress[*].cidr_blocks")})
+    assert "ingress[*].cidr_blocks cannot be ignored" in project.complaints()
+
     patch = resource("belay:index:Patch", target="${group}", set={"ingress[0].to_port": 444})
     project.resources({"group": group([web, ssh]), "patch": patch})
     project.up()

@@ -49,15 +49,18 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ignored, ignored_clear)
 static Ignored sort_ignored(const TfShape *shape, const PlanRequest *request, const Value *prior)
 {
     Ignored ignored = {0};
-    if (!request->old || !request->ignore_changes)
+    if (!request->ignore_changes)
         return ignored;
-    g_autoptr(Value) before = tf_conform_state(shape, request->old->inputs);
+    g_autoptr(Value) before = request->old ? tf_conform_state(shape, request->old->inputs) : NULL;
     g_autoptr(Value) after = tf_conform_state(shape, request->inputs);
     FOR_EACH (const char, path, request->ignore_changes) {
         gboolean is_ambiguous = tf_path_is_ambiguous(shape, prior, path) ||
                                 tf_path_is_ambiguous(shape, before, path) ||
                                 tf_path_is_ambiguous(shape, after, path);
-        names_add(is_ambiguous ? &ignored.unheld : &ignored.held, path);
+        if (is_ambiguous)
+            names_add(&ignored.unheld, path);
+        else if (request->old)
+            names_add(&ignored.held, path);
     }
     return ignored;
 }

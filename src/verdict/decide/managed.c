@@ -19,22 +19,6 @@ static void expect(Verdict *verdict, Action action, const Proposal *proposal)
     object_assign(&verdict->result, &result);
 }
 
-/* A new object starts from the inputs as they are written, with nothing ignored or patched. */
-static gboolean plan_new_object(Verdict *verdict, Inquiry *inquiry, Action action,
-                                const Value *inputs)
-{
-    /* A replace is tried in full even in the run, since its delete may come first. */
-    gboolean is_next = verdict->terms.is_run && action == ACTION_CREATE;
-    PlanRequest request = {.inputs = inputs, .purpose = is_next ? PLAN_TO_APPLY : PLAN_TO_SHOW};
-    const Proposal *proposal = inquiry_plan(inquiry, verdict->provider, &request);
-    if (!proposal)
-        return FALSE;
-    expect(verdict, action, proposal);
-    if (action == ACTION_CREATE)
-        changes_from_proposal(verdict, proposal);
-    return TRUE;
-}
-
 /* Ignoring by place would move values from one item to another. A patch's path is no such risk:
  * it stands for a place in the program, and the inputs have its value there already. */
 static gboolean check_ignored(const Verdict *verdict, Inquiry *inquiry, const Proposal *proposal)
@@ -47,6 +31,23 @@ static gboolean check_ignored(const Verdict *verdict, Inquiry *inquiry, const Pr
                                   "%s cannot be ignored, since the items of a set have no order; "
                                   "ignore the whole set",
                                   path);
+    return TRUE;
+}
+
+/* A new object starts from the inputs as they are written, with nothing ignored or patched. */
+static gboolean plan_new_object(Verdict *verdict, Inquiry *inquiry, Action action,
+                                const Value *inputs)
+{
+    /* A replace is tried in full even in the run, since its delete may come first. */
+    gboolean is_next = verdict->terms.is_run && action == ACTION_CREATE;
+    PlanRequest request = {NULL, inputs, verdict->terms.ignored,
+                           is_next ? PLAN_TO_APPLY : PLAN_TO_SHOW};
+    const Proposal *proposal = inquiry_plan(inquiry, verdict->provider, &request);
+    if (!proposal || !check_ignored(verdict, inquiry, proposal))
+        return FALSE;
+    expect(verdict, action, proposal);
+    if (action == ACTION_CREATE)
+        changes_from_proposal(verdict, proposal);
     return TRUE;
 }
 
