@@ -6,8 +6,8 @@
 #include "resource/notes.h"
 #include "verdict/baseline/mentions.h"
 
-/* Whether the option deletedWith surely means this object, of those that have had its URN. If not,
- * the user gets a delete of its own; so does the first of entries that name each other. */
+/* Whether the option deletedWith means this object, of those that have had its URN. A user with no
+ * owner gets a delete of its own, as the first of entries that name each other must. */
 static gboolean owns(const Baseline *baseline, const Stored *used, const Stored *user)
 {
     if (used->entry->urn != user->entry->options.deleted_with || used->place > user->place)
@@ -16,7 +16,8 @@ static gboolean owns(const Baseline *baseline, const Stored *used, const Stored 
     const Stored *former = first->entry->superseded ? first : first->twin;
     if (g_strcmp0(entry_replace_due(user->entry), DUE_BY_DELETED_WITH) == 0)
         return used == former && !former->twin;
-    return !former;
+    /* With no note to go by, old goes with old, and current with current. */
+    return used->entry->superseded == (former && user->entry->superseded);
 }
 
 static void add_use(const Baseline *baseline, Verdict *user, Verdict *used, const char *property)

@@ -157,6 +157,14 @@ TEST(what_goes_with_an_old_object_is_still_replaced_when_the_run_is_cut_short)
     assert_next_steps(other, "create b, delete b, delete a, ");
 }
 
+TEST(what_goes_with_a_new_object_needs_no_delete_while_the_old_one_lingers)
+{
+    g_autoptr(Stage) stage = deployed(NESTED("1"));
+    run_partly(stage, NESTED("2"), 3);
+    stage_deploy(stage, "  {}\n");
+    assert_string_equal(stage->cloud->calls->str, "delete a, delete a, ");
+}
+
 #define PAIRED(size) THING("a", "size: " size) THING("b", "", "replaceWith: ['${a}']")
 
 TEST(replace_with_outlasts_a_run_that_is_cut_short_unless_it_is_dropped)
@@ -405,6 +413,7 @@ int main(void)
         cmocka_unit_test(adopting_the_same_id_in_another_region_keeps_the_old_entry),
         cmocka_unit_test(an_old_object_is_still_retained_when_its_replace_is_cut_short),
         cmocka_unit_test(what_goes_with_an_old_object_is_still_replaced_when_the_run_is_cut_short),
+        cmocka_unit_test(what_goes_with_a_new_object_needs_no_delete_while_the_old_one_lingers),
         cmocka_unit_test(replace_with_outlasts_a_run_that_is_cut_short_unless_it_is_dropped),
         cmocka_unit_test(what_goes_with_an_object_stays_in_the_state_until_that_is_deleted),
         cmocka_unit_test(an_object_is_not_lost_when_its_providers_unknown_configuration_moves_it),
