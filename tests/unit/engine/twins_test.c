@@ -72,17 +72,22 @@ TEST(a_failed_delete_is_not_retried_once_a_create_has_returned_its_object)
     assert_string_equal(steps, "create later, ");
 }
 
-static void assert_overtaken_delete_is_held(const char *resources)
+static void overtake_delete(Stage *stage)
 {
-    g_autoptr(Stage) stage =
-        haunted(resources, "--create-first new --order delete:old,create:later");
-    stage->cloud->fails_in = 2;
     g_mutex_lock(&stage->cloud->delete_lock);
     stage_send(stage,
                &(Request){REQUEST_RUN, .plan = stage->plan, .paused = TRUE, .attended = TRUE});
     run_step(stage, "old", STEP_STARTED);
     run_step(stage, "new", STEP_DONE);
     g_mutex_unlock(&stage->cloud->delete_lock);
+}
+
+static void assert_overtaken_delete_is_held(const char *resources)
+{
+    g_autoptr(Stage) stage =
+        haunted(resources, "--create-first new --order delete:old,create:later");
+    stage->cloud->fails_in = 2;
+    overtake_delete(stage);
     await_status(stage, "old", STEP_FAILED);
     assert_retry_is_refused(stage, "old");
 
@@ -102,12 +107,7 @@ TEST(a_run_is_not_done_if_a_delete_may_have_taken_the_new_object)
 {
     g_autoptr(Stage) stage = haunted(THING("new", "name: x") THING("later", ""),
                                      "--create-first new --order delete:old,create:later");
-    g_mutex_lock(&stage->cloud->delete_lock);
-    stage_send(stage,
-               &(Request){REQUEST_RUN, .plan = stage->plan, .paused = TRUE, .attended = TRUE});
-    run_step(stage, "old", STEP_STARTED);
-    run_step(stage, "new", STEP_DONE);
-    g_mutex_unlock(&stage->cloud->delete_lock);
+    overtake_delete(stage);
     stage_send(stage, &(Request){.kind = REQUEST_STOP});
 
     g_autoptr(Event) event = NULL;
