@@ -204,3 +204,14 @@ def test_a_cycle_suggests_the_patch_that_breaks_it(project, cloud):
     project.resources({"app": app, "cert": thing("cert", "${app.stdout}")})
     text = project.text("preview", status=1)
     assert "cycle" in text and "belay:index:Patch" in text and "target: ${app}" in text
+
+
+@pytest.mark.slow
+def test_a_short_sensitive_input_stays_encrypted_beneath_a_patch(project, aws):
+    pin = resource("aws_ssm_parameter", name="pin", type="String", value="q-y")
+    note = resource("belay:index:Patch", target="${pin}", set={"description": "patched"})
+    project.resources({"pin": pin, "note": note})
+    project.up()
+    project.edit("Pulumi.yaml", "q-y", "q-z")
+    assert "update:pin" in project.up().steps()
+    assert '"q-z"' not in project.run("stack", "export").stdout
