@@ -48,3 +48,6 @@ typedef void (*PathDifference)(const char *path, const Value *before, const Valu
                                gpointer data);
 void path_differences(const Value *before, const Value *after, PathDifference report,
                       gpointer data);
+
+/* Whether `part` names the item `index` of a list or a map, or is a wildcard. */
+gboolean path_part_selects(const PathPart *part, const Value *container, guint index);

@@ -173,3 +173,9 @@ void path_differences(const Value *before, const Value *after, PathDifference re
     g_autoptr(GString) path = g_string_new(NULL);
     compare_maps(&(Comparison){path, report, data}, before, after);
 }
+
+gboolean path_part_selects(const PathPart *part, const Value *container, guint index)
+{
+    const char *key = value_key_at(container, index);
+    return part->wildcard || (key == part->key && (key || index == part->index));
+}

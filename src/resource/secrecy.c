@@ -11,13 +11,10 @@ static Value *mark_at(const Value *value, const Path *path, guint depth)
     if (value_count(value) == 0 || value_is_secret(value))
         return value_ref(value);
 
-    const PathPart *part = &path->parts[depth];
     Value *marked = value_copy(value);
-    for (guint i = 0; i < value_count(value); i++) {
-        const char *key = value_key_at(value, i);
-        if (part->wildcard || (key == part->key && (key || i == part->index)))
+    for (guint i = 0; i < value_count(value); i++)
+        if (path_part_selects(&path->parts[depth], value, i))
             value_replace_at(marked, i, mark_at(value_at(value, i), path, depth + 1));
-    }
     return marked;
 }
 

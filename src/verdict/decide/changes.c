@@ -18,9 +18,8 @@ GPtrArray *changes_between(const Value *before, const Value *after)
 
 static gboolean is_nothing(const Value *value)
 {
-    ValueKind kind = value_kind(value);
     return value_is_unset(value) || g_strcmp0(value_string(value), "") == 0 ||
-           ((kind == VALUE_LIST || kind == VALUE_MAP) && value_count(value) == 0);
+           (value_is_container(value) && value_count(value) == 0);
 }
 
 /* Whether two values differ by more than the ways in which providers spell "nothing". */

@@ -109,10 +109,8 @@ static gboolean leads_among_set_items(const TfShape *shape, const Value *value, 
         return FALSE;
     if (shape->kind == TF_SET && value_kind(value) == VALUE_LIST && value_count(value) > 1)
         return TRUE;
-    const PathPart *part = &path->parts[depth];
     for (guint i = 0; i < value_count(value); i++) {
-        const char *key = value_key_at(value, i);
-        if ((part->wildcard || (key ? g_strcmp0(key, part->key) == 0 : i == part->index)) &&
+        if (path_part_selects(&path->parts[depth], value, i) &&
             leads_among_set_items(tf_shape_item(shape, value, i), value_at(value, i), path,
                                   depth + 1))
             return TRUE;
