@@ -99,8 +99,9 @@ static GHashTable *index_possible_twins(const Schedule *schedule)
 
 static void add_possible_twin(Schedule *schedule, const Verdict *verdict, GHashTable *twins)
 {
-    g_autofree char *label = object_label(verdict->type, verdict->old->object.id);
-    const Verdict *twin = g_hash_table_lookup(twins, label);
+    g_autofree char *label =
+        g_hash_table_size(twins) > 0 ? object_label(verdict->type, verdict->old->object.id) : NULL;
+    const Verdict *twin = label ? g_hash_table_lookup(twins, label) : NULL;
     const char *other = twin ? twin->name : doubted_by(verdict);
     if (!other || operator_strategy(schedule, verdict) == STRATEGY_DELETE_FIRST ||
         catalog_is_virtual(schedule->assessment->evaluation->baseline->catalog, verdict->type))

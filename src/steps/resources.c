@@ -81,7 +81,8 @@ void steps_add_resources(Plan *plan, const GPtrArray *verdicts)
 {
     FOR_EACH (const Verdict, verdict, verdicts)
         add_resource(plan, verdict);
-    mark_displaced(plan, verdicts);
+    if (g_hash_table_size(plan->shared_urns) > 0)
+        mark_displaced(plan, verdicts);
     FOR_EACH (const Verdict, verdict, verdicts) {
         PlanResource *row = plan->resources->pdata[verdict->index];
         FOR_EACH (const Verdict, need, verdict->kin.needs)

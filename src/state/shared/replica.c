@@ -48,9 +48,10 @@ static GPtrArray *list_batches(const Replica *replica, GError **error)
 {
     g_autofree char *folder = g_strdup_printf(JOURNAL_FOLDER, replica->project, replica->stack);
     GPtrArray *items = bucket_list(replica->bucket, folder, error);
+    g_autoptr(GRegex) batch_name = g_regex_new(BATCH_PATTERN, G_REGEX_RAW, 0, NULL);
     for (guint i = items ? items->len : 0; i-- > 0;) {
         const BucketItem *item = items->pdata[i];
-        if (!g_regex_match_simple(BATCH_PATTERN, item->key + strlen(folder), G_REGEX_RAW, 0))
+        if (!g_regex_match(batch_name, item->key + strlen(folder), 0, NULL))
             g_ptr_array_remove_index(items, i);
     }
     return items;
